@@ -1,0 +1,1 @@
+"""Clubs, a game of bids, tricks and melds. Only `kit` is public."""

@@ -1,0 +1,40 @@
+"""Lists of moves that include every legal one. The rules' own tests then sift them."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from clubs_sim.clubs.bids import BID_CODES
+from clubs_sim.clubs.melds import ADD, CLUB, GIVE, NEW, SKIP, meld_move
+from clubs_sim.clubs.state import NATURALS, WILDS, View
+from clubs_sim.clubs.tricks import naming
+from clubs_sim.core.card_text import each_card
+from clubs_sim.core.cards import ACE, JOKERS, SECOND_JOKER, Cards, rank_cards
+
+
+def bids(_view: View) -> range:
+    return range(BID_CODES)
+
+
+def _choices(cards: Cards, most: int) -> Iterator[Cards]:
+    """Sets of up to `most` of `cards`. The two jokers are one choice, not two."""
+    for size in range(1, most + 1):
+        for chosen in map(sum, combinations(each_card(cards), size)):
+            if not (cards & JOKERS == JOKERS and chosen & JOKERS == SECOND_JOKER):
+                yield chosen
+
+
+def plays(view: View) -> Iterator[int]:
+    for card in _choices(view.hand, 1):
+        yield card
+        if card & JOKERS:
+            yield from (naming(card, suit) for suit in range(4))
+
+
+def melds(view: View) -> Iterator[int]:
+    yield SKIP
+    for rank in range(ACE, 1, -1):
+        usable = view.hand & (rank_cards(rank) & NATURALS | WILDS)
+        if usable & rank_cards(rank):
+            yield from (meld_move(NEW, rank, cards) for cards in _choices(usable, CLUB))
+        for kind in (ADD, GIVE):
+            yield from (meld_move(kind, rank, cards) for cards in _choices(usable, 2))

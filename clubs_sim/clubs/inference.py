@@ -1,0 +1,31 @@
+"""What the moves so far say about hidden cards."""
+
+from typing import Any
+
+from clubs_sim.clubs.bids import WIDE_FROM, clubs_bid, pairs_bid, tresses_bid
+from clubs_sim.clubs.state import BID, State
+from clubs_sim.core.cards import EACH_RANK, Cards
+from clubs_sim.core.game import Phase, Pile
+
+
+def infer_start(state: State, verb: str) -> None:
+    """Every hand of Clubs starts in the same way."""
+
+
+def cannot_hold(state: State, pile: Pile) -> Cards:
+    return state.shown_out[pile.seat] * EACH_RANK
+
+
+def said(state: State) -> list[tuple[int, int, int]]:
+    seats = range(1, state.players + 1)
+    return [(BID, seat, state.bids[seat]) for seat in seats if state.bids[seat]]
+
+
+def _is_wide(bid: Any) -> Any:
+    return pairs_bid(bid) + tresses_bid(bid) + clubs_bid(bid) >= WIDE_FROM
+
+
+def surprise(phase: Phase, made: int, expected: Any) -> Any:
+    """All wide bids say the same. An exact bid is nearer to another exact one than to a wide one."""
+    other_exact = (expected != made) & (not _is_wide(made))
+    return 1 * other_exact + 2 * (_is_wide(expected) != _is_wide(made))

@@ -1,0 +1,36 @@
+"""The options of Clubs."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from clubs_sim.core.errors import InputError
+from clubs_sim.core.options import Rules, number, switch
+
+DECK_SIZE = 54
+MAX_BONUS = 1000
+MAX_TRICKS = 1000
+
+PRESETS: dict[str, dict[str, Any]] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clubs(Rules):
+    """The rules of Clubs, frozen and checked. `clubs-sim rules` explains each option."""
+
+    game: ClassVar[str] = "clubs"
+    title: ClassVar[str] = "Clubs"
+
+    players: int = number(4, 3, 5, "seats at the table")
+    partners: bool = switch(False, "seats 1 and 3 play against 2 and 4")
+    target: int = number(500, 1, 100_000, "the total that wins a game")
+    out_bonus: int = number(50, 0, MAX_BONUS, "for going out")
+    contract_bonus: int = number(100, 0, MAX_BONUS, "for making the bid")
+    no_club_penalty: int = number(50, 0, MAX_BONUS, "for ending without a natural club")
+    natural_club_first: bool = switch(False, "no wild club before a natural one")
+    second_joker_wins: bool = switch(False, "of two jokers in a trick, the second wins")
+    max_tricks: int = number(200, 1, MAX_TRICKS, "a hand is stopped as stalled after this many")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.partners and self.players != 4:
+            raise InputError(f"partners needs 4 players, not {self.players}")

@@ -1,0 +1,73 @@
+"""Compiles a plain function when it is first needed, or loads it from the cache."""
+
+import logging
+import os
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, cast
+
+import numba
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+
+from clubs_sim.core import chance
+from clubs_sim.core.compiler import cache, helpers
+from clubs_sim.core.compiler.lanes import BlockType
+from clubs_sim.core.layout import Layout
+from clubs_sim.core.reach import fingerprint
+from clubs_sim.core.state import fields_of
+
+log = logging.getLogger("clubs_sim")
+
+_kernels: dict[str, Any] = {}
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
+
+def _kernel(function: Callable[..., Any], kinds: tuple[Any, ...], from_python: bool) -> Any:
+    plain = cast(FunctionType, function)
+    layouts = [kind.layout for kind in kinds if isinstance(kind, BlockType)]
+    shapes = [(each.fields, each.seats, list(fields_of(each.view))) for each in layouts]
+    name = cache.cache_name(plain.__name__, fingerprint(plain), kinds, shapes, from_python)
+    with global_compiler_lock:
+        if name not in _kernels:
+            _kernels[name] = cache.load(name) or _compile(plain, name, kinds, from_python)
+        return _kernels[name]
+
+
+def _compile(function: FunctionType, name: str, kinds: tuple[Any, ...], from_python: bool) -> Any:
+    log.info("compiling %s", function.__name__)
+    helpers.register(cast(FunctionType, chance.decision_bits))  # reached through `view.random`
+    copy = helpers.frozen_copy(function)
+    copy.__qualname__ = name
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(no_cpython_wrapper=not from_python, **options)(copy)
+    dispatcher.compile(kinds if from_python else types.int64(*kinds))
+    kernel = dispatcher.overloads[kinds]
+    for environment in kernel._find_referenced_environments():  # a helper's print() needs its own
+        kernel.codegen.set_env(environment.env_name, environment)
+    cache.save(name, kernel)
+    return kernel
+
+
+def _kind_of(value: Any) -> Any:
+    layout = getattr(value, "layout", None)
+    return BlockType(layout) if layout else numba.typeof(value)
+
+
+def entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> Callable[..., Any]:
+    """`function`, compiled for arguments like `examples`. It does not check their types."""
+    kernel = _kernel(function, tuple(map(_kind_of, examples)), from_python=True)
+    return cast(Callable[..., Any], kernel.entry_point)
+
+
+def block_function(function: Callable[..., int], layout: Layout) -> int:
+    """The address of `function(block, int, int, int)`, for `blocks.call`."""
+    kinds = BlockType(layout), types.int64, types.int64, types.int64
+    kernel = _kernel(function, kinds, from_python=False)
+    return int(kernel.library.get_pointer_to_function(kernel.fndesc.llvm_func_name))

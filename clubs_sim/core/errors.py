@@ -1,0 +1,30 @@
+"""The errors that bad input raises, and a helper for wording them."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A value, option, card or file that cannot be used. The message says how to mend it."""
+
+
+class IllegalMoveError(InputError):
+    """A move that the rules forbid."""
+
+
+class StrategyError(InputError):
+    """A strategy that does not compile, raises, or makes an illegal move."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, suggesting the nearest."""
+    choices = list(known)
+    nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
+    advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(choices)}"
+    return InputError(f"unknown {kind} {quoted(name)}; {advice}")
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

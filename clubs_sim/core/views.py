@@ -1,0 +1,15 @@
+"""Views in plain Python: what `view_of` is to compiled code."""
+
+from typing import Any
+
+from clubs_sim.core.chance import decision_bits
+from clubs_sim.core.game import Game
+from clubs_sim.core.state import HandState
+
+
+def view_from(game: Game, state: HandState) -> Any:
+    """A snapshot of what the seat to move may know."""
+    view = game.layout.view().copied_from(state)
+    view.dealt = [cards & (state.seen | state.hand) for cards in state.dealt]
+    view.random = decision_bits(state)
+    return view

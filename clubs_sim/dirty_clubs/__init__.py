@@ -1,0 +1,1 @@
+"""Dirty Clubs, a relative of Euchre. Only `kit` is public."""

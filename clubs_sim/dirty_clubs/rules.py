@@ -1,0 +1,45 @@
+"""The options of Dirty Clubs."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from clubs_sim.core.errors import InputError
+from clubs_sim.core.numbers import whole_number
+from clubs_sim.core.options import Rules, number, switch
+
+HAND_SIZE = 5
+DECKS = (20, 24, 28, 32)
+MAX_PENALTY = 100
+
+PRESETS = {"euchre-deck": {"deck": 24, "min_bid": 2, "bidder_leads": True, "no_trick_penalty": 5}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DirtyClubs(Rules):
+    """The rules of Dirty Clubs, frozen and checked. `clubs-sim rules` explains each option."""
+
+    game: ClassVar[str] = "dirty-clubs"
+    title: ClassVar[str] = "Dirty Clubs"
+
+    players: int = number(4, 3, 6, "seats at the table")
+    deck: int = number(None, 20, 32, "cards: 20, 24, 28 or 32; 20 for three players, else 32")
+    start_score: int = number(15, 1, 100, "everyone's total when a game starts")
+    set_penalty: int = number(5, 0, MAX_PENALTY, "added for a failed bid")
+    set_costs_bid: bool = switch(False, "a failed bid costs the number bid instead")
+    no_trick_penalty: int = number(0, 0, MAX_PENALTY, "added for staying in and taking nothing")
+    min_bid: int = number(1, 1, HAND_SIZE, "the lowest bid")
+    dealer_may_match: bool = switch(False, "the dealer may take the auction with an equal bid")
+    stick_the_dealer: bool = switch(False, "the dealer must bid when all others pass")
+    bidder_leads: bool = switch(False, "the bidder, not seat 1, leads first")
+    drop_out: bool = switch(True, "players may drop out once trump is named")
+    called_clubs_dirty: bool = switch(False, "nobody may drop out when the bidder names clubs")
+
+    def __post_init__(self) -> None:
+        players = whole_number(self.players, "players", 3, 6)
+        if self.deck is None:
+            object.__setattr__(self, "deck", 20 if players == 3 else 32)
+        super().__post_init__()
+        decks = [size for size in DECKS if size > HAND_SIZE * players]
+        if self.deck not in decks:
+            choices = " or ".join(map(str, decks))
+            raise InputError(f"deck must be {choices} for {players} players, not {self.deck}")
