@@ -1,5 +1,7 @@
 """C1 and C3: the deal and the bids. A bid is three hexadecimal digits: pairs, tresses, clubs."""
 
+import numpy as np
+
 from clubs_sim.clubs.state import BID, LEAD, State, View
 from clubs_sim.clubs.turns import begin_turn
 from clubs_sim.core.bits import fair, foul, where
@@ -28,6 +30,10 @@ def clubs_bid(bid: int) -> int:
     return bid & 15
 
 
+def melds_bid(bid: int) -> int:
+    return pairs_bid(bid) + tresses_bid(bid) + clubs_bid(bid)
+
+
 def hand_size(players: int, seat: int) -> int:
     """C1: 54 cards go round one at a time."""
     return where(seat <= players, (54 + players - seat) // players, 0)
@@ -40,8 +46,8 @@ def pick_up_cards(state: State, _move: int) -> None:
     begin_turn(state)
 
 
-def bid_foul(view: View, bid: int) -> str:
-    if (bid >> 12 != 0) | (pairs_bid(bid) + tresses_bid(bid) + clubs_bid(bid) > MOST_MELDS):
+def bid_foul(view: View | None, bid: int) -> str:
+    if (bid >> 12 != 0) | (melds_bid(bid) > MOST_MELDS):
         return foul("the three numbers of a bid add up to 13 at most (C3)")
     if clubs_bid(bid) == 0:
         return foul("a bid has at least one club (C3)")
@@ -54,3 +60,7 @@ def make_bid(state: State, bid: int) -> None:
     state.seat = left_of(state.seat, state.players)
     state.phase, state.leader = where(last, LEAD, BID), where(last, 1, 0)
     begin_turn(state)
+
+
+LEGAL_BIDS = [bid for bid in range(BID_CODES) if not bid_foul(None, bid)]
+BID_PLACES = np.searchsorted(LEGAL_BIDS, np.arange(BID_CODES)).astype(np.int16)  # in that list

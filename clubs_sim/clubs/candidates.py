@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from clubs_sim.clubs.bids import BID_CODES
+from clubs_sim.clubs.bids import LEGAL_BIDS
 from clubs_sim.clubs.melds import ADD, CLUB, GIVE, NEW, SKIP, meld_move
 from clubs_sim.clubs.state import NATURALS, WILDS, View
 from clubs_sim.clubs.tricks import naming
@@ -11,8 +11,8 @@ from clubs_sim.core.card_text import each_card
 from clubs_sim.core.cards import ACE, JOKERS, SECOND_JOKER, Cards, rank_cards
 
 
-def bids(_view: View) -> range:
-    return range(BID_CODES)
+def bids(_view: View) -> list[int]:
+    return LEGAL_BIDS
 
 
 def _choices(cards: Cards, most: int) -> Iterator[Cards]:

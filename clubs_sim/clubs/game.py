@@ -16,7 +16,7 @@ from clubs_sim.clubs import (
     turns,
 )
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.clubs.strategies import basic, random
+from clubs_sim.clubs.strategies import basic, random, strong
 from clubs_sim.core.game import Game, Phase, Pile
 from clubs_sim.core.policy import ScalarPlayer, functions_of
 
@@ -78,6 +78,7 @@ GAME = Game(
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
+        "strong": strong.PLAYER,
     },
     infer_start=inference.infer_start,
     cannot_hold=inference.cannot_hold,

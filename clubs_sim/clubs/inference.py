@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clubs_sim.clubs.bids import WIDE_FROM, clubs_bid, pairs_bid, tresses_bid
+from clubs_sim.clubs.bids import WIDE_FROM, melds_bid
 from clubs_sim.clubs.state import BID, State
 from clubs_sim.core.cards import EACH_RANK, Cards
 from clubs_sim.core.game import Phase, Pile
@@ -22,10 +22,10 @@ def said(state: State) -> list[tuple[int, int, int]]:
 
 
 def _is_wide(bid: Any) -> Any:
-    return pairs_bid(bid) + tresses_bid(bid) + clubs_bid(bid) >= WIDE_FROM
+    return melds_bid(bid) >= WIDE_FROM
 
 
-def surprise(phase: Phase, made: int, expected: Any) -> Any:
+def surprise(phase: Phase, made: Any, expected: Any) -> Any:
     """All wide bids say the same. An exact bid is nearer to another exact one than to a wide one."""
-    other_exact = (expected != made) & (not _is_wide(made))
+    other_exact = (expected != made) & ~_is_wide(made)
     return 1 * other_exact + 2 * (_is_wide(expected) != _is_wide(made))

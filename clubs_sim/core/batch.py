@@ -1,6 +1,7 @@
 """A batch: many hands of one game, as blocks of lanes that kernels and numpy both can reach."""
 
-from collections.abc import Iterator
+import ctypes
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,35 @@ class Batch:
         """Copies of one hand, numbered from `first`."""
         batch = cls(layout, size, state.players)
         batch.fill(encode(layout, state), first)
+        return batch
+
+    @classmethod
+    def of_each(cls, layout: Layout, states: Sequence[HandState]) -> "Batch":
+        """Some hands that have the same shared fields."""
+        batch = cls.of(layout, states[0], len(states))
+        for number, state in enumerate(states):
+            batch.words[number // LANES, 1:, number % LANES] = encode(layout, state)[1, 1:]
+        return batch
+
+    @classmethod
+    def at(cls, layout: Layout, address: int, size: int) -> "Batch":
+        """The block that a block function was called with."""
+        batch = cls.__new__(cls)
+        word = ctypes.c_uint32 if layout.word_bits == 32 else ctypes.c_uint64
+        words = np.frombuffer((word * (layout.rows * ROW_LENGTH)).from_address(address), word)
+        batch.layout, batch.size, batch.address = layout, size, address
+        batch.words = words.reshape(1, layout.rows, ROW_LENGTH)
+        batch.players = int(batch.words[0, 0, layout.places["players"]])
+        return batch
+
+    @classmethod
+    def joined(cls, parts: "list[Batch]") -> "Batch":
+        """The hands of several batches that have the same shared fields."""
+        words = np.concatenate([part.words for part in parts])
+        starts = np.cumsum([0] + [len(part.words) * LANES for part in parts])
+        lanes = np.concatenate([s + np.arange(p.size) for s, p in zip(starts, parts, strict=False)])
+        batch = cls(parts[0].layout, len(lanes), parts[0].players)
+        _gather(words, lanes, batch.words, batch.layout.playing_rows)
         return batch
 
     def fill(self, encoded: NDArray[Any], first: int) -> None:

@@ -20,13 +20,13 @@ class Block(Protocol[State_co]):
     def __getitem__(self, lane: int) -> State_co: ...
 
 
-def _compiled_only() -> NoReturn:
+def compiled_only() -> NoReturn:
     raise TypeError("this runs only inside a compiled kernel")
 
 
 def block_at(first: Block[State], number: int) -> Block[State]:
     """A later block of the same batch."""
-    _compiled_only()
+    compiled_only()
 
 
 def only_if(state: State, condition: bool) -> State:
@@ -50,23 +50,23 @@ class _Ignoring:
 
 def view_of(state: HandState) -> SeatView:
     """The same hand, read-only, and with no field that its mover may not know."""
-    _compiled_only()
+    compiled_only()
 
 
 def call(address: int, block: Block[State], first: int, second: int, third: int) -> int:
     """Call a block function."""
-    _compiled_only()
+    compiled_only()
 
 
 def floats_at(address: int, length: int) -> NDArray[Any]:
-    _compiled_only()
+    compiled_only()
 
 
 def attempt(choose: Callable[..., Any], view: SeatView, params: NDArray[Any]) -> int:
     """A strategy's move, or INVALID if it raises. Python then runs it again to find out why."""
-    _compiled_only()
+    compiled_only()
 
 
 def scratch(length: int, kind: type[np.generic]) -> NDArray[Any]:
     """An array of constant length on the stack, not cleared."""
-    _compiled_only()
+    compiled_only()

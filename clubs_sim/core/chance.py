@@ -7,6 +7,7 @@ bits are for, so that no two uses ever share them.
 from enum import IntEnum
 
 from clubs_sim.core.bits import wide_product
+from clubs_sim.core.blocks import State
 from clubs_sim.core.state import HandState
 
 WORD = 0xFFFFFFFF
@@ -26,6 +27,13 @@ class Purpose(IntEnum):
     REPORT = 3  # measures what was picked
     SEARCH = 4
     CONTEXT = 5  # the earlier seats of a bid table
+
+
+def seeded(state: State, seed: int, purpose: Purpose = Purpose.PLAY) -> State:
+    """A copy of `state` that draws from the given stream."""
+    copy = type(state)().copied_from(state)
+    copy.seed_high, copy.seed_low, copy.purpose = seed >> 32, seed & WORD, int(purpose)
+    return copy
 
 
 def _round(words: Words, key_low: int, key_high: int, number: int) -> Words:

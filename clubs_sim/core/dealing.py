@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.core.batch import Batch, Ints, blocks_in
+from clubs_sim.core.batch import Batch, Ints, blocks_in, encode
 from clubs_sim.core.bits import bit_count, bottom_bit
 from clubs_sim.core.blocks import Block, block_at
 from clubs_sim.core.chance import deal_bits
-from clubs_sim.core.game import Pile, pile_cards
+from clubs_sim.core.game import Game, Pile, pile_cards
 from clubs_sim.core.kernel import kernel
 from clubs_sim.core.layout import LANES, Layout
+from clubs_sim.core.options import Rules
 from clubs_sim.core.state import HandState
 
 Bytes = NDArray[np.uint8]
@@ -29,16 +30,28 @@ def pile_row(layout: Layout, pile: Pile) -> int:
 
 
 class Dealer:
-    """Fills the piles of hands that hold as many known cards as `state` does, pile by pile."""
+    """Deals the unknown cards of hands like `state`: the same number known, pile by pile."""
 
-    def __init__(self, layout: Layout, piles: list[Pile], deck: int, state: HandState) -> None:
+    def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
+        piles, layout = game.piles(rules), game.layout
         held = [bit_count(pile_cards(state, pile)) for pile in piles]
         self._rows = np.array([pile_row(layout, pile) for pile in piles])
         self._targets = np.repeat(self._rows, np.array([pile.size for pile in piles]) - held)
-        self._deck, self._known = deck, sum(held)
+        self._deck, self._known = game.deck_size(rules), sum(held)
+        self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
 
-    def deal(self, batch: Batch) -> None:
+    def undealt(self, first: int, hands: int) -> Batch:
+        """Copies of the state, numbered from `first`."""
+        batch = Batch(self._layout, hands, self._players)
+        batch.fill(self._encoded, first)
+        return batch
+
+    def deal_into(self, batch: Batch) -> Batch:
         _deal(batch, batch.size, batch.words, self._rows, self._targets, self._deck, self._known)
+        return batch
+
+    def deal(self, first: int, hands: int) -> Batch:
+        return self.deal_into(self.undealt(first, hands))
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from clubs_sim.core.options import Rules
 from clubs_sim.core.policy import Player, Policy
 from clubs_sim.core.seats import seat_bit
 from clubs_sim.core.state import FOUL, INVALID
+from clubs_sim.core.stopping import checkpoint
 from clubs_sim.core.views import view_from
 
 
@@ -55,6 +56,9 @@ class Engine:
                     self._add_call(number, line, users, policy)
         self._stages = _stages_of(game)
         self._steps = np.array(self._stages.steps)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Engine, (self.game, self.rules, self.players)
 
     def _add_call(self, phase: int, line: int, users: int, policy: Policy) -> None:
         """Players who share a policy, such as a common base, share one call."""
@@ -98,6 +102,7 @@ class Engine:
 
     def finish(self, batch: Batch) -> None:
         """Play every hand to its end, and score it."""
+        checkpoint()
         program = self._steps, self._stages.summon, self._calls
         if self.game.ragged:
             pool = batch.take([])
@@ -120,6 +125,8 @@ class Engine:
         policy, move = self._policies[player, phase], state.move
         index = state.index_high << 32 | state.index_low
         context = f"strategy {player.name}, in seat {state.seat} on deal {index}: {phase.decision}"
+        if policy.failure:
+            policy.failure()
         if policy.rerun and move == INVALID:
             try:
                 move = policy.rerun(view_from(self.game, state))

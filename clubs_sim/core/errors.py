@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -28,3 +29,11 @@ def quoted(value: object) -> str:
     """A user's value, short enough for a one-line message."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a long run. `partial` is the result so far, or None if there is none."""
+
+    def __init__(self, partial: Any = None) -> None:
+        super().__init__()
+        self.partial = partial

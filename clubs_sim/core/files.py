@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +13,8 @@ from clubs_sim.core.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+FILE_FORMATS = {".json": "json", ".csv": "csv", ".txt": "text", ".md": "markdown", ".html": "html"}
+PICTURE_KINDS = (".png", ".svg", ".pdf")
 MAX_LINE_CHARS = 1_000_000  # the longest hand that the rules allow takes about a fifth of this
 
 _BYTE_ORDER_MARKS = {
@@ -97,3 +99,10 @@ def check_writable(path: PathLike, overwrite: bool) -> None:
             draft = _draft_of(target.resolve())
             draft.touch()
             draft.unlink()
+
+
+def file_kind(path: PathLike, kinds: Iterable[str]) -> str:
+    suffix, known = Path(path).suffix.lower(), list(kinds)
+    if suffix not in known:
+        raise InputError(f"cannot tell what to write to {path}; end its name in {', '.join(known)}")
+    return suffix

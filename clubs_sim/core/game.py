@@ -6,6 +6,9 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from clubs_sim.core.cards import Cards
 from clubs_sim.core.layout import Layout
 from clubs_sim.core.options import Rules
@@ -28,6 +31,10 @@ class Phase:
     parse: Callable[[list[str]], int | None] | None = None  # None: another kind of move
     expected: str = ""  # "seat 2 must …"
     shows_cards: bool = False  # its moves are, or hold, a set of cards
+
+    def legal_moves(self, state: Any) -> list[int]:
+        assert self.candidates is not None and self.foul is not None
+        return [move for move in self.candidates(state) if not self.foul(state, move)]
 
 
 class Pile(NamedTuple):
@@ -61,7 +68,7 @@ class Game:
     infer_start: Callable[[Any, str], None]  # what the first move's verb tells about the deal
     cannot_hold: Callable[[Any, Pile], Cards]  # the unseen cards that are ruled out for a pile
     said: Callable[[Any], list[tuple[int, int, int]]]  # phase, seat and move, before any card
-    surprise: Callable[[Phase, int, Any], Any]  # how far a move lies from the strategy's own
+    surprise: Callable[[Phase, Any, Any], Any]  # how far a move lies from the strategy's own
 
     # Whole games, in terms of progress: the points made so far
     sides: Callable[[Any], list[tuple[int, ...]]]
@@ -76,6 +83,11 @@ class Game:
     @cached_property
     def decisions(self) -> list[str]:
         return list(dict.fromkeys(phase.decision for phase in self.phases if phase.decision))
+
+    def side_matrix(self, rules: Rules) -> NDArray[np.int64]:
+        """[seat, side]: 1 where the seat is on the side."""
+        seats = range(1, rules.players + 1)
+        return np.array([[seat in side for side in self.sides(rules)] for seat in seats], np.int64)
 
     def part(self, name: str) -> Any:
         """One of the modules that every game's folder has, imported when it is first needed."""

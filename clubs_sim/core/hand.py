@@ -10,8 +10,12 @@ from clubs_sim.core.card_text import CardsLike, card_names, cards_text, parse_ca
 from clubs_sim.core.cards import FIRST_JOKER, JOKERS, SECOND_JOKER, Cards, count, deck_of, highest
 from clubs_sim.core.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.core.game import Game, Phase, pile_cards
+from clubs_sim.core.numbers import whole_number
 from clubs_sim.core.options import Rules, changed_options
 from clubs_sim.core.state import OVER
+
+RECORD_FORMAT = 1
+_MAX_TOTAL = 10**6
 
 
 class Hand:
@@ -65,17 +69,27 @@ class Hand:
     def per_seat(self, field: str) -> list[int]:
         return [int(value) for value in getattr(self.state, field)[1 : self.rules.players + 1]]
 
+    def require_all_cards(self) -> None:
+        for pile in self.game.piles(self.rules):
+            if (held := count(pile_cards(self.state, pile))) < pile.size:
+                whose = f"seat {pile.seat} needs {pile.size} cards, but has {held}"
+                raise InputError(whose if pile.seat else f"the {pile.field} is missing; name it")
+
+    def set_totals(self, totals: Sequence[object]) -> None:
+        """Make this a hand of a game that stands at `totals`, in seat order."""
+        if len(totals) != self.rules.players:
+            raise InputError(f"totals needs {self.rules.players} numbers, not {len(totals)}")
+        self.state.in_game = 1
+        for seat, total in enumerate(totals, 1):
+            self.state.totals[seat] = whole_number(total, "a total", -_MAX_TOTAL, _MAX_TOTAL)
+
     def begin(self, first_move: str = "") -> None:
         """Go on from the deal to the first decision."""
         self.game.infer_start(self.state, "".join(words(first_move)[:1]))
         self._settle()
 
     def legal_moves(self) -> list[int]:
-        if self.over:
-            return []
-        phase = self.phase
-        assert phase.candidates is not None and phase.foul is not None
-        return [move for move in phase.candidates(self.state) if not phase.foul(self.state, move)]
+        return [] if self.over else self.phase.legal_moves(self.state)
 
     def play(self, text: str, seat: int | None = None) -> None:
         """Make a written move. A refused one leaves the hand as it was."""
@@ -102,10 +116,10 @@ class Hand:
         self.state = state
         self.make(move)
 
-    def play_all(self, moves: Iterable[str]) -> None:
-        for number, text in enumerate(moves, 1):
+    def play_all(self, moves: Iterable[tuple[int | None, str]]) -> None:
+        for number, (seat, text) in enumerate(moves, 1):
             try:
-                self.play(text)
+                self.play(text, seat)
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"move {number}: {error}") from None
 
@@ -147,9 +161,6 @@ class Hand:
 
     def record(self) -> dict[str, Any]:
         return hand_record(self.game, self.rules, self.state, self.moves)
-
-
-RECORD_FORMAT = 1
 
 
 def hand_record(

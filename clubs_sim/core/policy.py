@@ -29,6 +29,7 @@ class Policy:
     second: int = 0
     keeps: object = None  # whatever those addresses point into
     rerun: Callable[[Any], object] | None = None  # the same decision in Python, to explain a fault
+    failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
     source: str = ""  # where it is defined, likewise
 
 
@@ -42,6 +43,14 @@ class Player(ABC):
 
     @abstractmethod
     def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy: ...
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By value, because a worker cannot import a notebook's or a loose file's functions.
+        return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+
+
+def _unpickled(kind: type[Player], fields: bytes) -> Player:
+    return kind(**cloudpickle.loads(fields))
 
 
 def digest(*parts: object) -> str:
@@ -82,14 +91,6 @@ class ScalarPlayer(Player):
             rerun=lambda view: choose(view, self.params),
             source=f" ({definition(choose)})",
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # By value, because a worker cannot import a notebook's or a loose file's functions.
-        return _unpickled, (cloudpickle.dumps(vars(self)),)
-
-
-def _unpickled(payload: bytes) -> ScalarPlayer:
-    return ScalarPlayer(**cloudpickle.loads(payload))
 
 
 def functions_of(module: ModuleType, phases: Iterable[Phase]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from clubs_sim.core.game import Game, Phase, Pile
 from clubs_sim.core.policy import ScalarPlayer, functions_of
 from clubs_sim.dirty_clubs import auction, inference, notation, scoring, state, tricks
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.dirty_clubs.strategies import basic, random
+from clubs_sim.dirty_clubs.strategies import basic, random, strong
 
 _CARD_PLAY: dict[str, Any] = {
     "decision": "play",
@@ -79,6 +79,7 @@ GAME = Game(
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
+        "strong": strong.PLAYER,
     },
     infer_start=inference.infer_start,
     cannot_hold=inference.cannot_hold,

@@ -41,6 +41,6 @@ def said(state: State) -> list[tuple[int, int, int]]:
     return moves
 
 
-def surprise(phase: Phase, made: int, expected: Any) -> Any:
+def surprise(phase: Phase, made: Any, expected: Any) -> Any:
     """A bid of 5 from a player who never bids 5 still points to a hand that it would bid 4 on."""
     return np.abs(expected - made) if phase.flag == BID else expected != made

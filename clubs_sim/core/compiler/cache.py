@@ -23,6 +23,7 @@ from numba.core.runtime import rtsys
 from clubs_sim.core.files import write_atomically
 
 _CHECKSUM_BYTES = 32
+_BUILT_ON = ("chance", "layout", "state")  # read by the code generators, not by the kernels
 
 
 def cache_folder() -> Path:
@@ -34,7 +35,7 @@ def cache_folder() -> Path:
 def _toolchain() -> str:
     """What decides the machine code, apart from the kernel's own functions."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.with_name("layout.py"), here.with_name("chance.py")]
+    sources = [*sorted(here.glob("*.py")), *(here.with_name(f"{name}.py") for name in _BUILT_ON)]
     flags = config.LOOP_VECTORIZE, config.BOUNDSCHECK, int(config.OPT)
     machine = cpu_target.target_context.codegen().magic_tuple()
     code = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

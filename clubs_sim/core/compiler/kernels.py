@@ -11,7 +11,7 @@ from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
 from clubs_sim.core import chance
-from clubs_sim.core.compiler import cache, helpers
+from clubs_sim.core.compiler import cache, helpers, vectors  # noqa: F401 - registers primitives
 from clubs_sim.core.compiler.lanes import BlockType
 from clubs_sim.core.layout import Layout
 from clubs_sim.core.reach import fingerprint

@@ -1,0 +1,1 @@
+"""Looking ahead: hidden cards, rollouts, advice, the search player and bid tables."""

@@ -1,0 +1,1 @@
+"""The public functions and results. Finds games and strategies by name."""

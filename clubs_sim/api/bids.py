@@ -1,0 +1,5 @@
+from clubs_sim.api.results import Result
+
+
+class BidTable(Result):
+    _kind = "bids"

@@ -1,0 +1,38 @@
+"""The games on offer. A third one would be a folder like the other two, and a line here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clubs_sim.clubs import rules as clubs
+from clubs_sim.core.errors import InputError, quoted, unknown
+from clubs_sim.core.options import Rules
+from clubs_sim.dirty_clubs import rules as dirty_clubs
+
+if TYPE_CHECKING:
+    from clubs_sim.core.game import Game
+
+RULES: dict[str, type[Rules]] = {"dirty-clubs": dirty_clubs.DirtyClubs, "clubs": clubs.Clubs}
+PRESETS: dict[str, dict[str, Any]] = {
+    name: {"game": game, **options}
+    for game, module in (("dirty-clubs", dirty_clubs), ("clubs", clubs))
+    for name, options in module.PRESETS.items()
+}
+
+
+def rules_class(game: object) -> type[Rules]:
+    name = "-".join(str(game).lower().replace("_", " ").split())
+    if name not in RULES:
+        raise unknown("game", game, RULES)
+    return RULES[name]
+
+
+def game_named(name: str) -> "Game":
+    folder = rules_class(name).__module__.rpartition(".")[0]
+    game: Game = import_module(f"{folder}.game").GAME
+    return game
+
+
+def game_of(rules: object) -> "Game":
+    if not isinstance(rules, Rules):
+        raise InputError(f"rules must be cs.DirtyClubs(...) or cs.Clubs(...), not {quoted(rules)}")
+    return game_named(rules.game)

@@ -1,0 +1,71 @@
+"""The `clubs-sim` command: each subcommand parses, calls the library, and prints."""
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from clubs_sim.cli import advise, bids, match, merge, plot, replay, report, rules, simulate, solve
+from clubs_sim.core.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.callback(invoke_without_command=True)(simulate.simulate)
+for _command in (
+    bids.bids,
+    advise.advise,
+    match.match,
+    solve.solve,
+    replay.replay,
+    plot.plot,
+    report.report,
+    merge.merge,
+    rules.rules,
+):
+    app.command()(_command)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        status = typer.main.get_command(app).main(arguments, "clubs-sim", standalone_mode=False)
+        sys.stdout.flush()
+    except InputError as error:
+        return _refuse(str(error))
+    except BrokenPipeError:
+        return 0
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except MemoryError:
+        return _refuse("out of memory; ask for less at once")
+    except OSError as error:
+        return _refuse(str(error))
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer keeps its usage errors' class private
+            raise
+        return _refuse(error.format_message())
+    return int(status or 0)
+
+
+def _refuse(message: str) -> int:
+    line = "".join(c if c.isprintable() else " " for c in message)
+    print(f"clubs-sim: {line}", file=sys.stderr)
+    return 2
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
+    status = run()
+    try:
+        sys.stdout.flush()
+    except OSError:  # the reader has gone, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

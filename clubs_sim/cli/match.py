@@ -1,0 +1,43 @@
+"""`clubs-sim match`."""
+
+from typing import Annotated
+
+import typer
+
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.output import Output
+from clubs_sim.cli.running import run_and_show
+
+
+def match(
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    strategy: opt.Strategy = "strong",
+    games: Annotated[
+        str | None, typer.Option(metavar="COUNT", help="Whole games; 10,000 by default.")
+    ] = None,
+    hands: opt.Hands = None,
+    max_hands: Annotated[
+        str, typer.Option(metavar="N", help="A game is unfinished after this many.")
+    ] = "500",
+    seed: opt.Seed = None,
+    first_hand: opt.FirstHand = "0",
+    threads: opt.Threads = None,
+    scheduler: opt.Scheduler = None,
+    form: opt.Format = "text",
+    table: opt.Table = None,
+    out: opt.Out = None,
+    resume: opt.Resume = False,
+    force: opt.Force = False,
+) -> None:
+    """Who wins whole games, or scores more per hand?"""
+    opt.check_numbers(seed, games=games, hands=hands)
+    chosen = opt.rules_given(game, players, settings, rules)
+    output = Output(form, table, out, force, saves_itself=True)
+
+    from clubs_sim.api.matches import match_plan
+
+    plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand)
+    run_and_show([plan], output, seed, threads, scheduler, resume)

@@ -1,0 +1,123 @@
+"""Options, which mean the same wherever they apply. Values stay text: the library checks them."""
+
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+import typer
+
+from clubs_sim.api.games import RULES
+from clubs_sim.api.rules import load_rules
+from clubs_sim.core import options as core
+from clubs_sim.core.errors import InputError, quoted
+from clubs_sim.core.numbers import parse_count, parse_seed
+
+Text = str | None
+
+
+def _option(flag: str, metavar: str | None, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=meaning, show_default=False)
+
+
+Game = Annotated[Text, _option("--game", "GAME", "clubs or dirty-clubs.")]
+Players = Annotated[Text, _option("--players", "N", "Seats at the table; 4 by default.")]
+Set = Annotated[
+    list[str] | None, _option("--set", "NAME=VALUE", "A rule option; repeatable. See `rules`.")
+]
+Rules = Annotated[
+    Text, _option("--rules", "PRESET|FILE", "euchre-deck, or a TOML file of options.")
+]
+Strategy = Annotated[
+    str,
+    _option(
+        "--strategy",
+        "S[,S...]",
+        "For all seats, or one each: random, basic, strong (the default), search, FILE.py:NAME, "
+        "or a saved bid table.",
+    ),
+]
+Hands = Annotated[Text, _option("--hands", "COUNT", "How many hands: 1e7, 10M, 2.5k.")]
+Deal = Annotated[
+    Text, _option("--deal", "CARDS", 'Cards as dealt: "JH JD 9C 8S 7S / AH KH ? / ? / ?".')
+]
+Hand = Annotated[Text, _option("--hand", "CARDS", "One seat's cards, as dealt.")]
+Seat = Annotated[Text, _option("--seat", "N|dealer", "That seat; 1 is on the dealer's left.")]
+Upcard = Annotated[Text, _option("--upcard", "CARD", "The upcard of Dirty Clubs.")]
+Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bid 2".')]
+Totals = Annotated[Text, _option("--totals", "N,N,...", "The game's totals, in seat order.")]
+Seed = Annotated[Text, _option("--seed", "N", "0 to 2^64-1; drawn and printed if left out.")]
+Threads = Annotated[Text, _option("--threads", "N", "All usable cores by default.")]
+Scheduler = Annotated[Text, _option("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
+Format = Annotated[str, _option("--format", "FORMAT", "text (the default), csv, json or markdown.")]
+Table = Annotated[
+    Text, _option("--table", "NAME", "Show this table in full; picks the one for CSV.")
+]
+Out = Annotated[Text, _option("--out", "FILE", "Also write a file; a .json is a saved result.")]
+Force = Annotated[bool, _option("--force", None, "Overwrite a file that exists.")]
+Resume = Annotated[bool, _option("--resume", None, "Carry on with the run saved at --out.")]
+FirstHand = Annotated[str, _option("--first-hand", "K", "Start at deal K.")]
+
+
+def rules_given(
+    game: Text, players: Text, settings: list[str] | None, source: Text, deal: Text = None
+) -> core.Rules:
+    options: dict[str, Any] = {}
+    for setting in settings or []:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, such as players=5, not {quoted(setting)}")
+        options[core.option_name(name)] = value
+    options |= {
+        name: value for name, value in (("game", game), ("players", players)) if value is not None
+    }
+    if deal is not None and source is None:
+        options.setdefault("players", deal.count("/") + 1)
+    return load_rules(source, **options)
+
+
+def games_given(
+    game: Text,
+    players: Text,
+    settings: list[str] | None,
+    source: Text,
+    deal: Text,
+    hand: Text,
+    upcard: Text,
+) -> list[core.Rules]:
+    """The game named; else the one that the options or cards imply; else both."""
+    if game is not None or source is not None:
+        return [rules_given(game, players, settings, source, deal)]
+    names = {core.option_name(setting.partition("=")[0]) for setting in settings or []}
+    games = [name for name, kind in RULES.items() if names <= kind.__dataclass_fields__.keys()]
+    if not games:
+        known = {
+            name: [o for o in kind.__dataclass_fields__ if o in names]
+            for name, kind in RULES.items()
+        }
+        games = [max(RULES, key=lambda name: (len(known[name]), _resembles(names, name)))]
+    if len(games) > 1 and (deal or hand or upcard):
+        games = [_game_of_cards(deal or hand or "", upcard)]
+    return [rules_given(name, players, settings, None, deal) for name in games]
+
+
+def _resembles(names: set[str], game: str) -> int:
+    return sum(
+        bool(get_close_matches(name, RULES[game].__dataclass_fields__, cutoff=0.8))
+        for name in names
+    )
+
+
+def _game_of_cards(deal: str, upcard: Text) -> str:
+    seats = [cards.replace(",", " ").split() for cards in deal.split("/")]
+    if any(len(cards) >= 10 for cards in seats):
+        return "clubs"
+    if upcard or any(len(cards) == 5 and "?" not in cards for cards in seats):
+        return "dirty-clubs"
+    raise InputError("these cards could be of either game; add --game clubs or --game dirty-clubs")
+
+
+def check_numbers(seed: Text, **counts: Text) -> None:
+    """Refuse a bad number at once, before the slow imports."""
+    parse_seed(seed)
+    for name, count in counts.items():
+        if count is not None:
+            parse_count(count, f"--{name}")

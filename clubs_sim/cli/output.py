@@ -1,0 +1,72 @@
+"""Where a command's results go: standard output, and the file at `--out`."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from clubs_sim.core.errors import unknown
+from clubs_sim.core.files import FILE_FORMATS, check_writable, file_kind
+
+if TYPE_CHECKING:
+    from clubs_sim.api.results import Result
+    from clubs_sim.display.page import Page
+
+_FORMATS = ("text", "csv", "json", "markdown")
+_NARROWEST = 40
+
+
+@dataclass
+class Output:
+    """Checked when it is made, so that a mistake is found before the work starts."""
+
+    form: str
+    table: str | None
+    out: str | None
+    force: bool
+    kinds: Sequence[str] = tuple(FILE_FORMATS)
+    saves_itself: bool = False  # a run keeps its own .json, and knows whether the file is its own
+
+    def __post_init__(self) -> None:
+        self.form = self.form.lower()
+        if self.form not in _FORMATS:
+            raise unknown("format", self.form, _FORMATS)
+        if self.out is not None:
+            file_kind(self.out, self.kinds)
+            check_writable(self.out, self.force or self.running_file is not None)
+
+    @property
+    def running_file(self) -> str | None:
+        is_json = self.out is not None and Path(self.out).suffix.lower() == ".json"
+        return self.out if is_json and self.saves_itself else None
+
+    def deliver(self, results: Sequence["Result"]) -> None:
+        from clubs_sim.api.results import save_results
+
+        if self.out is not None and self.running_file is None:
+            if len(results) == 1:
+                results[0].save(self.out, self.table)
+            else:
+                save_results(results, self.out, self.table)
+        self.show(results)
+
+    def show(self, results: Sequence["Result"]) -> None:
+        from clubs_sim.api.results import pages, render
+
+        if self.form == "text":
+            show_pages(pages(results, self.table))
+        else:
+            sys.stdout.write(render(results, self.form, self.table))
+
+
+def show_pages(pages: Sequence["Page"]) -> None:
+    from clubs_sim.display.text import to_text
+
+    terminal = sys.stdout.isatty()
+    width = max(_NARROWEST, min(shutil.get_terminal_size().columns, 120))
+    bold = terminal and "NO_COLOR" not in os.environ and os.environ.get("TERM") != "dumb"
+    ascii_only = "utf" not in (sys.stdout.encoding or "").lower()
+    sys.stdout.write("\n".join(to_text(page, width, bold, ascii_only) for page in pages))

@@ -1,0 +1,5 @@
+"""`clubs-sim plot`."""
+
+
+def plot() -> None:
+    """How are the scores distributed?"""

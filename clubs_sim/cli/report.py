@@ -1,0 +1,5 @@
+"""`clubs-sim report`."""
+
+
+def report() -> None:
+    """All of a result on one page."""

@@ -1,0 +1,44 @@
+"""Running simulations and matches from the command line, to their end or to Ctrl-C."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import typer
+
+from clubs_sim.cli.output import Output
+from clubs_sim.cli.working import cluster, progress_shown
+from clubs_sim.core.errors import Interrupted
+
+
+def run_and_show(
+    plans: Sequence[Any],
+    output: Output,
+    seed: str | None,
+    threads: str | None,
+    scheduler: str | None,
+    resume: bool,
+    records: str | None = None,
+) -> None:
+    from clubs_sim.api.jobs import run_plans
+    from clubs_sim.api.results import pages
+    from clubs_sim.runs.chunks import Workers
+
+    if output.table is not None:  # a misspelt table must not cost a long run
+        pages([plan(0)[0] for plan in plans], output.table)
+    try:
+        with cluster(scheduler) as executor, progress_shown("playing") as progress:
+            workers = Workers.of(threads, executor)
+            saved = output.running_file
+            results = run_plans(
+                plans, seed, workers, progress, saved, resume, output.force, records
+            )
+    except Interrupted as stop:
+        if stop.partial:
+            output.deliver(stop.partial)
+            hint = "; add --resume to carry on" * (output.running_file is not None)
+            print(f"Stopped. The result is partial{hint}.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    if seed is None and output.form == "csv":
+        print(f"seed {results[0].seed}", file=sys.stderr)
+    output.deliver(results)

@@ -1,0 +1,52 @@
+"""Tallies: named histograms of whole numbers. They add up exactly, in any order."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell = tuple[int, ...]
+
+
+class Tallies(dict[str, Counter[Cell]]):
+    def __missing__(self, name: str) -> Counter[Cell]:
+        return self.setdefault(name, Counter())
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        tallies = cls()
+        for name, counts in arrays.items():
+            cells = np.unravel_index(np.flatnonzero(counts), counts.shape)
+            keys = zip(*(axis.tolist() for axis in cells), strict=True)
+            tallies[name].update(dict(zip(keys, counts[cells].tolist(), strict=True)))
+        return tallies
+
+    def add(self, other: "Tallies") -> Self:
+        for name, counts in other.items():
+            self[name].update(counts)
+        return self
+
+    def count(self, name: str, *columns: NDArray[Any]) -> None:
+        """Add one to a cell for each row of `columns`, whose values may be negative."""
+        lows = [int(column.min(initial=0)) for column in columns]
+        shifted = [column - low for column, low in zip(columns, lows, strict=True)]
+        shape = [int(column.max(initial=0)) + 1 for column in shifted]
+        found, counts = np.unique(np.ravel_multi_index(shifted, shape), return_counts=True)
+        cells = np.stack(np.unravel_index(found, shape), axis=1) + lows
+        self[name].update(dict(zip(map(tuple, cells.tolist()), counts.tolist(), strict=True)))
+
+    def array(self, name: str, *shape: int) -> NDArray[np.float64]:
+        dense = np.zeros(shape)
+        for cell, count in self[name].items():
+            dense[cell] = count
+        return dense
+
+    def rows(self) -> dict[str, list[list[int]]]:
+        """Plain data, in a fixed order: each cell, followed by its count."""
+        return {
+            name: [[*cell, count] for cell, count in sorted(counts.items()) if count]
+            for name, counts in sorted(self.items())
+            if any(counts.values())
+        }

@@ -1,0 +1,1 @@
+"""Text, plots and pages, from DataFrames alone. Imports nothing else of the package."""

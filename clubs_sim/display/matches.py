@@ -1,0 +1,94 @@
+"""A match in words and tables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+
+Sides = Sequence[tuple[int, ...]]
+Tables = Mapping[str, pd.DataFrame]
+
+
+def _names(tables: Tables, sides: Sides) -> dict[int, str]:
+    """A name for each side, under its first player."""
+    strategies = list(tables["standings"]["strategy"])
+    return {
+        side[
+            0
+        ]: f"{'+'.join(map(str, side))} ({'+'.join(dict.fromkeys(strategies[p - 1] for p in side))})"
+        for side in sides
+    }
+
+
+def _gaps(tables: Tables, names: Mapping[int, str]) -> list[dict[str, Any]]:
+    return [
+        r for r in rows_of(tables["differences"]) if r["player"] in names and r["against"] in names
+    ]
+
+
+def _verdict(row: Mapping[str, Any], measure: str, names: Mapping[int, str], digits: int) -> str:
+    ahead, behind = names[row["player"]], names[row["against"]]
+    if row[measure] < 0:
+        ahead, behind = behind, ahead
+        row = {
+            measure + a: -row[measure + b]
+            for a, b in (("", ""), ("_low", "_high"), ("_high", "_low"))
+        } | {f"{measure}_settled": row[f"{measure}_settled"]}
+    what = "games won" if measure == "p_win" else "points a hand"
+    gap = percent(row, measure) if measure == "p_win" else estimate(row, measure, digits)
+    if row[f"{measure}_settled"]:
+        return f"In {what}, player {ahead} is ahead of player {behind} by {gap}: that is settled."
+    return f"In {what}, players {ahead} and {behind} differ by {gap}: that is not settled."
+
+
+def match_findings(tables: Tables, sides: Sides, digits: int) -> list[str]:
+    """Player 1 against the first side that plays otherwise: a pair chosen before the results."""
+    names = _names(tables, sides)
+    gaps = _gaps(tables, names)
+    unlike = (
+        r
+        for r in gaps
+        if names[r["player"]].split(" ", 1)[1] != names[r["against"]].split(" ", 1)[1]
+    )
+    row = next(unlike, gaps[0])
+    found = [
+        _verdict(row, measure, names, digits) for measure in ("p_win", "points") if measure in row
+    ]
+    for games in rows_of(tables["games"]) if "games" in tables else []:
+        found.append(
+            f"A game lasts {estimate(games, 'hands', 1)} hands; {games['unfinished']:,} were unfinished. "
+            f"A fair share of wins is {1 / len(sides):.1%}."
+        )
+    return found
+
+
+def match_sections(tables: Tables, sides: Sides, digits: int, unit: str) -> list[Section]:
+    names, per_hand = _names(tables, sides), f"{unit} a hand"
+    standings = [
+        {"player": names[row["player"]]}
+        | ({"games won": percent(row, "p_win")} if "p_win" in row else {})
+        | {per_hand: estimate(row, "points", digits)}
+        for row in rows_of(tables["standings"])
+        if row["player"] in names
+    ]
+
+    def marked(row: Mapping[str, Any], measure: str, text: str) -> str:
+        return f"{text} {'settled' if row[f'{measure}_settled'] else '   open'}"
+
+    gaps = [
+        {"players": f"{row['player']} - {row['against']}"}
+        | (
+            {"games won": marked(row, "p_win", percent(row, "p_win", 1, "+"))}
+            if "p_win" in row
+            else {}
+        )
+        | {per_hand: marked(row, "points", estimate(row, "points", digits, "+"))}
+        for row in _gaps(tables, names)
+    ]
+    note = "Settled: the interval is clear of zero. Of equal players, one pair in twenty is too."
+    return [
+        Section("Standings", text_table(standings)),
+        Section("Differences", text_table(gaps), note),
+    ]

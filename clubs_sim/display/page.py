@@ -1,0 +1,63 @@
+"""What a result has to say to a person, before it is laid out as text, Markdown or HTML."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    table: pd.DataFrame  # of text, ready to show
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str = ""
+    findings: list[str] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def rows_of(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.to_dict("records")
+
+
+def text_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame([{name: str(cell) for name, cell in row.items()} for row in rows]).fillna(
+        ""
+    )
+
+
+def estimate(row: Mapping[Any, Any], name: str, digits: int = 2, sign: str = "") -> str:
+    """A figure with its interval: `1.25 ±0.02`, or `1.25 (0.40 to 1.30)` if that is lopsided."""
+    return _with_interval(*(row[name + end] for end in ("", "_low", "_high")), digits, sign, "")
+
+
+def percent(row: Mapping[Any, Any], name: str, digits: int = 1, sign: str = "") -> str:
+    value, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
+    return _with_interval(value, low, high, digits, sign, "%")
+
+
+def _with_interval(value: float, low: float, high: float, digits: int, sign: str, unit: str) -> str:
+    if math.isnan(value):
+        return "-"
+    text, step = f"{value:{sign}z.{digits}f}{unit}", 10.0**-digits
+    if math.isnan(low):
+        return f"{text} ±?"
+    below, above = value - low, high - value
+    if abs(below - above) > max(5 * step, 0.35 * max(below, above)):
+        return f"{text} ({low:z.{max(digits - 1, 0)}f} to {high:z.{max(digits - 1, 0)}f})"
+    return f"{text} ±{math.ceil(max(below, above) / step - 1e-9) * step:.{digits}f}"
+
+
+def quantiles(counts: pd.DataFrame, outcome: str, *shares: float) -> list[int]:
+    """The smallest outcomes that at least these shares of a histogram reach."""
+    ordered = counts.sort_values(outcome)
+    reached = ordered["count"].cumsum() / ordered["count"].sum()
+    return [int(ordered[outcome][reached >= share].iloc[0]) for share in shares]

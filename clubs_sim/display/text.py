@@ -1,0 +1,110 @@
+"""Pages and tables as plain text, Markdown, CSV and JSON."""
+
+import io
+import math
+import re
+from typing import Any
+
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from clubs_sim.display.page import Page, Section
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_LONG_TEXT = 24
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL.sub("?", text)
+
+
+def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = False) -> str:
+    out = io.StringIO()
+    console = Console(
+        file=out, width=width, force_terminal=bold, color_system="standard" if bold else None
+    )
+
+    def text(words: str, style: str = "") -> Text:
+        words = printable(words)
+        if ascii_only:
+            words = words.replace("±", "+-").encode("ascii", "replace").decode()
+        return Text(words, style)
+
+    console.print(text(page.title, "bold"))
+    for line in filter(None, [page.subtitle, *page.findings]):
+        console.print(text(line))
+    for section in page.sections:
+        table = Table(
+            box=box.SIMPLE_HEAD if bold and not ascii_only else None,
+            pad_edge=False,
+            show_edge=False,
+        )
+        for place, (name, cells) in enumerate(section.table.items()):
+            is_label = place == 0 or cells.str.len().max() > _LONG_TEXT
+            table.add_column(
+                text(str(name)), justify="left" if is_label else "right", overflow="fold"
+            )
+        for row in section.table.itertuples(index=False):
+            table.add_row(*map(text, row))
+        console.print(text(f"\n{section.title}", "bold"))
+        console.print(table if len(section.table) else text("(none)"))
+        if section.note:
+            console.print(text(section.note, "dim"))
+    if page.notes:
+        console.print(text("\n" + "\n".join(page.notes)))
+    return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
+
+
+def table_page(summary: Page, name: str, table: pd.DataFrame) -> Page:
+    """One table in full, under its result's heading."""
+    cells = table.map(lambda cell: f"{cell:.4g}" if isinstance(cell, float) else str(cell))
+    return Page(summary.title, summary.subtitle, sections=[Section(name, cells)])
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|&]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text)).replace("\n", " ")
+
+
+def markdown_table(table: pd.DataFrame) -> str:
+    def line(cells: Any) -> str:
+        return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
+
+    rule = "| --- |" + " ---: |" * (len(table.columns) - 1)
+    return "\n".join([line(table.columns), rule, *map(line, table.itertuples(index=False))])
+
+
+def to_markdown(page: Page) -> str:
+    blocks = [f"## {_escaped(page.title)}", *map(_escaped, [page.subtitle, *page.findings])]
+    for section in page.sections:
+        table = markdown_table(section.table) if len(section.table) else "(none)"
+        blocks += [f"### {_escaped(section.title)}", table, _escaped(section.note)]
+    return "\n\n".join(filter(None, [*blocks, *map(_escaped, page.notes)])) + "\n"
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    def cell(value: Any) -> Any:
+        if isinstance(value, list):
+            value = (", " if any(isinstance(item, str) for item in value) else " ").join(
+                map(str, value)
+            )
+        # A spreadsheet would run such text as a formula.
+        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+    texts = {str(n): c.map(cell) for n, c in table.items() if not pd.api.types.is_numeric_dtype(c)}
+    return table.assign(**texts).to_csv(index=False, lineterminator="\n", float_format="%.8g")
+
+
+def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows that are valid JSON. Figures are rounded, so that no last bit differs by machine."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, float):
+            return float(f"{value:.10g}") if math.isfinite(value) else None
+        return None if value is pd.NA else value
+
+    return [{str(k): plain(v) for k, v in row.items()} for row in table.to_dict("records")]

@@ -1,0 +1,40 @@
+"""Remake the weights of `strong`: `python -m clubs_sim.fitting GAME`."""
+
+import copy
+from pathlib import Path
+
+import typer
+
+from clubs_sim.api.games import game_named
+from clubs_sim.core.fitted import save_weights
+from clubs_sim.core.network import Weights
+from clubs_sim.core.options import describe_rules
+from clubs_sim.fitting.rounds import School
+
+
+def fit(game: str, updates: int = 60, seed: int = 2**40, out: Path | None = None) -> None:
+    """Fit every kind of table, with `updates` in each round, and replace the shipped weights."""
+    chosen = game_named(game)
+    strong, school = chosen.part("strategies.strong"), School(chosen, seed)
+    weights: dict[str, Weights] = {}
+    first_learners = None
+    for table in strong.FITTED_TABLES:
+        if first_learners:
+            school.learners = copy.deepcopy(first_learners)
+        for number, result in enumerate(
+            school.rounds(table, updates * (1 if first_learners else 2)), 1
+        ):
+            print(
+                f"{describe_rules(table)}, round {number}: "
+                "{:+.3f} ± {:.3f} points a hand on the last round, ".format(*result.over_last)
+                + "{:+.3f} ± {:.3f} on basic".format(*result.over_basic),
+                flush=True,
+            )
+        name = result.player.table_of(table)
+        weights |= {f"{name}.{menu}": each for menu, each in result.player.trial_weights.items()}
+        first_learners = first_learners or copy.deepcopy(school.learners)
+        save_weights(out or strong.PLAYER.file, weights)
+
+
+if __name__ == "__main__":
+    typer.run(fit)

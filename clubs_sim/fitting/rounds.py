@@ -1,0 +1,105 @@
+"""Policy iteration: practise, learn, and go on until a round gains nothing on fresh deals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from clubs_sim.core.batch import batches
+from clubs_sim.core.chance import seeded
+from clubs_sim.core.dealing import Dealer
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.fitted import FittedPlayer
+from clubs_sim.core.game import Game
+from clubs_sim.core.options import Rules
+from clubs_sim.core.policy import Player
+from clubs_sim.fitting.learner import Learner
+from clubs_sim.fitting.practice import Lesson, practise
+
+_HANDS = 2048  # under one set of rules
+_SITTINGS = 8  # sets of rules in one update
+_MIXED = 0.2  # the share of sittings with `basic` in some seats
+_FIRST_RATE, _SLOWING, _LEAST_ROUNDS = 3e-3, 0.55, 6
+_TEST_HANDS = 131_072
+
+
+class Gain(NamedTuple):
+    points: float
+    margin: float
+
+
+class Round(NamedTuple):
+    player: FittedPlayer
+    over_last: Gain
+    over_basic: Gain
+
+
+def gain(game: Game, rules: Rules, player: Player, field: Player, seed: int) -> Gain:
+    """What one seat earns a hand by changing from `field` to `player`, on the same deals."""
+    dealer = Dealer(game, rules, seeded(game.fresh_state(rules), seed))
+    changed = Engine(game, rules, [player] + [field] * (rules.players - 1))
+    unchanged = Engine(game, rules, [field] * rules.players)
+    differences = []
+    for number, (first, hands) in enumerate(batches(0, _TEST_HANDS, 8192)):
+        points = []
+        for engine in (changed, unchanged):
+            batch = dealer.deal(first, hands)
+            batch["player_at"] = np.roll(np.arange(1, rules.players + 1), number)
+            engine.finish(batch)
+            points.append(batch["points", number % rules.players + 1])
+        differences.append(points[0] - points[1])
+    gains = np.concatenate(differences)
+    return Gain(float(gains.mean()), float(1.96 * gains.std() / len(gains) ** 0.5))
+
+
+class School:
+    """The learners of one game. Each table starts from what the last one learnt."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self._game, self._chance = game, np.random.default_rng(seed)
+        self._strong = game.part("strategies.strong")
+        self.learners: dict[str, Learner] = {}
+
+    def rounds(self, table: Rules, updates: int) -> Iterator[Round]:
+        last = basic = self._game.players["basic"]
+        for number in count():
+            for _ in range(updates):
+                self._update(table, _FIRST_RATE * _SLOWING**number)
+            player, seed = self._pupil(), int(self._chance.integers(2**63))
+            gains = (gain(self._game, table, player, field, seed) for field in (last, basic))
+            yield (result := Round(player, *gains))
+            if number + 1 >= _LEAST_ROUNDS and result.over_last.points <= result.over_last.margin:
+                return
+            last = player
+
+    def _pupil(self) -> FittedPlayer:
+        weights = {name: learner.rounded() for name, learner in self.learners.items()}
+        pupil: FittedPlayer = replace(self._strong.PLAYER, trial_weights=weights)
+        return pupil
+
+    def _lessons(self, table: Rules) -> Iterator[Lesson]:
+        pupil, basic = self._pupil(), self._game.players["basic"]
+        model = pupil if len(self.learners) == len(pupil.menus) else basic
+        for _ in range(_SITTINGS):
+            rules = self._strong.practice_rules(table, self._chance)
+            seats = list(range(1, rules.players + 1))
+            if self._chance.random() < _MIXED:
+                seats = self._chance.permutation(seats)[
+                    : self._chance.integers(1, len(seats))
+                ].tolist()
+            players = [model if seat in seats else basic for seat in range(1, rules.players + 1)]
+            yield from practise(
+                Engine(self._game, rules, players), pupil, seats, _HANDS, self._chance
+            )
+
+    def _update(self, table: Rules, rate: float) -> None:
+        lessons = list(self._lessons(table))
+        for menu in dict.fromkeys(lesson.menu for lesson in lessons):
+            inputs = np.vstack([lesson.inputs for lesson in lessons if lesson.menu is menu])
+            rewards = np.vstack([lesson.rewards for lesson in lessons if lesson.menu is menu])
+            if menu.name not in self.learners:
+                choices = rewards.shape[1]
+                self.learners[menu.name] = Learner(inputs, menu.hidden, choices, self._chance)
+            self.learners[menu.name].learn(inputs, rewards, rate, self._chance)

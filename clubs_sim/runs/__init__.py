@@ -1,0 +1,1 @@
+"""Long jobs: simulations and matches, in chunks, on threads or a cluster."""

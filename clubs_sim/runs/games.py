@@ -1,0 +1,67 @@
+"""Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.core.batch import Ints
+from clubs_sim.core.dealing import Dealer
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.game import Game
+from clubs_sim.core.options import Rules
+
+
+class Games(NamedTuple):
+    """Arrays of [game, player], except `hands`."""
+
+    progress: Ints  # each player's own points so far
+    won: NDArray[np.bool_]  # all False in an unfinished game
+    hands: Ints
+
+
+def winners(game: Game, rules: Rules, progress: Ints) -> NDArray[np.bool_]:
+    """[game, player]: whose side has won, given everyone's own points so far."""
+    sides = game.side_matrix(rules)
+    totals = sum(progress[:, [player]] * sides[player] for player in range(rules.players))
+    best = np.max(totals, axis=1, keepdims=True)
+    leading = totals == best
+    decided = (best >= game.goal(rules)) & (leading.sum(axis=1, keepdims=True) == 1)
+    return np.asarray((leading & decided)[:, sides.argmax(axis=1)])
+
+
+def play_round(
+    engine: Engine, dealer: Dealer, indexes: Ints, number: int, shifts: Ints, progress: Any = None
+) -> Ints:
+    """Play hand `number` of some games, and return each player's own points in it.
+
+    Player `p` began in seat `p + shift`. The deal moves left, so the players move one seat down.
+    """
+    game, players = engine.game, engine.rules.players
+    player_at = (np.arange(players) + number - shifts[:, None]) % players
+    batch = dealer.undealt(0, len(indexes))
+    batch.indexes, batch["round"], batch["player_at"] = indexes, number, player_at + 1
+    if progress is not None:
+        batch["in_game"] = 1
+        batch["totals"] = game.total_after(engine.rules, np.take_along_axis(progress, player_at, 1))
+    engine.finish(dealer.deal_into(batch))
+    points = np.empty_like(player_at)
+    np.put_along_axis(points, player_at, game.score_sign * batch["score"], 1)
+    return points
+
+
+def play_games(
+    engine: Engine, dealer: Dealer, indexes: Ints, shifts: Ints, progress: Ints, hands: range
+) -> Games:
+    """Play on from `progress` through the numbered `hands`, until each game is won."""
+    progress, played = progress.copy(), np.zeros(len(indexes), np.int64)
+    won = winners(engine.game, engine.rules, progress)
+    for number in hands:
+        going = np.flatnonzero(~won.any(axis=1))
+        if not len(going):
+            break
+        so_far = progress[going]
+        so_far += play_round(engine, dealer, indexes[going], number, shifts[going], so_far)
+        progress[going], won[going] = so_far, winners(engine.game, engine.rules, so_far)
+        played[going] += 1
+    return Games(progress, won, played)

@@ -1,0 +1,58 @@
+"""Duplicate matches. A group is the same cards played once with each rotation of the players."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clubs_sim.core.batch import BATCH_HANDS, Ints, batches
+from clubs_sim.core.dealing import Dealer
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.tallies import Tallies
+from clubs_sim.runs.games import play_games, play_round
+from clubs_sim.runs.simulation import Chunk
+
+MAX_GAME_HANDS = 10_000
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    engine: Engine
+    dealer: Dealer
+    max_hands: int  # of a game; 0 for single hands
+
+    def tally(self, first: int, groups: int) -> Chunk:
+        """`products` sums x xᵀ over the groups; x is 1, hands, each player's points, and wins."""
+        game, rules = self.engine.game, self.engine.rules
+        players, sides, tallies = rules.players, game.side_matrix(rules), Tallies()
+        for start, size in batches(first, groups, BATCH_HANDS // players):
+            indexes = np.arange(start, start + size).repeat(players)
+            shifts = np.tile(np.arange(players), size)
+            if self.max_hands:
+                own, won, hands = self._games(indexes, shifts, tallies)
+            else:
+                own = play_round(self.engine, self.dealer, indexes, 0, shifts)
+                won, hands = np.zeros_like(own), np.ones_like(indexes)
+            points = own @ (sides @ sides.T) if len(sides.T) < players else own
+            sums = np.column_stack([hands, points, won]).reshape(size, players, -1).sum(axis=1)
+            each = np.column_stack([np.ones(size, np.int64), sums])
+            exact = each.astype(object) if np.abs(each).max() > 2**24 else each
+            tallies.add(Tallies.of({"products": exact.T @ exact}))
+            for player in range(players if not self.max_hands else 0):
+                tallies.count(
+                    "scores", np.full_like(hands, player + 1), game.score_sign * own[:, player]
+                )
+        return Chunk(tallies)
+
+    def _games(self, indexes: Ints, shifts: Ints, tallies: Tallies) -> tuple[Ints, Ints, Ints]:
+        game, rules = self.engine.game, self.engine.rules
+        start = np.zeros((len(indexes), rules.players), np.int64)
+        own, won, hands = play_games(
+            self.engine, self.dealer, indexes, shifts, start, range(self.max_hands)
+        )
+        tallies.count("lengths", won.any(axis=1).astype(np.int64), hands)
+        totals = game.total_after(rules, own)
+        for side in game.sides(rules):
+            total = sum(totals[:, player - 1] for player in side)
+            for player in side:
+                tallies.count("totals", np.full_like(hands, player), total)
+        return own, won.astype(np.int64), hands

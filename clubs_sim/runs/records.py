@@ -1,0 +1,98 @@
+"""Reading hand records, and checking them against the rules."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from clubs_sim.core.errors import IllegalMoveError, InputError, quoted
+from clubs_sim.core.files import PathLike, read_lines
+from clubs_sim.core.game import Game
+from clubs_sim.core.hand import RECORD_FORMAT, Hand
+from clubs_sim.core.numbers import whole_number
+from clubs_sim.core.options import Rules, option_name
+
+FindGame = Callable[[Mapping[str, Any]], tuple[Game, Rules]]
+Moves = list[tuple[int | None, str]]
+
+
+def read_records(path: PathLike) -> Iterator[tuple[int, Any]]:
+    """Each record with its line number, in constant memory."""
+    for number, line in read_lines(path):
+        if line.strip():
+            try:
+                yield number, json.loads(line)
+            except (ValueError, RecursionError) as error:
+                cause = (
+                    f"{error.msg} at column {error.colno}"
+                    if hasattr(error, "colno")
+                    else "too deep or too long"
+                )  # type: ignore[union-attr]
+                raise InputError(
+                    f"{path}, line {number}: not a whole JSON record ({cause}); "
+                    "it may be cut off, or spread over several lines"
+                ) from None
+
+
+def _listed(record: Mapping[str, Any], key: str, length: int | None = None) -> list[Any]:
+    value = record.get(key)
+    if not isinstance(value, list | tuple) or length not in (None, len(value)):
+        wanted = "a list" if length is None else f"a list with an entry for each of {length} seats"
+        raise InputError(f"'{key}' must be {wanted}, not {quoted(value)}")
+    return list(value)
+
+
+def _move(entry: Any) -> tuple[int | None, str]:
+    match entry:
+        case str():
+            return None, entry
+        case [seat, str(text)]:
+            return whole_number(seat, "a move's seat", -99, 99), text
+    raise InputError(f'a move is written like [1, "play JD"], not {quoted(entry)}')
+
+
+def open_record(record: Any, find_game: FindGame) -> tuple[Hand, Moves, dict[str, list[int]]]:
+    """The hand as dealt, its moves, and the outcomes that the record claims."""
+    if not isinstance(record, Mapping):
+        raise InputError(
+            f"a record is a JSON object with 'game', 'deal' and 'moves', not {quoted(record)}"
+        )
+    record = {option_name(str(key)): value for key, value in record.items() if value is not None}
+    if str(record.get("format", RECORD_FORMAT)) != str(RECORD_FORMAT):
+        raise InputError(f"record format {quoted(record['format'])} is unknown; upgrade clubs-sim")
+    options = record.get("rules", {})
+    if "game" not in record or not isinstance(options, Mapping):
+        raise InputError("a record needs 'game', and its 'rules' must be an object of options")
+    game, rules = find_game({**options, "game": record["game"]})
+    hand = Hand.dealt(game, rules, _listed(record, "deal", rules.players), record.get("upcard"))
+    hand.require_all_cards()
+    if "totals" in record:
+        hand.set_totals(_listed(record, "totals"))
+    hand.begin()
+    claims = {
+        key: [whole_number(n, key, -(10**6), 10**6) for n in _listed(record, key, rules.players)]
+        for key in ("tricks", "score")
+        if key in record
+    }
+    return hand, [_move(entry) for entry in _listed({"moves": [], **record}, "moves")], claims
+
+
+def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> dict[str, Any]:
+    """Play the moves. The row tells the outcome, or the first thing that was wrong."""
+    foul = None
+    try:
+        hand.play_all(moves)
+    except IllegalMoveError as error:
+        foul = str(error)
+    outcome = {"tricks": hand.per_seat("tricks"), "score": hand.per_seat("score")}
+    if claims.get("score") and not (hand.over or foul):
+        foul = f"the record gives a score, but seat {hand.state.seat} has still to {hand.phase.decision}"
+    for key, claimed in claims.items():
+        if claimed != outcome[key] and not foul:
+            foul = f"the record gives {key} {claimed}, but the moves give {outcome[key]}"
+    return {
+        "game": hand.rules.game,
+        "over": hand.over,
+        "tricks": outcome["tricks"],
+        "score": outcome["score"] if hand.over else None,
+        "foul": foul,
+    }

@@ -1,0 +1,86 @@
+"""Playing many single hands: for their tallies, their records, or a row for each seat."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.core.batch import Batch, batches
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.hand import hand_record
+from clubs_sim.core.tallies import Tallies
+
+Columns = dict[str, NDArray[Any]]
+Moves = list[tuple[int, str]]
+
+_RECORDED_HANDS = 1024
+
+
+class Source(Protocol):
+    def deal(self, first: int, hands: int) -> Batch:
+        """Hands that are ready to play. Each depends only on its own index."""
+
+
+class Chunk(NamedTuple):
+    tallies: Tallies
+    records: bytes = b""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    engine: Engine
+    source: Source
+    moves_so_far: Moves
+
+    def tally(self, first: int, hands: int, recording: bool = False) -> Chunk:
+        module = self.engine.game.part("tallies")
+        counts = {
+            name: np.zeros(list(axes.values()), np.int64) for name, axes in module.AXES.items()
+        }
+        lines: list[str] = []
+        for piece in batches(first, hands, _RECORDED_HANDS) if recording else batches(first, hands):
+            batch = self.source.deal(*piece)
+            if recording:
+                lines += self._play_recorded(batch)
+            else:
+                self.engine.finish(batch)
+            module.add(batch, counts)
+        return Chunk(Tallies.of(counts), "".join(lines).encode())
+
+    def _play_recorded(self, batch: Batch) -> list[str]:
+        engine = self.engine
+        moves = [self.moves_so_far.copy() for _ in range(batch.size)]
+        for phase in engine.turns(batch):
+            engine.ask(batch, phase)
+            lanes = np.flatnonzero(batch["phase"] == phase.flag)
+            made = lanes.tolist(), batch["seat"][lanes].tolist(), batch["move"][lanes].tolist()
+            for lane, seat, move in zip(*made, strict=True):
+                moves[lane].append((seat, phase.text(move)))
+        engine.finish(batch)
+        records = (
+            hand_record(engine.game, engine.rules, batch.state(lane), made) | {"index": index}
+            for lane, (made, index) in enumerate(zip(moves, batch.indexes.tolist(), strict=True))
+        )
+        return [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
+
+    def rows(self, first: int, hands: int) -> Columns:
+        """One row for each deal and seat."""
+        batch = self.source.deal(first, hands)
+        self.engine.finish(batch)
+        describe, indexes = self.engine.game.part("columns").columns, batch.indexes
+        seats = [
+            {
+                "deal": indexes,
+                "seat": np.full(hands, seat, np.int8),
+                "cards": batch["dealt", seat],
+                **describe(batch, seat),
+                **{
+                    name: batch[name, seat].astype(np.int32)
+                    for name in ("tricks", "score", "points")
+                },
+            }
+            for seat in range(1, batch.players + 1)
+        ]
+        return {name: np.stack([s[name] for s in seats], axis=1).ravel() for name in seats[0]}

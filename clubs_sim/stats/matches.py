@@ -1,0 +1,63 @@
+"""The tables of a duplicate match. The group of rotations is the unit of sampling."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from clubs_sim.stats.intervals import Doubles, Estimate, ratio, share
+from clubs_sim.stats.tables import Histogram, Tables, frame
+
+
+def match_tables(
+    tallies: Mapping[str, Histogram], strategies: Sequence[str], whole_games: bool
+) -> Tables:
+    players = len(strategies)
+    products = np.zeros((2 + 2 * players,) * 2)
+    for cell, total in tallies["products"].items():
+        products[cell] = total
+    pick = np.eye(len(products))
+    games, hands, points, wins = (
+        players * pick[0],
+        pick[1],
+        pick[2 : 2 + players],
+        pick[2 + players :],
+    )
+    first, second = np.array(list(combinations(range(players), 2))).T
+    names = np.array(strategies, object)
+
+    standings = {"player": np.arange(players) + 1, "strategy": names}
+    standings |= ratio(products, points, hands).columns("points")
+    gaps = {"player": first + 1, "against": second + 1}
+    gaps |= _settled(ratio(products, points[first] - points[second], hands), "points")
+    if not whole_games:
+        others = {"scores": frame(tallies["scores"], ["player", "score"])}
+    else:
+        standings |= _win_shares(products, wins, games).columns("p_win")
+        gaps |= _settled(ratio(products, wins[first] - wins[second], games), "p_win")
+        others = _game_tables(tallies, ratio(products, hands[None], games))
+    return {"standings": pd.DataFrame(standings), "differences": pd.DataFrame(gaps), **others}
+
+
+def _settled(gap: Estimate, name: str) -> dict[str, Doubles]:
+    return gap.columns(name) | {f"{name}_settled": (gap.low > 0) | (gap.high < 0)}
+
+
+def _win_shares(products: Doubles, wins: Doubles, games: Doubles) -> Estimate:
+    """Where wins or losses are few, the groups show too little spread, and Wilson takes over."""
+    paired, won, played = ratio(products, wins, games), wins @ products[0], games @ products[0]
+    cautious = share(won, played, played / products[0, 0])
+    few = (np.minimum(won, played - won) < 30) | (products[0, 0] < 30)
+    return Estimate(*(np.where(few, *parts) for parts in zip(cautious, paired, strict=True)))
+
+
+def _game_tables(tallies: Mapping[str, Histogram], length: Estimate) -> Tables:
+    lengths = frame(tallies["lengths"], ["finished", "hands"])
+    games, unfinished = lengths["count"].sum(), lengths["count"][lengths["finished"] == 0].sum()
+    summary = {"games": [games], "unfinished": [unfinished], **length.columns("hands")}
+    return {
+        "games": pd.DataFrame(summary),
+        "lengths": lengths.groupby("hands", as_index=False)[["count"]].sum(),
+        "totals": frame(tallies["totals"], ["player", "total"]),
+    }
