@@ -1,0 +1,94 @@
+"""What all charts share: colours, bars with intervals, the legend and the heading."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from clubs_sim.display.lettering import LEADING, PLAIN, room, width_of, wrapped
+
+# Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
+WHISKERS = "Whiskers are 95% intervals."
+
+_HATCHES = ("", "////", "....", "xxxx")
+_LINES = ("-", "--", ":", "-.")
+_SMALL, _TITLE = 8.5, 11.5
+_LEGEND_KEY = 4.0  # the room that an entry's swatch and gaps take, in font sizes
+
+
+def line_style(place: int) -> dict[str, Any]:
+    lap, colour = divmod(place, len(COLOURS))
+    return {"color": COLOURS[colour], "linestyle": _LINES[lap % len(_LINES)], "linewidth": 1.5}
+
+
+def bars(
+    ax: Axes, x: Any, rows: pd.DataFrame, name: str, scale: float = 1, place: int = 0, of: int = 1
+) -> Any:
+    """One of `of` series of bars, side by side about each x, with the interval if there is one."""
+    width, heights = 0.8 / of, scale * rows[name].to_numpy(float)
+    centres = np.asarray(x, float) + width * (place - (of - 1) / 2)
+    lap, colour = divmod(place, len(COLOURS))
+    hatch = _HATCHES[lap % len(_HATCHES)]
+    drawn = ax.bar(centres, heights, width, color=COLOURS[colour], hatch=hatch, linewidth=0)
+    if f"{name}_low" in rows:
+        low, high = (scale * rows[name + end].to_numpy(float) for end in ("_low", "_high"))
+        ax.vlines(centres, low, high, color="black", linewidth=0.9)
+    return drawn
+
+
+def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Inside the axes, so that no layout can clip it, and above the data, so that it hides none."""
+    if not handles:
+        return
+    width, height = room(ax)
+    lines = [wrapped(label, width - _LEGEND_KEY * _SMALL, _SMALL) or [""] for label in labels]
+    widest = _SMALL * (_LEGEND_KEY + max(width_of(line) for entry in lines for line in entry))
+    rows = -(-len(labels) // max(1, int(width // widest)))
+    box = ax.legend(
+        handles,
+        ["label"] * len(handles),  # matplotlib would drop one that starts with an underscore
+        loc="upper left",
+        ncols=-(-len(labels) // rows),
+        fontsize=_SMALL,
+        frameon=False,
+        columnspacing=1.2,
+        handlelength=1.6,
+        borderaxespad=0.2,
+    )
+    for text, entry in zip(box.get_texts(), lines, strict=True):
+        text.set(text="\n".join(entry), **PLAIN)
+    taken = _SMALL * (1 + rows * (0.5 + LEADING * max(map(len, lines))))
+    bottom, top = ax.get_ylim()
+    ticks = [tick for tick in ax.get_yticks() if bottom <= tick <= top]
+    ax.set_yticks(ticks)
+    ax.set_ylim(bottom, bottom + (top - bottom) / max(0.4, 1 - taken / (0.9 * height)))
+
+
+def finish(ax: Axes, title: str, caption: Sequence[str], x_label: str, y_label: str) -> Axes:
+    """The caption goes under the title, a line or more for each of its parts."""
+    width = room(ax)[0]
+    lines = [line for part in caption for line in wrapped(part, width, _SMALL)]
+    ax.annotate(
+        "\n".join(lines),
+        (0, 1),
+        (0, 5),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        va="bottom",
+        fontsize=_SMALL,
+        alpha=0.75,
+        **PLAIN,
+    )
+    pad = 11 + LEADING * _SMALL * len(lines)
+    heading = "\n".join(wrapped(title, width, 1.15 * _TITLE))
+    ax.set_title(heading, loc="left", y=1, pad=pad, fontsize=_TITLE, fontweight="bold", **PLAIN)
+    ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
+    ax.grid(axis="y", linewidth=0.5, alpha=0.5)
+    ax.spines[["top", "right"]].set_visible(False)
+    if not ax.has_data():
+        ax.text(0.5, 0.5, "No such hands were played.", ha="center", transform=ax.transAxes)
+        ax.set(xticks=[], yticks=[])
+    return ax

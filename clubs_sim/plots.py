@@ -1,0 +1,13 @@
+"""Plots of results. Each takes `ax=` and returns the Axes; without one it makes a pyplot figure."""
+
+from clubs_sim.api.plotting import (
+    bid_card,
+    bid_success,
+    lengths,
+    meld_values,
+    scores,
+    totals,
+    trick_odds,
+)
+
+__all__ = ["bid_card", "bid_success", "lengths", "meld_values", "scores", "totals", "trick_odds"]
