@@ -39,8 +39,9 @@ class Replay(Result):
             for row in legal
         ]
         cut = hands > len(legal) + len(wrong)
+        replayed = f"{hands:,} hand{'s' * (hands != 1)} replayed"
         return Page(
-            f"{hands:,} hand{'s' * (hands != 1)} replayed: {hands - fouls:,} legal, {fouls:,} with a foul",
+            f"{replayed}: {hands - fouls:,} legal, {fouls:,} with a foul",
             findings=wrong,
             sections=[Section("Legal hands, in seat order", text_table(scores))] if scores else [],
             notes=["Only the first are shown; --format csv has all."] if cut else [],
@@ -51,20 +52,18 @@ def verdicts(records: Records) -> Iterator[dict[str, Any]]:
     """A row for each record, in constant memory."""
     numbered: Iterable[tuple[int, Any]]
     if isinstance(records, str | os.PathLike):
-        numbered, place = read_records(records), f"{records}, line"
+        numbered, source, unit = read_records(records), f"{records}", f"{records}, line"
     else:
-        numbered, place = (
-            enumerate([records] if isinstance(records, Mapping) else records, 1),
-            "record",
-        )
+        listed = [records] if isinstance(records, Mapping) else records
+        numbered, source, unit = enumerate(listed, 1), "the list", "record"
     line = 0
     for line, record in numbered:
         try:
             yield {"line": line, **verdict(*open_record(record, game_and_rules))}
         except InputError as error:
-            raise InputError(f"{place} {line}: {error}") from None
+            raise InputError(f"{unit} {line}: {error}") from None
     if not line:
-        raise InputError(f"there are no records in {records if 'line' in place else 'the list'}")
+        raise InputError(f"there are no records in {source}")
 
 
 def replay_of(rows: list[dict[str, Any]], hands: int, fouls: int) -> Replay:
@@ -75,6 +74,6 @@ def replay_of(rows: list[dict[str, Any]], hands: int, fouls: int) -> Replay:
 
 
 def replay(records: Records) -> Result:
-    """Check and score a records file, one record, or a list of them. A foul is a row, not an error."""
+    """Check and score a records file, one record, or a list. A foul is a row, not an error."""
     rows = list(verdicts(records))
     return replay_of(rows, len(rows), sum(bool(row["foul"]) for row in rows))

@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
+from clubs_sim.api.rules import rules_from
 from clubs_sim.api.saved_file import write_saved
 from clubs_sim.core.errors import unknown
 from clubs_sim.core.files import FILE_FORMATS, PathLike, explained, file_kind, write_atomically
@@ -91,6 +92,22 @@ class Result:
         columns = {name: list(table.columns) for name, table in self.tables.items()}
         return self.to_dict() | {"columns": columns}
 
+    @classmethod
+    def _from_saved(cls, entry: dict[str, Any]) -> Self:
+        facts = {key: value for key, value in entry.items() if key != "kind"}
+        rules = None
+        if "game" in facts:
+            rules = rules_from({**facts.pop("rules"), "game": facts.pop("game")})
+        seed, strategies = facts.pop("seed", None), facts.pop("strategies", [])
+        contents = cls._take_contents(facts)
+        return cls(rules=rules, seed=seed, strategies=strategies, _facts=facts, **contents)
+
+    @classmethod
+    def _take_contents(cls, facts: dict[str, Any]) -> dict[str, Any]:
+        """Remove from a saved entry what `_saved` added, and return it as fields."""
+        tables, columns = facts.pop("tables"), facts.pop("columns", {})
+        return {"_stored": {n: text.from_records(tables[n], columns.get(n)) for n in tables}}
+
     def save(self, path: PathLike, table: str | None = None) -> None:
         """Write a file of the kind that its extension names. `cs.load` opens a `.json`."""
         save_results([self], path, table)
@@ -107,7 +124,10 @@ class Result:
 def render(results: Sequence[Result], form: str, table: str | None = None) -> str:
     """Results as text, markdown, html, json or csv."""
     if form == "json":
-        return json.dumps({"results": [result.to_dict() for result in results]}) + "\n"
+        entries = [r.to_dict() for r in (results if table is None else _having(results, table))]
+        if table is not None:
+            entries = [entry | {"tables": {table: entry["tables"][table]}} for entry in entries]
+        return json.dumps({"results": entries}) + "\n"
     if form == "csv":
         return text.to_csv(_one_table(results, table))
     if form == "html":
@@ -138,7 +158,8 @@ def _one_table(results: Sequence[Result], table: str | None) -> pd.DataFrame:
     if len(results) == 1:
         return having[0].tables[name]
     parts = [r.tables[name].assign(game=r.rules.game if r.rules else "") for r in having]
-    joined = pd.concat(parts, ignore_index=True)
+    # As objects, or counts would turn into floats in a column that only one game has.
+    joined = pd.concat([part.astype(object) for part in parts], ignore_index=True)
     return joined[["game", *joined.columns.drop("game")]]
 
 

@@ -1,6 +1,8 @@
 """The file that holds saved results: versioned, plain JSON."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from clubs_sim.core.errors import InputError, quoted
@@ -25,11 +27,8 @@ def read_saved(path: PathLike) -> list[dict[str, Any]]:
         ) from None
     except RecursionError:
         saved = None
-    if (
-        not isinstance(saved, dict)
-        or not isinstance(saved.get("results"), list)
-        or not saved["results"]
-    ):
+    entries = saved.get("results") if isinstance(saved, dict) else None
+    if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
         raise InputError(f"{path} is not a saved result; make one with --out FILE.json")
     if "format" not in saved:
         raise InputError(f"{path} is printed output, not a saved result; save with --out FILE.json")
@@ -37,4 +36,17 @@ def read_saved(path: PathLike) -> list[dict[str, Any]]:
         raise InputError(
             f"{path} has format {quoted(saved['format'])}, which is unknown; upgrade clubs-sim"
         )
-    return list(saved["results"])
+    return entries
+
+
+@contextmanager
+def damage_reported(path: PathLike) -> Iterator[None]:
+    """While entries become results: any that is missing or of the wrong shape blames the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise InputError(
+            f"{path} is damaged ({type(error).__name__}: {error}); make it again"
+        ) from None

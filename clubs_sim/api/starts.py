@@ -38,6 +38,10 @@ def seat_number(rules: Rules, seat: object, name: str = "seat") -> int:
     return rules.players if is_dealer else whole_number(seat, name, 1, rules.players)
 
 
+def _as_text(cards: CardsLike) -> str:
+    return cards if isinstance(cards, str) else " ".join(map(str, cards))
+
+
 def parse_deal(
     game: Game,
     rules: Rules,
@@ -47,14 +51,9 @@ def parse_deal(
     seat: object = None,
 ) -> Hand:
     """A hand that has not begun, from `--deal`, `--upcard`, and `--hand` with `--seat`."""
-    written = (
-        ["?"] * rules.players
-        if deal is None
-        else deal.split("/")
-        if isinstance(deal, str)
-        else deal
-    )
-    seats = [cards if isinstance(cards, str) else " ".join(map(str, cards)) for cards in written]
+    if deal is None:
+        deal = ["?"] * rules.players
+    seats = deal.split("/") if isinstance(deal, str) else [_as_text(cards) for cards in deal]
     if len(seats) != rules.players:
         raise InputError(
             f"the deal names {len(seats)} seats, but there are {rules.players} players; "
@@ -65,7 +64,7 @@ def parse_deal(
             raise InputError("a hand needs its seat: --seat N, or --seat dealer")
         own = seat_number(rules, seat) - 1
         named = parse_cards(seats[own].replace("?", " "))
-        seats[own] = hand if isinstance(hand, str) else " ".join(map(str, hand))
+        seats[own] = _as_text(hand)
         if named & ~parse_cards(seats[own].replace("?", " ")):
             raise InputError(f"the deal and the hand give seat {own + 1} different cards")
     dealt = Hand.dealt(game, rules, [cards.replace("?", " ") for cards in seats], upcard)

@@ -32,18 +32,22 @@ for _command in (
 
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    if (sys.argv[1:] if arguments is None else arguments)[:1] == ["simulate"]:
+        return _refuse("simulating is the main command; leave out the word `simulate`")
     try:
         status = typer.main.get_command(app).main(arguments, "clubs-sim", standalone_mode=False)
         sys.stdout.flush()
-    except InputError as error:
-        return _refuse(str(error))
     except BrokenPipeError:
         return 0
+    except SystemExit as stop:  # typer answers a broken pipe with status 1, which here means a foul
+        if isinstance(stop.__context__, BrokenPipeError):
+            return 0
+        raise
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except MemoryError:
         return _refuse("out of memory; ask for less at once")
-    except OSError as error:
+    except (InputError, OSError) as error:
         return _refuse(str(error))
     except Exception as error:
         if not hasattr(error, "format_message"):  # typer keeps its usage errors' class private

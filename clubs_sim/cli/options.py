@@ -8,6 +8,7 @@ import typer
 from clubs_sim.api.games import RULES
 from clubs_sim.api.rules import load_rules
 from clubs_sim.core import options as core
+from clubs_sim.core.card_text import parse_cards
 from clubs_sim.core.errors import InputError, quoted
 from clubs_sim.core.numbers import parse_count, parse_seed
 
@@ -94,9 +95,16 @@ def games_given(
             for name, kind in RULES.items()
         }
         games = [max(RULES, key=lambda name: (len(known[name]), _resembles(names, name)))]
+    if len(games) > 1 and players is not None:
+        games = [name for name in games if _seats(name, players)] or games
     if len(games) > 1 and (deal or hand or upcard):
         games = [_game_of_cards(deal or hand or "", upcard)]
     return [rules_given(name, players, settings, None, deal) for name in games]
+
+
+def _seats(game: str, players: str) -> bool:
+    fewest, most = RULES[game].__dataclass_fields__["players"].metadata["range"]
+    return players.strip() in map(str, range(fewest, most + 1))
 
 
 def _resembles(names: set[str], game: str) -> int:
@@ -107,10 +115,10 @@ def _resembles(names: set[str], game: str) -> int:
 
 
 def _game_of_cards(deal: str, upcard: Text) -> str:
-    seats = [cards.replace(",", " ").split() for cards in deal.split("/")]
-    if any(len(cards) >= 10 for cards in seats):
+    seats = [(parse_cards(c.replace("?", " ")).bit_count(), "?" in c) for c in deal.split("/")]
+    if any(named > 5 for named, _ in seats):
         return "clubs"
-    if upcard or any(len(cards) == 5 and "?" not in cards for cards in seats):
+    if upcard or (5, False) in seats:
         return "dirty-clubs"
     raise InputError("these cards could be of either game; add --game clubs or --game dirty-clubs")
 

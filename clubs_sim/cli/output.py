@@ -46,20 +46,28 @@ class Output:
     def deliver(self, results: Sequence["Result"]) -> None:
         from clubs_sim.api.results import save_results
 
-        if self.out is not None and self.running_file is None:
-            if len(results) == 1:
-                results[0].save(self.out, self.table)
-            else:
-                save_results(results, self.out, self.table)
-        self.show(results)
+        try:
+            if self.out is not None and self.running_file is None:
+                if len(results) == 1:
+                    results[0].save(self.out, self.table)  # a kind of result may have its own files
+                else:
+                    save_results(results, self.out, self.table)
+        finally:  # a full disk must not cost the result
+            self.show(results)
 
     def show(self, results: Sequence["Result"]) -> None:
         from clubs_sim.api.results import pages, render
+        from clubs_sim.display.text import to_ascii
 
         if self.form == "text":
             show_pages(pages(results, self.table))
         else:
-            sys.stdout.write(render(results, self.form, self.table))
+            content = render(results, self.form, self.table)
+            sys.stdout.write(to_ascii(content) if _ascii_only() else content)
+
+
+def _ascii_only() -> bool:
+    return "utf" not in (sys.stdout.encoding or "utf-8").lower()
 
 
 def show_pages(pages: Sequence["Page"]) -> None:
@@ -68,5 +76,4 @@ def show_pages(pages: Sequence["Page"]) -> None:
     terminal = sys.stdout.isatty()
     width = max(_NARROWEST, min(shutil.get_terminal_size().columns, 120))
     bold = terminal and "NO_COLOR" not in os.environ and os.environ.get("TERM") != "dumb"
-    ascii_only = "utf" not in (sys.stdout.encoding or "").lower()
-    sys.stdout.write("\n".join(to_text(page, width, bold, ascii_only) for page in pages))
+    sys.stdout.write("\n".join(to_text(page, width, bold, _ascii_only()) for page in pages))

@@ -10,10 +10,11 @@ def rules(
     settings: opt.Set = None,
     source: opt.Rules = None,
     form: opt.Format = "text",
+    table: opt.Table = None,
 ) -> None:
     """Which options are there, and what is in force?"""
     chosen = opt.games_given(game, players, settings, source, None, None, None)
-    output = Output(form, None, None, False)
+    output = Output(form, table, None, False)
 
     from clubs_sim.api.listing import listing
 

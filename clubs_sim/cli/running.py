@@ -36,7 +36,8 @@ def run_and_show(
     except Interrupted as stop:
         if stop.partial:
             output.deliver(stop.partial)
-            hint = "; add --resume to carry on" * (output.running_file is not None)
+            can_resume = output.running_file is not None and records is None
+            hint = "; add --resume to carry on" * can_resume
             print(f"Stopped. The result is partial{hint}.", file=sys.stderr)
         raise typer.Exit(130) from None
     if seed is None and output.form == "csv":

@@ -51,13 +51,13 @@ def simulate(
         raise typer.Exit
     if context.invoked_subcommand:
         for parameter in context.command.params:
-            if (
-                getattr(context.get_parameter_source(str(parameter.name)), "name", "")
-                == "COMMANDLINE"
-            ):
+            source = context.get_parameter_source(str(parameter.name))
+            if source is not None and source.name == "COMMANDLINE":
                 raise InputError(f"put {parameter.opts[0]} after `{context.invoked_subcommand}`")
         return
     opt.check_numbers(seed, hands=hands)
+    if seat is not None and hand is None:
+        raise InputError("--seat says whose cards --hand names; add --hand, or leave it out")
     chosen = opt.games_given(game, players, settings, rules, deal, hand, upcard)
     output = Output(form, table, out, force, saves_itself=True)
 
@@ -68,7 +68,7 @@ def simulate(
     starts = [
         Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals) for r in chosen
     ]
-    count = hands or DEFAULT_HANDS
+    count = DEFAULT_HANDS if hands is None else hands
     plans = [
         simulation_plan(start, count, strategy, first_hand, records is not None) for start in starts
     ]

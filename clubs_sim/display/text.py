@@ -1,6 +1,7 @@
 """Pages and tables as plain text, Markdown, CSV and JSON."""
 
 import io
+import json
 import math
 import re
 from typing import Any
@@ -23,6 +24,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
+def to_ascii(text: str) -> str:
+    return text.replace("±", "+-").encode("ascii", "replace").decode()
+
+
 def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = False) -> str:
     out = io.StringIO()
     console = Console(
@@ -30,10 +35,7 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
     )
 
     def text(words: str, style: str = "") -> Text:
-        words = printable(words)
-        if ascii_only:
-            words = words.replace("±", "+-").encode("ascii", "replace").decode()
-        return Text(words, style)
+        return Text(printable(to_ascii(words) if ascii_only else words), style)
 
     console.print(text(page.title, "bold"))
     for line in filter(None, [page.subtitle, *page.findings]):
@@ -62,8 +64,17 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
 
 def table_page(summary: Page, name: str, table: pd.DataFrame) -> Page:
     """One table in full, under its result's heading."""
-    cells = table.map(lambda cell: f"{cell:.4g}" if isinstance(cell, float) else str(cell))
-    return Page(summary.title, summary.subtitle, sections=[Section(name, cells)])
+    return Page(summary.title, summary.subtitle, sections=[Section(name, table.map(_cell_text))])
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if pd.isna(value):
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
+    return str(value)
 
 
 def _escaped(text: str) -> str:
@@ -89,13 +100,19 @@ def to_markdown(page: Page) -> str:
 def to_csv(table: pd.DataFrame) -> str:
     def cell(value: Any) -> Any:
         if isinstance(value, list):
-            value = (", " if any(isinstance(item, str) for item in value) else " ").join(
-                map(str, value)
-            )
+            # In brackets, a list of numbers is taken for neither a date nor a formula.
+            is_text = any(isinstance(item, str) for item in value)
+            value = ", ".join(map(str, value)) if is_text else json.dumps(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return f"{value:.8g}"
         # A spreadsheet would run such text as a formula.
         return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
-    texts = {str(n): c.map(cell) for n, c in table.items() if not pd.api.types.is_numeric_dtype(c)}
+    texts = {
+        str(name): pd.Series(map(cell, column), table.index, dtype=object)
+        for name, column in table.items()
+        if not pd.api.types.is_numeric_dtype(column)
+    }
     return table.assign(**texts).to_csv(index=False, lineterminator="\n", float_format="%.8g")
 
 
@@ -108,3 +125,14 @@ def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
         return None if value is pd.NA else value
 
     return [{str(k): plain(v) for k, v in row.items()} for row in table.to_dict("records")]
+
+
+def from_records(rows: list[dict[str, Any]], columns: list[str] | None) -> pd.DataFrame:
+    """JSON's null is a missing figure in a column of figures, and None in one of text."""
+    table = pd.DataFrame(rows, columns=columns, dtype=object)
+    figures = [
+        str(name)
+        for name, column in table.items()
+        if name != "foul" and not any(isinstance(value, str | list) for value in column)
+    ]
+    return table.assign(**{name: pd.to_numeric(table[name].infer_objects()) for name in figures})

@@ -9,11 +9,11 @@ import pickle
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,7 +38,8 @@ def usable_cores() -> int:
 @cache
 def build_id() -> str:
     """The version, and a hash of the code, which tells apart two states of one version."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    package = Path(__file__).parents[1]
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.npz")], key=Path.as_posix)
     code = b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return f"{__version__} (build {hashlib.sha256(code).hexdigest()[:8]})"
 
@@ -49,7 +50,13 @@ def run_remotely(build: str, work: bytes, first: int, count: int) -> tuple[Any, 
         raise InputError(
             f"a worker has clubs-sim {build_id()}, but this is {build}; install the same on all"
         )
-    return _timed(pickle.loads(work), first, count)
+    return _timed(_unpickled(work), first, count)
+
+
+@lru_cache(maxsize=2)
+def _unpickled(work: bytes) -> Any:
+    """Every chunk of a run brings the same work, and setting up its engine takes a while."""
+    return pickle.loads(work)
 
 
 def _timed(work: Work[T], first: int, count: int) -> tuple[T, float]:
@@ -106,8 +113,8 @@ class Workers:
 
         def oldest() -> tuple[int, T, float]:
             count, future = waiting[0]
-            while not wait([future], timeout=0.2).done:  # in short waits, which Ctrl-C can end
-                pass
+            while not future.done():
+                wait([future], timeout=0.2)  # short, because on Windows Ctrl-C cannot end a wait
             waiting.popleft()
             return count, *future.result()
 
@@ -128,7 +135,7 @@ class Workers:
         for _, result, _ in self._in_order(work, plan):
             yield result
 
-    def chunks(self, work: Work[T], first: int, count: int) -> Iterator[tuple[int, T]]:
+    def chunks(self, work: Work[T], first: int, count: int) -> Generator[tuple[int, T], None, None]:
         """(size, result) for chunks that cover the deals, each of about half a second's work."""
         if count == 0:
             return

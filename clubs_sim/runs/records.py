@@ -21,15 +21,14 @@ def read_records(path: PathLike) -> Iterator[tuple[int, Any]]:
         if line.strip():
             try:
                 yield number, json.loads(line)
-            except (ValueError, RecursionError) as error:
-                cause = (
-                    f"{error.msg} at column {error.colno}"
-                    if hasattr(error, "colno")
-                    else "too deep or too long"
-                )  # type: ignore[union-attr]
+            except json.JSONDecodeError as error:
                 raise InputError(
-                    f"{path}, line {number}: not a whole JSON record ({cause}); "
-                    "it may be cut off, or spread over several lines"
+                    f"{path}, line {number}: not a whole JSON record ({error.msg}: column "
+                    f"{error.colno}); it may be cut off, or spread over several lines"
+                ) from None
+            except (ValueError, RecursionError):
+                raise InputError(
+                    f"{path}, line {number}: not a record; it nests too deep, or has a huge number"
                 ) from None
 
 
@@ -85,7 +84,8 @@ def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> dict[s
         foul = str(error)
     outcome = {"tricks": hand.per_seat("tricks"), "score": hand.per_seat("score")}
     if claims.get("score") and not (hand.over or foul):
-        foul = f"the record gives a score, but seat {hand.state.seat} has still to {hand.phase.decision}"
+        waiting = f"seat {hand.state.seat} has still to {hand.phase.decision}"
+        foul = f"the record gives a score, but {waiting}"
     for key, claimed in claims.items():
         if claimed != outcome[key] and not foul:
             foul = f"the record gives {key} {claimed}, but the moves give {outcome[key]}"
