@@ -6,7 +6,6 @@ draws inside its functions, so that only those who plot wait for matplotlib.
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
 Groups = list[tuple[str, pd.DataFrame]]  # a result's histograms, each with its name
 
 _BETTER = {"clubs": "higher is better", "dirty-clubs": "lower is better"}
-_SCORE_STEP = {"clubs": 5, "dirty-clubs": 1}
+# Clubs scores bunch on multiples of 5, 10 and 20, so narrower bins would draw a comb.
+_BIN_GRAIN = {"clubs": 20, "dirty-clubs": 1}
 _BIDS_SHOWN = 5
 
 
@@ -49,7 +49,7 @@ def scores(
     if by == "bid":
         title = "Scores of the most common bids" if game == "clubs" else "The bidder's score by bid"
     x_label = f"score for one hand, in points ({_BETTER[game]})"
-    return _overlay(results, groups, labels, ax, _SCORE_STEP[game], title, x_label, "hands")
+    return _overlay(results, groups, labels, ax, _BIN_GRAIN[game], title, x_label, "hands")
 
 
 def totals(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None" = None) -> "Axes":
@@ -57,7 +57,7 @@ def totals(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None"
     _check(matches, "totals", "a match of whole games")
     game, groups = matches[0].rules.game, [_players(m, "totals", "total") for m in matches]
     title, x_label = "Final totals", f"total when the game ends, in points ({_BETTER[game]})"
-    return _overlay(matches, groups, labels, ax, _SCORE_STEP[game], title, x_label, "games")
+    return _overlay(matches, groups, labels, ax, _BIN_GRAIN[game], title, x_label, "games")
 
 
 def lengths(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None" = None) -> "Axes":
@@ -74,7 +74,7 @@ def bid_success(run: Any, *, ax: "Axes | None" = None) -> "Axes":
     _check([run], "bid_success", "a simulation")
     from clubs_sim.display.charts import draw_bid_success
 
-    bid = "bid" if run.rules.game == "clubs" else "winning bid in tricks"
+    bid = "bid" if run.rules.game == "clubs" else "winning bid, in tricks"
     return draw_bid_success(_axes(ax), run.tables["bid_success"], _caption(run), bid)
 
 
@@ -155,8 +155,7 @@ def _axes(ax: "Axes | None", name: str = "") -> "Axes":
 def _caption(result: Any) -> list[str]:
     heading, names = result._heading(), result.strategies
     unit = "games" if "games" in heading else "hands"
-    runs = [(name, len(list(same))) for name, same in groupby(names)]
-    who = ", ".join(name if times == 1 else f"{times} × {name}" for name, times in runs)
+    who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
     played = f"{heading[unit]:,} {unit}{' (partial)' * result.partial}; {who}; seed {result.seed}"
     start = "".join(
         f"; {name} {', '.join(map(str, value)) if isinstance(value, list) else value}"
@@ -201,7 +200,7 @@ def _overlay(
     groups: Sequence[Groups],
     labels: Sequence[str] | None,
     ax: "Axes | None",
-    step: int,
+    grain: int,
     title: str,
     x_label: str,
     unit: str,
@@ -216,4 +215,4 @@ def _overlay(
     for result, named, label in zip(results, groups, map(str, labels), strict=True):
         series += [Series(": ".join(filter(None, [label, name])), rows) for name, rows in named]
         caption += [f"{label}: {'; '.join(_caption(result))}"] if label else _caption(result)
-    return draw_distributions(_axes(ax), series, step, title, caption, x_label, unit)
+    return draw_distributions(_axes(ax), series, grain, title, caption, x_label, unit)

@@ -105,9 +105,17 @@ def _cells(pen: _Pen, grid: Grid, colours: Any, height: float) -> None:
     x = left
     for group, members in groupby(group for group, _ in columns):
         span = column * len(list(members))
-        fitted = min(size, span / (1.15 * width_of(str(group)) + 0.2))
-        pen.write(x + span / 2, pen.y + row / 2, str(group), fitted, ha="center", weight=700)
+        _group_name(pen, str(group), x + span / 2, span, row, size)
         frame = {"facecolor": "none", "edgecolor": "black", "linewidth": 0.8}
         pen.boxes([(x, pen.y)], span, bottom - pen.y, **frame)
         x += span
     pen.y = bottom
+
+
+def _group_name(pen: _Pen, name: str, centre: float, span: float, row: float, size: float) -> None:
+    """Over a single narrow column, it takes two lines."""
+    lines = wrapped(name, span, 1.15 * size) or [""]
+    size = min(size, span / (1.15 * max(map(width_of, lines)) + 0.1), 0.85 * row / len(lines))
+    for place, line in enumerate(lines):
+        y = pen.y + row / 2 + 1.05 * size * (place - (len(lines) - 1) / 2)
+        pen.write(centre, y, line, size, ha="center", weight=700)

@@ -29,7 +29,7 @@ def draw_bid_success(ax: Axes, table: pd.DataFrame, caption: Sequence[str], bid:
     ax.set_xticks(places, labels, fontsize=8.5)
     ax.set(ylim=(0, 108), yticks=range(0, 101, 20))
     more = f" {len(table) - len(shown)} rarer bids are left out." * (len(shown) < len(table))
-    x_label, y_label = f"{bid}, and its share of them", "% made (higher is better)"
+    x_label, y_label = f"{bid} (below it, how common it is)", "% made (higher is better)"
     return finish(ax, "How often bids are made", [*caption, WHISKERS + more], x_label, y_label)
 
 

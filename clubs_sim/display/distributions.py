@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from clubs_sim.display.drawing import WHISKERS, bars, finish, legend, line_style
 from clubs_sim.display.page import quantiles
 
-_MOST_BINS, _MOST_BARS, _MOST_TICKS = 70, 100, 16
+_MOST_BINS, _MOST_BARS, _MOST_TICKS = 110, 100, 16
 _TAIL = 0.0005  # the share at each end that may be left off a wide plot
 
 
@@ -23,8 +23,8 @@ class Series:
 
 
 def bin_width(span: int, grain: int) -> int:
-    """A round multiple of `grain`, so that each bin holds as many possible values as the next."""
-    widths = (step * 10**power for power in count() for step in (1, 2, 5))
+    """A round multiple of `grain`, so that each bin holds as many likely values as the next."""
+    widths = (step * 10**power for power in count() for step in (1, 2, 4, 5))
     return next(w for w in widths if w % grain == 0 and span <= w * _MOST_BINS)
 
 
@@ -45,7 +45,7 @@ def draw_distributions(
     x_label: str,
     unit: str,
 ) -> Axes:
-    """`grain` is the usual step between values, and `unit` is what was counted."""
+    """Bins are multiples of `grain` wide, and `unit` is what was counted."""
     series, y_label = [one for one in series if len(one.counts)], f"% of {unit}"
     if not series:
         return finish(ax, title, caption, x_label, y_label)
@@ -66,7 +66,7 @@ def draw_distributions(
             handles.append(bars(ax, bins, rows.assign(p=shares), "p", 100, place, len(series)))
             whiskers |= has_interval
         else:
-            edges = np.append(bins, bins[-1] + 1) * width - grain / 2
+            edges = np.append(bins, bins[-1] + 1) * width - 0.5
             handles.append(ax.stairs(100 * shares.to_numpy(), edges, **line_style(place)))
     ticks = _MOST_TICKS if len(bins) <= _MOST_TICKS and width == 1 else 8
     ax.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 Plot = Callable[..., Any]  # takes `ax=`
 
 CARD = "card"  # the name of the one plot that takes a whole sheet
-CHART_INCHES = (6.4, 4.6)
+CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
 SHEET_MARGINS = {"left": 0.06, "right": 0.94, "bottom": 0.05, "top": 0.95}
 
@@ -39,5 +39,5 @@ def figure_bytes(figure: Figure, form: str) -> bytes:
     """As png, svg or pdf. Equal figures give equal bytes: no date, and no random names."""
     out = io.BytesIO()
     with rc_context({"svg.hashsalt": "clubs-sim", "savefig.bbox": "standard", "pdf.fonttype": 42}):
-        figure.savefig(out, format=form, dpi=150, metadata=_UNDATED[form])
+        figure.savefig(out, format=form, dpi=180, metadata=_UNDATED[form])
     return out.getvalue()

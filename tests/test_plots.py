@@ -1,0 +1,177 @@
+"""Plots show what the tables hold, and leave matplotlib as they found it."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import clubs_sim as cs
+from clubs_sim import cli, plots
+from clubs_sim.api.plotting import save_card, save_figure
+from clubs_sim.display.distributions import Series, draw_distributions
+from clubs_sim.display.figures import figure_of
+from clubs_sim.display.grid import Grid
+
+
+@pytest.fixture(scope="module")
+def dirty():
+    return cs.simulate(cs.DirtyClubs(), 2000, seed=1, strategies="basic")
+
+
+@pytest.fixture(scope="module")
+def clubs():
+    return cs.simulate(cs.Clubs(), 1000, seed=1, strategies="basic")
+
+
+@pytest.fixture(scope="module")
+def games():
+    return cs.match(cs.DirtyClubs(), "basic", games=200, seed=1)
+
+
+@pytest.fixture
+def ax():
+    return Figure().add_subplot()
+
+
+def heights(bars):
+    return [bar.get_height() for bar in bars]
+
+
+def legend_of(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_score_bars_are_the_tables_chances(dirty, ax):
+    assert dirty.plot_scores(ax=ax) is ax
+    drawn = {round(bar.get_center()[0]): bar.get_height() for bar in ax.containers[1]}
+    table = dirty.tables["scores"].query("seat == 2")
+    assert {score: h for score, h in drawn.items() if h} == pytest.approx(
+        dict(zip(table["score"], 100 * table["p"], strict=True))
+    )
+    assert legend_of(ax) == ["seat 1", "seat 2", "seat 3", "seat 4"]
+    assert "lower is better" in ax.get_xlabel()
+    assert "seed 1" in ax.texts[0].get_text()
+
+
+@pytest.mark.parametrize(("step", "grain", "top"), [(1, 1, 300), (5, 20, 400), (10, 20, 4000)])
+def test_bins_keep_a_flat_distribution_flat(ax, step, grain, top):
+    counts = pd.DataFrame({"value": range(-top, top, step), "count": 1})
+    draw_distributions(ax, [Series("", counts)], grain, "", [], "", "hands")
+    shares = ax.patches[0].get_data().values
+    assert np.ptp(shares) == pytest.approx(0)
+    assert shares.sum() == pytest.approx(100)
+
+
+def test_estimates_are_drawn_with_their_intervals(dirty, ax):
+    table = dirty.tables["bid_success"]
+    plots.bid_success(dirty, ax=ax)
+    assert heights(ax.containers[0]) == pytest.approx(list(100 * table["p_made"]))
+    ends = np.array(ax.collections[0].get_segments())[:, :, 1]
+    assert ends == pytest.approx(100 * table[["p_made_low", "p_made_high"]].to_numpy())
+
+
+def test_each_meld_stands_over_its_rank(clubs, ax):
+    plots.meld_values(clubs, ax=ax)
+    ranks = [label.get_text() for label in ax.get_xticklabels()]
+    drawn = {
+        (kind, ranks[round(bar.get_center()[0])]): bar.get_height()
+        for kind, bars in zip(legend_of(ax), ax.containers, strict=True)
+        for bar in bars
+    }
+    assert drawn == clubs.tables["meld_values"].set_index(["kind", "rank"])["value"].to_dict()
+
+
+def test_names_stay_text(dirty, ax, tmp_path):
+    odd = replace(dirty, strategies=["_mine", r"$\nonsense$", "_mine", "_mine"])
+    plots.scores(odd, by="strategy", ax=ax)
+    assert legend_of(ax) == ["_mine", r"$\nonsense$"]
+    save_figure(ax.figure, tmp_path / "odd.png")  # as mathtext, this would raise
+
+
+def test_no_plot_is_clipped_or_changes_settings(dirty, clubs, games):
+    before = dict.copy(matplotlib.rcParams)
+    for result in (dirty, clubs, games):
+        for panel in result._plots().items():
+            figure = figure_of([panel])
+            figure.draw_without_rendering()
+            assert all(figure.bbox_inches.contains(*c) for c in figure.get_tightbbox().corners())
+    assert dict.copy(matplotlib.rcParams) == before
+
+
+def test_wrong_results_are_refused(dirty, clubs, games):
+    for plot, message in [
+        (lambda: plots.scores(dirty, clubs), "two games"),
+        (lambda: plots.scores(games), "single hands"),
+        (lambda: plots.scores("run.json"), "type str"),
+        (lambda: plots.scores(dirty, by="set"), "did you mean seat"),
+        (lambda: plots.scores(dirty, dirty, labels=["one"]), "each result"),
+        (lambda: plots.trick_odds(clubs), "of Dirty Clubs"),
+        (lambda: plots.trick_odds(dirty, role="dealer"), "unknown role"),
+        (lambda: plots.meld_values(dirty), "simulation of Clubs"),
+        (lambda: plots.lengths(clubs), "whole games"),
+        (lambda: plots.bid_card(dirty), "bid table"),
+    ]:
+        with pytest.raises(cs.InputError, match=message):
+            plot()
+
+
+def test_the_card_fits_both_a4_and_letter(tmp_path):
+    columns = pd.MultiIndex.from_product([[f"seat {n}" for n in range(1, 7)], list("-1234")])
+    levels = pd.DataFrame(3, [f"{n} trumps, right bauer, 1 ace" for n in range(12)], columns)
+    grid = Grid("Title", "", levels.map("{}?".format), levels, list("abcd"), ["A note. " * 60])
+    save_card(SimpleNamespace(_grid=lambda: grid), tmp_path / "card.pdf")
+    [size] = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", (tmp_path / "card.pdf").read_bytes())
+    assert float(size[0]) <= 595.3
+    assert float(size[1]) <= 792
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_the_command_repeats_its_bytes(dirty, tmp_path, kind):
+    saved, first, second = (tmp_path / name for name in ("a.json", f"a.{kind}", f"b.{kind}"))
+    dirty.save(saved)
+    for out in (first, second):
+        assert cli.run(["plot", str(saved), "--out", str(out)]) == 0
+    assert first.read_bytes() == second.read_bytes()
+
+
+def test_the_command_overlays_files_and_parts_games(dirty, clubs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for result, name in ((dirty, "old.json"), (dirty, "new.json"), (clubs, "other.json")):
+        result.save(name)
+    assert cli.run(["plot", "old.json", "new.json", "other.json", "--out", "all.svg"]) == 0
+    picture = (tmp_path / "all.svg").read_text(encoding="utf-8")
+    assert picture.count('id="axes_') == 2
+    assert "old: basic" in picture
+    assert "new: basic" in picture
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--hands 1e12 --out x.jpg", ".png"),
+        ("--hands 1e12 --out taken.png", "--force"),
+        ("--hands 1e12 --strategy basic --kind totals --out x.png", "can be scores"),
+        ("run.json --kind meld-values --out x.png", "trick-odds"),
+        ("run.json --seed 2 --out x.png", "--seed is for a new run"),
+        ("run.json --game clubs --out x.png", "no result for clubs"),
+    ],
+)
+def test_mistakes_are_found_before_work(dirty, tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    dirty.save("run.json")
+    (tmp_path / "taken.png").touch()
+    assert cli.run(["plot", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "x.png").exists()
+
+
+def test_importing_does_not_load_matplotlib():
+    code = "import sys, clubs_sim.cli, clubs_sim.plots; sys.exit('matplotlib' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
