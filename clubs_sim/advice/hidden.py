@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clubs_sim.advice.shuffling import deal_hidden
 from clubs_sim.core.batch import Batch, Ints
@@ -43,8 +44,9 @@ class Positions:
                 setattr(self._fresh, name, getattr(states[0], name))
 
     @property
-    def has_hints(self) -> bool:
-        return bool(self._telling.any())
+    def hinted(self) -> NDArray[np.bool_]:
+        """For each position, whether any move so far says something about hidden cards."""
+        return np.asarray(self._telling.any(axis=1))
 
     def guess(self, which: Ints, indexes: Ints, attempts: Ints) -> tuple[Ints, Ints]:
         """For each index and attempt: the cards of each pile, and how surprising the bidding is."""
@@ -57,7 +59,7 @@ class Positions:
                 "given the suits that they have failed to follow"
             )
         surprise = np.zeros(len(which), np.int64)
-        if self.has_hints:
+        if self.hinted.any():
             self._fill(replay, cards)
             if self._fresh.in_game:
                 replay["totals"] = self._batch["totals"][which]

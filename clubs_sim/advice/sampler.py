@@ -24,7 +24,7 @@ class Sampler:
     def __init__(self, engine: Engine, state: Any, seed: int, purpose: Purpose) -> None:
         self._positions = Positions(engine, [seeded(state, seed, purpose)])
         pilot = Positions(engine, [seeded(state, seed, Purpose.PILOT)])
-        indexes = np.arange(_PILOT_GUESSES if pilot.has_hints else 1)
+        indexes = np.arange(_PILOT_GUESSES if pilot.hinted[0] else 1)
         _, surprise = pilot.guess(np.zeros_like(indexes), indexes, np.zeros_like(indexes))
         self.tolerance = int(np.sort(surprise)[int(_LEAST_ACCEPTED * len(surprise))])
         self.accepted = float(np.mean(surprise <= self.tolerance))

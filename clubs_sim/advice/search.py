@@ -7,17 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.advice.hidden import Positions
-from clubs_sim.advice.rollouts import play_out
-from clubs_sim.advice.worth import worth_to
-from clubs_sim.core.batch import BATCH_HANDS, Batch, Ints, batches
-from clubs_sim.core.chance import Purpose, decision_bits, seeded
+from clubs_sim.advice.lookahead import leads, rebuilt, values_of
+from clubs_sim.core.batch import Batch, Ints
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.game import Game, Phase
 from clubs_sim.core.options import Rules
 from clubs_sim.core.policy import Player, Policy, digest
-from clubs_sim.core.state import ASKED, INVALID, UNDECIDED
-from clubs_sim.core.views import as_known_to_mover
+from clubs_sim.core.state import ASKED, INVALID
 
 # A block function, as numba calls one: result, exception, block, lanes and two spare integers.
 _BLOCK_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * 6)
@@ -44,7 +40,7 @@ class SearchPlayer(Player):
             moves = block["move"]
             asked = np.flatnonzero(moves == ASKED)
             try:
-                states = [_rebuilt(block.state(lane)) for lane in asked.tolist()]
+                states = [rebuilt(block.state(lane)) for lane in asked.tolist()]
                 moves[asked] = best_moves(engine, phase, states, self.effort)
             except BaseException as error:  # it cannot cross the compiled engine
                 moves[asked], local.error = INVALID, error
@@ -57,14 +53,6 @@ class SearchPlayer(Player):
         function = _BLOCK_FUNCTION(decide)
         address = ctypes.cast(function, ctypes.c_void_p).value
         return Policy(int(address or 0), keeps=function, failure=failure)
-
-
-def _rebuilt(state: Any) -> Any:
-    """The position as its mover knows it, with the view's random bits in place of the seed."""
-    known = seeded(as_known_to_mover(state), 0, Purpose.SEARCH)
-    known.index_high, known.index_low, known.round = decision_bits(state), 0, 0
-    known.player_at, known.move = list(range(len(known.player_at))), UNDECIDED
-    return known
 
 
 def best_moves(engine: Engine, phase: Phase, states: list[Any], effort: float) -> Ints:
@@ -83,9 +71,9 @@ def best_moves(engine: Engine, phase: Phase, states: list[Any], effort: float) -
         if not numbers:
             break
         chosen = [(states[n], options[n], scale * samples[n]) for n in numbers]
-        leads = compare(engine, phase, chosen, look)
+        ahead = map(leads, values_of(engine, phase, chosen, look, choices.GUESSES_PER_SAMPLE))
         numbers_ahead = []
-        for number, lead in zip(numbers, leads, strict=True):
+        for number, lead in zip(numbers, ahead, strict=True):
             if lead.max() > bar:
                 rivals = [n for n in np.argsort(-lead, kind="stable")[:2] if lead[n] > bar]
                 options[number] = [options[number][n] for n in (0, *rivals)]
@@ -93,54 +81,3 @@ def best_moves(engine: Engine, phase: Phase, states: list[Any], effort: float) -
         numbers = numbers_ahead
     moves[numbers] = [options[number][1] for number in numbers]
     return moves
-
-
-def fitting_guesses(
-    engine: Engine, states: list[Any], samples: Ints, look: int
-) -> tuple[Batch, Ints]:
-    """Up to `samples` guesses for each state, of those that fit the bidding best; and whose they are."""
-    positions = Positions(engine, states)
-    guesses = samples * engine.game.part("choices").GUESSES_PER_SAMPLE
-    which = np.repeat(np.arange(len(states)), guesses)
-    starts = np.cumsum(guesses) - guesses
-    indexes = (
-        np.array([s.index_high for s in states])[which] << 31
-        | np.arange(len(which)) - starts[which]
-    )
-    parts = [
-        positions.guess(which[a : a + n], indexes[a : a + n], np.full(n, look))
-        for a, n in batches(0, len(which))
-    ]
-    cards, surprise = (np.concatenate(columns) for columns in zip(*parts, strict=True))
-    kept = []
-    for start, count, wanted in zip(starts, guesses, samples, strict=True):
-        own = surprise[start : start + count]
-        tolerance = np.partition(own, wanted // 4)[wanted // 4]
-        kept.append(start + np.flatnonzero(own <= tolerance)[:wanted])
-    lanes = np.concatenate(kept)
-    return positions.completed(which[lanes], cards[lanes], indexes[lanes]), which[lanes]
-
-
-def compare(
-    engine: Engine, phase: Phase, cases: list[tuple[Any, list[int], int]], look: int
-) -> list[Any]:
-    """For each (state, moves, samples): how many standard errors each move is ahead of the first."""
-    states, options, samples = (list(column) for column in zip(*cases, strict=True))
-    hands, owners = fitting_guesses(engine, states, np.array(samples), look)
-    groups = np.split(np.arange(hands.size), np.flatnonzero(np.diff(owners)) + 1)
-    lanes = np.concatenate(
-        [np.tile(g, len(moves)) for g, moves in zip(groups, options, strict=True)]
-    )
-    moves = np.concatenate([np.repeat(m, len(g)) for g, m in zip(groups, options, strict=True)])
-    worth, usual_points = [], engine.game.part("choices").HAND_POINTS
-    for first, size in batches(0, len(lanes), BATCH_HANDS):
-        batch = hands.take(lanes[first : first + size])
-        seats = batch["seat"]
-        play_out(engine, batch, seats, {phase.flag: moves[first : first + size]})
-        worth.append(worth_to(engine.game, engine.rules, batch, seats, *usual_points))
-    sizes = np.cumsum([len(group) * len(each) for group, each in zip(groups, options, strict=True)])
-    leads = []
-    for values, each in zip(np.split(np.concatenate(worth), sizes[:-1]), options, strict=True):
-        gaps = values.reshape(len(each), -1) - values[: len(values) // len(each)]
-        leads.append(gaps.mean(axis=1) * gaps.shape[1] ** 0.5 / (gaps.std(axis=1) + 1e-9))
-    return leads

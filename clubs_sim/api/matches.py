@@ -18,14 +18,14 @@ from clubs_sim.core.options import Rules
 from clubs_sim.display.matches import match_findings, match_sections
 from clubs_sim.display.page import Page
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.matches import MAX_GAME_HANDS, Duplicate
+from clubs_sim.runs.matches import DEFAULT_MAX_HANDS, MAX_GAME_HANDS, Duplicate
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-DEFAULT_GAMES, DEFAULT_MAX_HANDS = 10_000, 500
+DEFAULT_GAMES = 10_000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

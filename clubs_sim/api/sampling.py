@@ -15,7 +15,7 @@ from clubs_sim.core.errors import InputError
 from clubs_sim.core.numbers import parse_count, parse_seed
 from clubs_sim.core.options import Rules
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.simulation import Simulation
+from clubs_sim.runs.simulation import Simulation, as_frame
 
 MAX_SAMPLE_HANDS = 5 * 10**7  # about 10 GB
 
@@ -51,10 +51,8 @@ def sample_chunks(
             for name, values in part.items():
                 columns[name][row : row + len(values)] = values
             row += len(part["seat"])
-        for name, categories in game.part("columns").CATEGORIES.items():
-            columns[name] = pd.Categorical.from_codes(columns[name], categories)
-        offset = (start - first) * rules.players
-        rows = pd.DataFrame(columns, pd.RangeIndex(offset, offset + row), copy=False)
+        rows = as_frame(game, columns)
+        rows.index += (start - first) * rules.players
         rows.attrs["seed"] = seed
         return rows
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from clubs_sim.advice.search import SearchPlayer
 from clubs_sim.api.results import Result
+from clubs_sim.api.table_players import table_player
 from clubs_sim.api.user_files import load_from_file
 from clubs_sim.core.errors import InputError, StrategyError, quoted, unknown
 from clubs_sim.core.game import Game
@@ -87,7 +88,7 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
             )
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
     if isinstance(strategy, Result):
-        return _table_player(game, rules, strategy, "bid table")
+        return table_player(game, rules, strategy, "bid table")
     if not isinstance(strategy, str | os.PathLike):
         raise InputError(f"a strategy is a name, a file or a cs.Strategy, not {quoted(strategy)}")
     text = os.fspath(strategy).strip()
@@ -101,14 +102,8 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
             game, rules, _from_file(*((text, "") if text.endswith(".py") else (file, name)))
         )
     if Path(text).suffix.lower() in (".csv", ".tsv", ".txt", ".json"):
-        return _table_player(game, rules, text, Path(text).name)
+        return table_player(game, rules, text, Path(text).name)
     raise unknown("strategy", text, [*game.players, "search", "FILE.py:NAME", "TABLE.csv"])
-
-
-def _table_player(game: Game, rules: Rules, table: Any, name: str) -> Player:
-    from clubs_sim.api.bids import table_player  # bid tables are themselves made with players
-
-    return table_player(game, rules, table, name)
 
 
 def _from_file(file: str, name: str) -> Strategy:

@@ -96,3 +96,8 @@ class ScalarPlayer(Player):
 def functions_of(module: ModuleType, phases: Iterable[Phase]) -> dict[str, Any]:
     """A module's function for each decision."""
     return {phase.decision: getattr(module, phase.decision) for phase in phases if phase.decision}
+
+
+def looked_up(params: Params, place: int) -> int:
+    """An entry of a table. Idle lanes ask too, about places that may not exist."""
+    return int(params[min(max(place, 0), len(params) - 1)])

@@ -24,12 +24,9 @@ def fit(game: str, updates: int = 60, seed: int = 2**40, out: Path | None = None
         for number, result in enumerate(
             school.rounds(table, updates * (1 if first_learners else 2)), 1
         ):
-            print(
-                f"{describe_rules(table)}, round {number}: "
-                "{:+.3f} ± {:.3f} points a hand on the last round, ".format(*result.over_last)
-                + "{:+.3f} ± {:.3f} on basic".format(*result.over_basic),
-                flush=True,
-            )
+            last, basic = (f"{g.value:+.3f} ± {g.high - g.value:.3f}" for g in result[1:])
+            line = f"round {number}: {last} points a hand on the last round, {basic} on basic"
+            print(f"{describe_rules(table)}, {line}", flush=True)
         name = result.player.table_of(table)
         weights |= {f"{name}.{menu}": each for menu, each in result.player.trial_weights.items()}
         first_learners = first_learners or copy.deepcopy(school.learners)

@@ -7,9 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clubs_sim.core.batch import batches
-from clubs_sim.core.chance import seeded
-from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.fitted import FittedPlayer
 from clubs_sim.core.game import Game
@@ -17,6 +14,9 @@ from clubs_sim.core.options import Rules
 from clubs_sim.core.policy import Player
 from clubs_sim.fitting.learner import Learner
 from clubs_sim.fitting.practice import Lesson, practise
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.duels import gain
+from clubs_sim.stats.intervals import Estimate
 
 _HANDS = 2048  # under one set of rules
 _SITTINGS = 8  # sets of rules in one update
@@ -25,33 +25,10 @@ _FIRST_RATE, _SLOWING, _LEAST_ROUNDS = 3e-3, 0.55, 6
 _TEST_HANDS = 131_072
 
 
-class Gain(NamedTuple):
-    points: float
-    margin: float
-
-
 class Round(NamedTuple):
     player: FittedPlayer
-    over_last: Gain
-    over_basic: Gain
-
-
-def gain(game: Game, rules: Rules, player: Player, field: Player, seed: int) -> Gain:
-    """What one seat earns a hand by changing from `field` to `player`, on the same deals."""
-    dealer = Dealer(game, rules, seeded(game.fresh_state(rules), seed))
-    changed = Engine(game, rules, [player] + [field] * (rules.players - 1))
-    unchanged = Engine(game, rules, [field] * rules.players)
-    differences = []
-    for number, (first, hands) in enumerate(batches(0, _TEST_HANDS, 8192)):
-        points = []
-        for engine in (changed, unchanged):
-            batch = dealer.deal(first, hands)
-            batch["player_at"] = np.roll(np.arange(1, rules.players + 1), number)
-            engine.finish(batch)
-            points.append(batch["points", number % rules.players + 1])
-        differences.append(points[0] - points[1])
-    gains = np.concatenate(differences)
-    return Gain(float(gains.mean()), float(1.96 * gains.std() / len(gains) ** 0.5))
+    over_last: Estimate
+    over_basic: Estimate
 
 
 class School:
@@ -68,11 +45,15 @@ class School:
             for _ in range(updates):
                 self._update(table, _FIRST_RATE * _SLOWING**number)
             player, seed = self._pupil(), int(self._chance.integers(2**63))
-            gains = (gain(self._game, table, player, field, seed) for field in (last, basic))
+            gains = (self._gain(table, player, field, seed) for field in (last, basic))
             yield (result := Round(player, *gains))
-            if number + 1 >= _LEAST_ROUNDS and result.over_last.points <= result.over_last.margin:
+            if number + 1 >= _LEAST_ROUNDS and result.over_last.low <= 0:
                 return
             last = player
+
+    def _gain(self, table: Rules, player: Player, field: Player, seed: int) -> Estimate:
+        others = [field] * (table.players - 1)
+        return gain(self._game, table, player, field, others, _TEST_HANDS, seed, Workers(1))
 
     def _pupil(self) -> FittedPlayer:
         weights = {name: learner.rounded() for name, learner in self.learners.items()}

@@ -11,7 +11,7 @@ from clubs_sim.core.tallies import Tallies
 from clubs_sim.runs.games import play_games, play_round
 from clubs_sim.runs.simulation import Chunk
 
-MAX_GAME_HANDS = 10_000
+DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
 """Playing many single hands: for their tallies, their records, or a row for each seat."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from clubs_sim.core.batch import Batch, batches
 from clubs_sim.core.engine import Engine
+from clubs_sim.core.game import Game
 from clubs_sim.core.hand import hand_record
 from clubs_sim.core.tallies import Tallies
 
@@ -65,12 +68,12 @@ class Simulation:
         )
         return [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
 
-    def rows(self, first: int, hands: int) -> Columns:
+    def rows(self, first: int, hands: int, seats: Sequence[int] = ()) -> Columns:
         """One row for each deal and seat."""
         batch = self.source.deal(first, hands)
         self.engine.finish(batch)
         describe, indexes = self.engine.game.part("columns").columns, batch.indexes
-        seats = [
+        parts = [
             {
                 "deal": indexes,
                 "seat": np.full(hands, seat, np.int8),
@@ -81,6 +84,12 @@ class Simulation:
                     for name in ("tricks", "score", "points")
                 },
             }
-            for seat in range(1, batch.players + 1)
+            for seat in seats or range(1, batch.players + 1)
         ]
-        return {name: np.stack([s[name] for s in seats], axis=1).ravel() for name in seats[0]}
+        return {name: np.stack([s[name] for s in parts], axis=1).ravel() for name in parts[0]}
+
+
+def as_frame(game: Game, columns: Columns) -> pd.DataFrame:
+    categories = game.part("columns").CATEGORIES.items()
+    named = {name: pd.Categorical.from_codes(columns[name], labels) for name, labels in categories}
+    return pd.DataFrame({**columns, **named}, copy=False)

@@ -35,11 +35,11 @@ def _always_stay(view: state.View, params: Params) -> bool:
     return True
 
 
-_STAYER = ScalarPlayer("strong", {"stay": _always_stay})
+STAYER = ScalarPlayer("strong", {"stay": _always_stay})
 
 
 def _shortcut(rules: DirtyClubs, phase: int) -> Player | None:
-    return _STAYER if phase == state.STAY and rules.no_trick_penalty == 0 else None
+    return STAYER if phase == state.STAY and rules.no_trick_penalty == 0 else None
 
 
 PLAYER = FittedPlayer(

@@ -1,0 +1,81 @@
+"""Looking ahead from many positions at once, each from what its mover knows."""
+
+from typing import Any
+
+import numpy as np
+
+from clubs_sim.advice.hidden import Positions
+from clubs_sim.advice.rollouts import play_out
+from clubs_sim.advice.worth import worth_to
+from clubs_sim.core.batch import Batch, Ints, batches
+from clubs_sim.core.chance import Purpose, decision_bits, seeded
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.game import Phase
+from clubs_sim.core.state import UNDECIDED
+from clubs_sim.core.views import as_known_to_mover
+from clubs_sim.stats.intervals import Doubles
+
+Case = tuple[Any, list[int], int]  # a rebuilt state, the moves to try, and how many samples
+
+
+def rebuilt(state: Any) -> Any:
+    """The position as its mover knows it, with the view's random bits in place of the seed."""
+    known = seeded(as_known_to_mover(state), 0, Purpose.SEARCH)
+    known.index_high, known.index_low, known.round = decision_bits(state), 0, 0
+    known.player_at, known.move = list(range(len(known.player_at))), UNDECIDED
+    return known
+
+
+def _fitting_guesses(
+    engine: Engine, states: list[Any], samples: Ints, guesses: Ints, look: int
+) -> tuple[Batch, list[Ints]]:
+    """The guesses that fit the bidding best, from a quarter to all of `samples`; and each state's."""
+    positions = Positions(engine, states)
+    guesses = np.where(positions.hinted, guesses, samples)
+    which, starts = np.repeat(np.arange(len(states)), guesses), np.cumsum(guesses) - guesses
+    streams = np.array([state.index_high for state in states]) << 31
+    indexes = (streams - starts)[which] + np.arange(len(which))
+    parts = [
+        positions.guess(which[first : first + n], indexes[first : first + n], np.full(n, look))
+        for first, n in batches(0, len(which))
+    ]
+    cards, surprise = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+    kept = []
+    for start, count, wanted in zip(starts, guesses, samples, strict=True):
+        own = surprise[start : start + count]
+        tolerance = np.partition(own, wanted // 4)[wanted // 4]
+        kept.append(start + np.flatnonzero(own <= tolerance)[:wanted])
+    lanes = np.concatenate(kept)
+    groups = np.split(
+        np.arange(len(lanes)), np.cumsum([len(each) for each in kept[:-1]], dtype=int)
+    )
+    return positions.completed(which[lanes], cards[lanes], indexes[lanes]), groups
+
+
+def values_of(
+    engine: Engine, phase: Phase, cases: list[Case], look: int, guesses_per_sample: int
+) -> list[Doubles]:
+    """For each case, [move, sample]: what the hand brings its mover. Each `look` guesses afresh."""
+    if not cases:
+        return []
+    states, options, samples = (list(column) for column in zip(*cases, strict=True))
+    counts = np.array(samples)
+    hands, groups = _fitting_guesses(engine, states, counts, counts * guesses_per_sample, look)
+    pairs = list(zip(groups, options, strict=True))
+    lanes = np.concatenate([np.tile(group, len(moves)) for group, moves in pairs])
+    tried = np.concatenate([np.repeat(moves, len(group)) for group, moves in pairs])
+    worth, usual_points = [], engine.game.part("choices").HAND_POINTS
+    for first, size in batches(0, len(lanes)):
+        batch = hands.take(lanes[first : first + size])
+        seats = batch["seat"]
+        play_out(engine, batch, seats, {phase.flag: tried[first : first + size]})
+        worth.append(worth_to(engine.game, engine.rules, batch, seats, *usual_points))
+    ends = np.cumsum([len(group) * len(moves) for group, moves in pairs])
+    parts = np.split(np.concatenate(worth), ends[:-1])
+    return [part.reshape(len(moves), -1) for part, moves in zip(parts, options, strict=True)]
+
+
+def leads(values: Doubles) -> Doubles:
+    """How many standard errors each move is ahead of the first."""
+    gaps = values - values[0]
+    return np.asarray(gaps.mean(axis=1) * gaps.shape[1] ** 0.5 / (gaps.std(axis=1) + 1e-9))

@@ -1,0 +1,161 @@
+"""The bid card of Clubs: its kinds of hand, its candidates, and a player that follows it."""
+
+from functools import cache
+from itertools import product
+from math import comb, factorial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clubs_sim.clubs import notation
+from clubs_sim.clubs.bids import bid_foul, hand_size
+from clubs_sim.clubs.columns import contract
+from clubs_sim.clubs.melds import natural_clubs
+from clubs_sim.clubs.rules import DECK_SIZE, Clubs
+from clubs_sim.clubs.state import BID, View
+from clubs_sim.clubs.strategies.strong_bids import BIDS
+from clubs_sim.clubs.tallies import HOLDINGS, holdings
+from clubs_sim.core.batch import Batch, Ints
+from clubs_sim.core.card_text import words
+from clubs_sim.core.cards import count
+from clubs_sim.core.errors import InputError, quoted
+from clubs_sim.core.policy import Params, looked_up
+
+FEATURES = list(HOLDINGS)
+KEYS = ["seat", *FEATURES]
+ALSO = "p_natural_club", "natural_club"  # one more chance for the table, and the sum behind it
+
+HAS_FULL_TABLE = False
+HANDS, COST = 1_600_000, 5  # the usual budget, and the hands played for each sample of a quota
+CLOSE, BOLD = 1.0, 6.0  # in points: a tie; and what a bolder bidder will pay for risk
+CHECKS = {"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240}
+
+_RANKS, _WILDS = 12, 6
+_KINDS = 2 * 3 * 4 * 3
+_SUIT_SETS = [[bits for bits in range(16) if bits.bit_count() == size] * 12 for size in range(5)]
+_SUIT_CHOICES = np.array([sets[:12] for sets in _SUIT_SETS])  # 12 is a multiple of 1, 4 and 6
+
+
+def kind_of(fours: int, threes: int, pairs: int, wilds: int) -> tuple[int, int, int, int]:
+    """The row for some counts. Each of its numbers stands for those up to the next row's."""
+    has_four = fours > 0
+    threes = min(threes, 2 - has_four)
+    many = 3 - (has_four | (threes == 2))
+    # Pairs come in two classes, few and many, and the stronger hands have room for fewer.
+    return int(has_four), threes, many * (pairs >= many), min(wilds, 2)
+
+
+@cache
+def _shapes(size: int) -> dict[tuple[int, ...], tuple[Ints, NDArray[np.float64]]]:
+    """For each kind: its exact (fours, threes, pairs, singles, wilds), and each one's chance."""
+    found: dict[tuple[int, ...], list[tuple[tuple[int, ...], float]]] = {}
+    for fours, threes, pairs, wilds in product(range(5), range(7), range(10), range(_WILDS + 1)):
+        singles = size - wilds - 4 * fours - 3 * threes - 2 * pairs
+        absent = _RANKS - fours - threes - pairs - singles
+        if singles >= 0 and absent >= 0:
+            ranks = factorial(_RANKS)
+            for group in (fours, threes, pairs, singles, absent):
+                ranks //= factorial(group)
+            hands = ranks * 4**threes * 6**pairs * 4**singles * comb(_WILDS, wilds)
+            shape = (fours, threes, pairs, singles, wilds), hands / comb(DECK_SIZE, size)
+            found.setdefault(kind_of(fours, threes, pairs, wilds), []).append(shape)
+    return {
+        k: (np.array([s for s, _ in v]), np.array([p for _, p in v]))
+        for k, v in sorted(found.items())
+    }
+
+
+def _kinds_at(players: int) -> list[tuple[int, ...]]:
+    """Those that the biggest hand at the table can be of."""
+    return list(_shapes(hand_size(players, 1)))
+
+
+def kinds(rules: Clubs, seat: int) -> pd.DataFrame:
+    """Every hand is of exactly one kind. `share` is how many of them are."""
+    shapes = _shapes(hand_size(rules.players, seat))
+    rows = [(*k, shapes[k][1].sum() if k in shapes else 0.0) for k in _kinds_at(rules.players)]
+    return pd.DataFrame(rows, columns=[*FEATURES, "share"])
+
+
+def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, chance: np.random.Generator) -> Ints:
+    """Hands of one kind, each as likely as in a real deal."""
+    shapes, chances = _shapes(hand_size(rules.players, seat))[_kinds_at(rules.players)[kind]]
+    drawn = shapes[chance.choice(len(shapes), len(lanes), p=chances / chances.sum())]
+    order = chance.random((len(lanes), _RANKS)).argsort(axis=1)
+    held = (order[:, :, None] < drawn[:, None, :4].cumsum(axis=2)).sum(axis=2)
+    digits = _SUIT_CHOICES[held, chance.integers(12, size=held.shape)]
+    wilds = chance.random((len(lanes), _WILDS)).argsort(axis=1) < drawn[:, 4:]
+    naturals = (digits << 4 * np.arange(_RANKS)).sum(axis=1)
+    return np.asarray(naturals | (wilds << 4 * _RANKS + np.arange(_WILDS)).sum(axis=1))
+
+
+def deals_for(quota: Ints, seat: int) -> Ints:
+    return quota
+
+
+def contexts() -> dict[str, Any]:
+    """No bid has to be beaten, so a row averages over whatever the earlier seats bid."""
+    return {}
+
+
+def to_beat(batch: Batch) -> Ints:
+    return np.zeros(batch.size, np.int64)
+
+
+def allowed(rules: Clubs, seat: int) -> NDArray[np.bool_]:
+    return np.ones((1, len(BIDS)), bool)
+
+
+def expected(legal: NDArray[np.bool_], opening: int) -> Ints:
+    return np.array([-1])
+
+
+def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
+    return {BID: np.array(BIDS)[candidates]}
+
+
+def outcome(batch: Batch, seat: int) -> tuple[Any, ...]:
+    melds: Any = batch["melds", seat]
+    return *contract(batch, seat), natural_clubs(melds) != 0
+
+
+def labels(candidates: Ints) -> list[str]:
+    return [notation.bid_name(BIDS[candidate]) for candidate in candidates]
+
+
+def _code(text: str) -> int | None:
+    return notation.parse_bid(["BID", *words(text.lower().removeprefix("bid").rstrip("?"))])
+
+
+def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
+    """A bid as a spreadsheet holds it."""
+    if (code := _code(text)) is None:
+        raise InputError(f"{quoted(text)} is not a bid; write it like 1P0T1C")
+    if reason := bid_foul(None, code):
+        raise InputError(f"{quoted(text)} is not allowed: {reason}")
+    return notation.bid_name(code)
+
+
+def _place(seat: Any, fours: Any, threes: Any, pairs: Any, wilds: Any) -> Any:
+    return (seat - 1) * _KINDS + ((fours * 3 + threes) * 4 + pairs) * 3 + wilds
+
+
+def as_params(rules: Clubs, card: pd.DataFrame, column: str = "bid") -> Params:
+    bids = np.zeros(rules.players * _KINDS)
+    bids[_place(*(card[key].to_numpy() for key in KEYS))] = [_code(text) for text in card[column]]
+    return bids
+
+
+def bid(view: View, params: Params) -> int:
+    fours, threes, pairs, wilds = holdings(view.hand)
+    kind = kind_of(count(fours), count(threes), count(pairs), count(wilds))
+    return looked_up(params, _place(view.seat, kind[0], kind[1], kind[2], kind[3]))
+
+
+def features_of(hand: int) -> tuple[int, ...]:
+    return kind_of(*map(count, holdings(hand)))
+
+
+FUNCTIONS = {"bid": bid}

@@ -1,0 +1,50 @@
+"""What one seat gains by changing its strategy, measured on the same deals with and without."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clubs_sim.core.batch import batches
+from clubs_sim.core.chance import seeded
+from clubs_sim.core.dealing import Dealer
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.game import Game
+from clubs_sim.core.options import Rules
+from clubs_sim.core.policy import Player
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.stats.intervals import Estimate, plain_mean
+
+
+@dataclass(frozen=True)
+class _Duel:
+    engines: tuple[Engine, Engine]
+    dealer: Dealer
+
+    def __call__(self, first: int, hands: int) -> tuple[int, int]:
+        players, points = self.engines[0].rules.players, []
+        seats = np.arange(first, first + hands) % players  # of player 1, counted from 0
+        for engine in self.engines:
+            batch = self.dealer.deal(first, hands)
+            batch["player_at"] = (np.arange(players) - seats[:, None]) % players + 1
+            engine.finish(batch)
+            points.append(batch["points"][np.arange(hands), seats])
+        gains = points[0] - points[1]
+        return int(gains.sum()), int(gains @ gains)
+
+
+def gain(
+    game: Game,
+    rules: Rules,
+    new: Player,
+    old: Player,
+    others: Sequence[Player],
+    hands: int,
+    seed: int,
+    workers: Workers,
+) -> Estimate:
+    """Points a hand, over all seats in turn."""
+    engines = Engine(game, rules, [new, *others]), Engine(game, rules, [old, *others])
+    duel = _Duel(engines, Dealer(game, rules, seeded(game.fresh_state(rules), seed)))
+    sums = list(workers.map(duel, batches(0, hands, min(8192, hands // 32 + 1))))
+    return plain_mean(hands, *map(sum, zip(*sums, strict=True)))
