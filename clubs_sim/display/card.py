@@ -26,8 +26,8 @@ class _Pen:
     y: float = 0
 
     def write(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
-        style = {"color": "black", "va": "center_baseline", "in_layout": False} | PLAIN | style
-        self.ax.text(x, y, legible(text), fontsize=size, **style)
+        usual: dict[str, Any] = {"color": "black", "va": "center_baseline", "in_layout": False}
+        self.ax.text(x, y, legible(text), fontsize=size, **usual | PLAIN | style)
 
     def paragraph(self, text: str, size: float, bold: bool = False) -> None:
         for line in wrapped(text, self.width, size * (1.15 if bold else 1)):

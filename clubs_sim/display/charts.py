@@ -64,5 +64,5 @@ def draw_meld_values(ax: Axes, table: pd.DataFrame, caption: Sequence[str]) -> A
         handles.append(bars(ax, x, rows, "value", 1, place, of))
     ax.set_xticks(range(len(ranks)), ranks)
     legend(ax, handles, kinds)
-    title, y_label = "What a meld earns once excess is zeroed", "points (higher is better)"
-    return finish(ax, title, [*caption, WHISKERS], "rank", y_label)
+    title, y_label = "What a meld earns", "points (higher is better)"
+    return finish(ax, title, [*caption, f"Once excess is zeroed. {WHISKERS}"], "rank", y_label)

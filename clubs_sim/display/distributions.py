@@ -24,7 +24,7 @@ class Series:
 
 def bin_width(span: int, grain: int) -> int:
     """A round multiple of `grain`, so that each bin holds as many likely values as the next."""
-    widths = (step * 10**power for power in count() for step in (1, 2, 4, 5))
+    widths = (step * int(10**power) for power in count() for step in (1, 2, 4, 5))
     return next(w for w in widths if w % grain == 0 and span <= w * _MOST_BINS)
 
 

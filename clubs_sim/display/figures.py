@@ -12,7 +12,7 @@ Plot = Callable[..., Any]  # takes `ax=`
 CARD = "card"  # the name of the one plot that takes a whole sheet
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
-SHEET_MARGINS = {"left": 0.06, "right": 0.94, "bottom": 0.05, "top": 0.95}
+SHEET_MARGINS: dict[str, Any] = {"left": 0.06, "right": 0.94, "bottom": 0.05, "top": 0.95}
 
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
