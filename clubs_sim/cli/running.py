@@ -1,6 +1,7 @@
 """Running simulations and matches from the command line, to their end or to Ctrl-C."""
 
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,7 +26,8 @@ def run_and_show(
     from clubs_sim.runs.chunks import Workers
 
     if output.table is not None:  # a misspelt table must not cost a long run
-        pages([plan(0)[0] for plan in plans], output.table)
+        with warnings.catch_warnings(action="ignore"):  # the figures of no hands are 0 / 0
+            pages([plan(0)[0] for plan in plans], output.table)
     try:
         with cluster(scheduler) as executor, progress_shown("playing") as progress:
             workers = Workers.of(threads, executor)

@@ -4,10 +4,12 @@ import io
 import json
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -33,33 +35,67 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
     console = Console(
         file=out, width=width, force_terminal=bold, color_system="standard" if bold else None
     )
+    ruled = bold and not ascii_only
 
     def text(words: str, style: str = "") -> Text:
         return Text(printable(to_ascii(words) if ascii_only else words), style)
+
+    def table_of(cells: pd.DataFrame) -> Table:
+        table = Table(box=box.SIMPLE_HEAD if ruled else None, pad_edge=False, show_edge=False)
+        for place, (name, column) in enumerate(cells.items()):
+            is_long = column.str.len().max() > _LONG_TEXT
+            table.add_column(
+                text(str(name)),
+                justify="left" if place == 0 or is_long else "right",
+                overflow="fold",
+                width=None if is_long else _least_width(column),
+                no_wrap=not is_long,
+            )
+        for row in cells.itertuples(index=False):
+            table.add_row(*map(text, row))
+        return table
 
     console.print(text(page.title, "bold"))
     for line in filter(None, [page.subtitle, *page.findings]):
         console.print(text(line))
     for section in page.sections:
-        table = Table(
-            box=box.SIMPLE_HEAD if bold and not ascii_only else None,
-            pad_edge=False,
-            show_edge=False,
-        )
-        for place, (name, cells) in enumerate(section.table.items()):
-            is_label = place == 0 or cells.str.len().max() > _LONG_TEXT
-            table.add_column(
-                text(str(name)), justify="left" if is_label else "right", overflow="fold"
-            )
-        for row in section.table.itertuples(index=False):
-            table.add_row(*map(text, row))
         console.print(text(f"\n{section.title}", "bold"))
-        console.print(table if len(section.table) else text("(none)"))
+        if section.table.empty:
+            console.print("(none)")
+        else:
+            cells = section.table
+            if ascii_only:
+                cells = cells.map(to_ascii).rename(columns=lambda name: to_ascii(str(name)))
+            for number, part in enumerate(_fitting_parts(cells, width, gap=3 if ruled else 2)):
+                console.line(bool(number))
+                console.print(table_of(part))
         if section.note:
             console.print(text(section.note, "dim"))
     if page.notes:
         console.print(text("\n" + "\n".join(page.notes)))
     return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
+
+
+def _least_width(column: "pd.Series[str]") -> int:
+    """Long text may wrap, but a figure must stay on its line."""
+    return max(cell_len(str(column.name)), min(max(map(cell_len, column)), _LONG_TEXT))
+
+
+def _fitting_parts(cells: pd.DataFrame, width: int, gap: int) -> Iterator[pd.DataFrame]:
+    """A table in parts that fit the width. Each repeats the columns that tell the rows apart."""
+    widths = [_least_width(column) + gap for _, column in cells.items()]
+    keys = 1
+    while keys < len(widths) and sum(widths[: keys + 1]) < width // 2:
+        if not cells.iloc[:, :keys].duplicated().any():
+            break
+        keys += 1
+    part = list(range(keys))
+    for place in range(keys, len(widths)):
+        if len(part) > keys and sum(widths[n] for n in [*part, place]) - gap > width:
+            yield cells.iloc[:, part]
+            part = part[:keys]
+        part.append(place)
+    yield cells.iloc[:, part]
 
 
 def table_page(summary: Page, name: str, table: pd.DataFrame) -> Page:

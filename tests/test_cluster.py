@@ -1,0 +1,144 @@
+"""Dask clusters and other executors give exactly the local result."""
+
+import os
+import socket
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from command_line import BOTH, QUICK, refusal, results
+
+import clubs_sim as cs
+from clubs_sim.runs import chunks
+
+distributed = pytest.importorskip("distributed")
+
+RULES = cs.DirtyClubs()
+STRATEGY_FILE = """
+import clubs_sim as cs
+from clubs_sim.dirty_clubs import kit
+
+def stay(view, params):
+    return kit.count(view.hand & kit.ACES) >= params[0]
+
+wary = cs.Strategy("wary", base="basic", stay=stay, params=[1])
+"""
+
+
+def local_cluster(workers):
+    return distributed.LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        silence_logs=50,
+    )
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as cluster, distributed.Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture(params=["dask", "processes", "threads"])
+def executor(request):
+    if request.param == "dask":
+        yield request.getfixturevalue("client")
+    elif request.param == "processes":
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            yield pool
+    else:
+        with ThreadPoolExecutor(2) as pool:
+            yield pool
+
+
+def simulated(strategies="basic", **options):
+    return cs.simulate(RULES, 20_011, seed=1, strategies=strategies, **options).to_dict()
+
+
+def test_an_executor_gives_the_local_result_with_a_notebooks_strategy(executor):
+    def stay(view, params):
+        return view.seat > params[0]
+
+    seats = [cs.Strategy("late", base="basic", stay=stay, params=[2]), "basic"] * 2
+    assert simulated(seats, executor=executor) == simulated(seats)
+    there, here = (cs.match(RULES, seats, games=200, seed=1, executor=e) for e in (executor, None))
+    assert there.to_dict() == here.to_dict()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{BOTH} --hands 3000",
+        f'{QUICK} --hands 300 --hand "JH JD ?" --seat 2 --moves "bid 2"',
+        f"match {QUICK} --games 200 --strategy mine.py:wary,basic,basic,basic",
+    ],
+)
+def test_a_scheduler_gives_the_local_result(client, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(STRATEGY_FILE)
+    with distributed.get_task_stream(client) as stream:
+        there = results(f"{command} --scheduler {client.scheduler.address}")
+    assert stream.data
+    assert there == results(command)
+
+
+def test_tasks_in_flight_are_bounded():
+    in_flight = []
+
+    class Counting(ThreadPoolExecutor):
+        submitted = 0
+
+        def submit(self, *call):
+            self.submitted += 1
+            return super().submit(*call)
+
+    with Counting(2) as pool:
+        # The first deal is played locally, so the nth report follows n - 1 finished tasks.
+        simulated(
+            executor=pool, progress=lambda *_: in_flight.append(pool.submitted - len(in_flight))
+        )
+    assert pool.submitted > 8
+    assert max(in_flight) <= 4
+
+
+def test_a_worker_with_another_version_is_refused(client, monkeypatch):
+    monkeypatch.setattr(chunks, "build_id", lambda: "0.0.1")
+    message = refusal(f"{QUICK} --hands 100 --scheduler {client.scheduler.address}")
+    assert f"a worker has clubs-sim {cs.__version__}" in message
+    assert "this is 0.0.1" in message
+
+
+def test_a_task_that_fails_on_the_cluster_gets_one_line(client, monkeypatch):
+    monkeypatch.setattr(chunks, "run_remotely", lambda *_: __import__("not_installed"))
+    message = refusal(f"{QUICK} --hands 100 --scheduler {client.scheduler.address}")
+    assert "failed (ModuleNotFoundError" in message
+
+
+def test_a_worker_killed_midway_changes_nothing(client):
+    victims = [min(client.run(os.getpid).values())]
+
+    def kill_one(done, _total):
+        if done > 100 and victims:
+            os.kill(victims.pop(), 9)
+
+    assert simulated(executor=client, progress=kill_one) == simulated()
+    assert not victims
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr("clubs_sim.cli.working.CONNECT_SECONDS", 1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for scheme in ("tcp", "tpc"):
+            address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+            message = refusal(f"{QUICK} --scheduler {address}")
+            assert f"cannot reach a Dask scheduler at {address}" in message
+
+
+def test_a_scheduler_without_workers_is_named(monkeypatch):
+    monkeypatch.setattr("clubs_sim.cli.working.CONNECT_SECONDS", 3)
+    with local_cluster(0) as cluster:
+        assert "has no workers" in refusal(f"{QUICK} --scheduler {cluster.scheduler_address}")

@@ -1,0 +1,193 @@
+"""Saved results, rule files and records: as we write them, and as people's tools save them."""
+
+import json
+import tracemalloc
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import pytest
+from command_line import BOTH, QUICK, printed, refusal, results
+
+import clubs_sim as cs
+from clubs_sim import cli
+from clubs_sim.api.rules import MAX_RULE_FILE_BYTES
+from clubs_sim.api.saved_file import MAX_SAVED_BYTES
+from clubs_sim.cli import replay
+from clubs_sim.core.files import MAX_LINE_CHARS, replacing
+
+# Written in format 1. Every later release must open them, so never make them again.
+SAVED = Path(__file__).with_name("saved")
+HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["run.json", "match.json"])
+def test_format_1_results_open_whole(name):
+    printed(f"merge {SAVED / name} --out again.json")
+    old, new = (json.loads(path.read_text()) for path in (SAVED / name, Path("again.json")))
+    for before, after in zip(old["results"], new["results"], strict=True):
+        assert before.pop("rules").items() <= after["rules"].items()
+        assert before.items() <= after.items()
+
+
+def test_format_1_tallies_keep_their_meaning():
+    hands = cs.replay(SAVED / "hands.jsonl").tables["records"]  # the very hands of run.json
+    assert hands.over.all()
+    assert hands.foul.isna().all()
+    for game, played in hands.groupby("game"):
+        scores = cs.load(SAVED / "run.json", game).tables["scores"]
+        listed = scores.loc[scores.index.repeat(scores["count"]), ["seat", "score"]]
+        expected = [[seat, n] for score in played.score for seat, n in enumerate(score, 1)]
+        assert sorted(listed.to_numpy().tolist()) == sorted(expected)
+    standings = cs.load(SAVED / "match.json").tables["standings"]
+    assert list(standings.p_win) == pytest.approx([0.25] * 4)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{BOTH} --hands 500",
+        f'{QUICK} --hands 50 --hand "JH JD ?" --seat 2 --moves "bid 2"',
+        f"match {QUICK} --games 40",
+        f"replay {SAVED}/hands.jsonl",
+        'solve --deal "JH JD AH KH QH / AS KS QS TS TC / AC KC QC TD QD" --trump H',
+    ],
+)
+def test_a_saved_result_opens_as_it_was_printed(command):
+    shown = results(f"{command} --out saved.json")
+    loaded = cs.load("saved.json")
+    assert [r.to_dict() for r in (loaded if len(shown) > 1 else [loaded])] == shown
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.csv", "csv"), ("a.MD", "markdown")])
+def test_the_extension_picks_the_kind(name, form):
+    out = printed(f"{QUICK} --hands 50 --out {name} --format {form}")
+    assert Path(name).read_text(encoding="utf-8") == out
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft():
+    def write_half():
+        with replacing("kept.txt") as file:
+            file.write(b"half")
+            raise KeyboardInterrupt
+
+    Path("kept.txt").write_text("whole")
+    with pytest.raises(KeyboardInterrupt):
+        write_half()
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept.txt": "whole"}
+
+
+@pytest.mark.parametrize("option", ["--out a.json", "--out a.csv", "--records a.jsonl"])
+def test_a_foreign_file_is_overwritten_only_when_asked(option):
+    file = Path(option.split()[1])
+    file.write_text("mine")
+    assert "--force" in refusal(f"{QUICK} --hands 10 {option}")
+    assert file.read_text() == "mine"
+    printed(f"{QUICK} --hands 10 {option} --force")
+    assert file.read_text() != "mine"
+
+
+@pytest.mark.parametrize("option", ["--out no/a.json", "--out no/a.md", "--records no/a.jsonl"])
+def test_an_unwritable_path_is_reported_before_the_work(option, monkeypatch):
+    monkeypatch.delattr("clubs_sim.runs.chunks.Workers.chunks")
+    assert "cannot write no/a." in refusal(f"{QUICK} {option}")
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:200], "line 1: not a saved result, or cut off"),
+        (lambda text: text.replace('"format":1', '"format":2'), "upgrade clubs-sim"),
+        (lambda text: text.replace('"format":1,', ""), "printed output"),
+        (lambda text: text.replace('"tallies"', '"other"'), "damaged"),
+        (lambda text: "[]", "not a saved result"),
+    ],
+)
+def test_a_damaged_result_is_named(damage, words):
+    Path("bad.json").write_text(damage((SAVED / "run.json").read_text()))
+    with pytest.raises(cs.InputError, match=f"bad.json.*{words}"):
+        cs.load("bad.json")
+
+
+@pytest.mark.parametrize(
+    "resaved",
+    [
+        lambda text: text.encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", " \n\n").encode(),
+        lambda text: text.rstrip().encode(),
+        lambda text: text.lower().encode(),
+        lambda text: text.upper().replace("FALSE", "false").replace("NULL", "null").encode(),
+    ],
+)
+def test_resaved_files_read_like_clean_ones(resaved):
+    for name in ("house.toml", "hands.jsonl"):
+        Path(name).write_bytes(resaved((SAVED / name).read_text()))
+    assert cs.load_rules("house.toml") == HOUSE_RULES
+    clean, read = (
+        cs.replay(folder / "hands.jsonl").tables["records"] for folder in (SAVED, Path())
+    )
+    assert read.drop(columns="line").equals(clean.drop(columns="line"))
+
+
+def test_flags_override_a_rule_file():
+    [result] = results(f"rules --rules {SAVED}/house.toml --players 4")
+    assert (result["rules"]["players"], result["rules"]["no_trick_penalty"]) == (4, 5)
+
+
+def test_a_cut_off_file_names_the_line():
+    lines = (SAVED / "hands.jsonl").read_text().splitlines(keepends=True)
+    Path("cut.jsonl").write_text("".join(lines[:3])[:-40])
+    assert "cut.jsonl, line 3" in refusal("replay cut.jsonl")
+    Path("cut.toml").write_text('players = 4\ngame = "dirty-cl')
+    assert "line 2" in refusal("rules --rules cut.toml")
+
+
+@pytest.mark.parametrize(
+    ("command", "limit"),
+    [
+        ("replay", MAX_LINE_CHARS),
+        ("rules --rules", MAX_RULE_FILE_BYTES),
+        ("merge", MAX_SAVED_BYTES),
+    ],
+)
+def test_a_file_past_its_limit_is_refused(command, limit):
+    with open("huge", "wb") as file:
+        file.truncate(limit + 1)
+    assert f"over the limit of {limit:,}" in refusal(f"{command} huge")
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "json"])
+def test_records_stream_in_constant_memory(form, monkeypatch):
+    def peak(hands):
+        Path("many.jsonl").write_text("{}\n" * hands)
+        tracemalloc.start()
+        try:
+            with open("out", "w") as out, redirect_stdout(out):
+                assert cli.run(["replay", "many.jsonl", "--format", form]) == 0
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    # Judging a hand is slow under tracemalloc, so each gets a fresh copy of one verdict.
+    row = json.dumps({"game": "clubs", "over": True, "tricks": [1], "score": [1], "foul": None})
+    monkeypatch.setattr("clubs_sim.api.replay.open_record", lambda *_: ())
+    monkeypatch.setattr("clubs_sim.api.replay.verdict", lambda: json.loads(row))
+    monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 200)
+    assert peak(1000) * 2 > peak(10_000)
+
+
+def test_streamed_rows_are_those_of_the_table(monkeypatch):
+    monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 5)
+    command = f"replay {SAVED}/hands.jsonl"
+    assert results(command) == results(f"{command} --table records")
+    assert printed(f"{command} --format csv") == printed(f"{command} --format csv --table records")

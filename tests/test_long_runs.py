@@ -1,0 +1,182 @@
+"""Runs that are stopped, resumed and merged end exactly like unbroken ones."""
+
+import errno
+import json
+import os
+import shlex
+import signal
+import time
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from command_line import BOTH, COMMAND, PATIENCE, QUICK, printed, refusal, results, run, start
+
+import clubs_sim as cs
+from clubs_sim.api import jobs
+
+RUNS = [f"{BOTH} --hands 2000", f"match {QUICK} --games 400", f"match {QUICK} --hands 2000"]
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def interrupted(line, game=1):
+    """Run with Ctrl-C pressed a few deals into the first or second game."""
+    begun = []
+
+    def progress(done, _total):
+        begun.append(done == 1)
+        if sum(begun) == game and done > 3:
+            raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("clubs_sim.cli.running.progress_shown", lambda _: nullcontext(progress))
+        outcome = run(line)
+    assert outcome.status == 130
+    return outcome
+
+
+def assert_resumes_exactly(command):
+    assert results(f"{command} --out run.json --resume") == results(f"{command} --out whole.json")
+    assert Path("run.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+@pytest.mark.parametrize(("command", "game"), [*((command, 1) for command in RUNS), (RUNS[0], 2)])
+def test_ctrl_c_prints_and_saves_a_partial_result_that_resumes(command, game):
+    _, out, err = interrupted(f"{command} --out run.json", game)
+    assert "PARTIAL" in out
+    assert "--resume" in err
+    assert results("merge run.json")[game - 1]["partial"]
+    assert_resumes_exactly(command)
+
+
+def test_resuming_plays_only_the_missing_deals_and_recalls_the_seed():
+    def stop(done, _total):
+        if done > 3:
+            raise KeyboardInterrupt
+
+    options, seen = {"strategies": "basic", "out": "run.json"}, []
+    with pytest.raises(cs.Interrupted) as stopped:
+        cs.simulate(cs.DirtyClubs(), 1000, progress=stop, **options)
+    part = stopped.value.partial
+    whole = cs.simulate(
+        cs.DirtyClubs(), 1000, resume=True, progress=lambda done, _: seen.append(done), **options
+    )
+    assert (part.partial, whole.partial) == (True, False)
+    assert (seen[0], whole.seed) == (part.hands + 1, part.seed)
+
+
+@pytest.mark.parametrize("game", [1, 2])
+def test_after_ctrl_c_the_records_are_the_hands_tallied(game):
+    out = interrupted(f"{BOTH} --hands 60 --records hands.jsonl --format json", game).out
+    tallied = {result["game"]: result["hands"] for result in json.loads(out)["results"]}
+    assert cs.replay("hands.jsonl").tables["records"].game.value_counts().to_dict() == tallied
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
+    code = "from clubs_sim import cli; from clubs_sim.api import jobs; jobs.SAVE_SECONDS = 0\n"
+    # A shell's background job would otherwise pass on that it ignores Ctrl-C.
+    code += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); cli.main()"
+    process = start([COMMAND[0], "-c", code, *shlex.split(f"{QUICK} --hands 1e12 --out run.json")])
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while not Path("run.json").exists() and process.poll() is None:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        process.send_signal(getattr(signal, name))
+        out, err = process.communicate(timeout=PATIENCE)
+    finally:
+        process.kill()
+    if name == "SIGINT":
+        assert (process.returncode, "PARTIAL" in out, "Traceback" in err) == (130, True, False)
+    # Its end is brought within reach, so that it can be finished.
+    saved = json.loads(Path("run.json").read_text())
+    hands = saved["results"][0]["hands"] + 1000
+    saved["results"][0]["asked"] = [[0, hands]]
+    Path("run.json").write_text(json.dumps(saved))
+    assert_resumes_exactly(f"{QUICK} --hands {hands}")
+
+
+def fill_disk(patch, after_writes):
+    room = iter(range(after_writes))
+
+    def fsync(_descriptor):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    patch.setattr(os, "fsync", fsync)
+
+
+@pytest.mark.parametrize("command", RUNS)
+def test_a_full_disk_keeps_the_last_checkpoint(command, monkeypatch):
+    printed(command)  # so that only the run's own file meets the full disk
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "SAVE_SECONDS", -1)
+        fill_disk(patch, after_writes=3)
+        assert "cannot write run.json: No space" in refusal(f"{command} --out run.json")
+    assert os.listdir() == ["run.json"]
+    assert_resumes_exactly(command)
+
+
+def test_a_result_that_cannot_be_written_is_still_printed(monkeypatch):
+    expected = printed(RUNS[0])
+    fill_disk(monkeypatch, after_writes=0)
+    assert run(f"{RUNS[0]} --out run.csv")[:2] == (2, expected)
+
+
+def test_a_finished_run_can_be_lengthened():
+    printed(f"{BOTH} --hands 100 --out run.json")
+    assert_resumes_exactly(f"{BOTH} --hands 300")
+
+
+@pytest.mark.parametrize("resume", ["", "--resume"])
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("--seed 2", "seed: 1 and 2"),
+        ("--set min_bid=2", "min bid: 1 and 2"),
+        ("--strategy random", "strategies"),
+        ("--game clubs", "a simulation of dirty-clubs"),
+        ("--hands 50", "deals 0 to 99, not deals 0 to 49"),
+        ("--first-hand 100", "not deals 100 to 199"),
+    ],
+)
+def test_the_file_of_another_run_is_left_alone(change, words, resume):
+    command = f"{QUICK} --hands 100 --out run.json"
+    printed(command)
+    before = Path("run.json").read_bytes()
+    assert words in refusal(f"{command} {change} {resume}")
+    assert Path("run.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("command", "deals"), [(f"{BOTH} --hands", 100), (f"match {QUICK} --games", 25)]
+)
+def test_merged_parts_equal_the_whole(command, deals):
+    for part in range(3):
+        printed(f"{command} 100 --first-hand {part * deals} --out {part}.json")
+    printed("merge 2.json 0.json --out gap.json")
+    assert results("merge gap.json 1.json") == results(f"{command} 300")
+
+
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [
+        (f"{QUICK} --first-hand 90", "both cover deals 90 to 99"),
+        (f"{QUICK} --first-hand 100 --set min_bid=2", "min bid: 1 and 2"),
+        (f"{QUICK} --first-hand 100 --strategy random", "strategies"),
+        (f"{QUICK} --first-hand 100 --upcard AS", "start"),
+        (f"{QUICK} --seed 2", "use one seed"),
+        (f"match {QUICK} --first-hand 100", "simulation and match"),
+        (f"{BOTH} --first-hand 100", "some both"),
+    ],
+)
+def test_merge_refuses_what_does_not_add_up(other, words):
+    printed(f"{QUICK} --hands 100 --out a.json")
+    printed(f"{other} --hands 100 --out b.json")
+    assert words in refusal("merge a.json b.json")
