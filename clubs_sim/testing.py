@@ -1,0 +1,161 @@
+"""Hypothesis strategies for rules, deals and positions, and a check for your own strategy."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from random import Random
+from typing import Any
+
+try:
+    from hypothesis import strategies as st
+except ImportError as error:
+    raise ImportError(
+        "clubs_sim.testing needs Hypothesis; install it with: pip install 'clubs-sim[testing]'"
+    ) from error
+
+from clubs_sim.api.games import RULES, game_of, rules_class
+from clubs_sim.api.position import Position, deal, usual_move
+from clubs_sim.api.simulation import simulate
+from clubs_sim.api.strategies import StrategyLike, player_for
+from clubs_sim.core.blame import raised_at
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.errors import InputError, StrategyError
+from clubs_sim.core.numbers import parse_count, parse_seed
+from clubs_sim.core.options import Rules, describe_rules
+
+__all__ = ["check_strategy", "deals", "positions", "rules"]
+
+RulesLike = Rules | str | st.SearchStrategy[Rules] | None
+
+_SEEDS = st.integers(0, 2**64 - 1)
+_LONGEST_WALK = 240
+_MOVES_PER_HAND = 60  # so that one endless hand cannot use up a whole check
+
+
+def _some_rules(kind: type[Rules], between: Callable[[int, int], int]) -> Rules:
+    """Rules with each option picked by `between`, except where those before it forbid the pick."""
+    options: dict[str, Any] = {}
+    for option in fields(kind):
+        low, high = option.metadata.get("range", (0, 1))
+        usual = [option.default] if isinstance(option.default, int) else []
+        notable = [*usual, low, high] if high - low > 20 else []
+        pick = between(0, len(notable)) if notable else 0
+        first = notable[pick] if pick < len(notable) else between(low, high)
+        for value in (*range(first, high + 1), *range(low, first)):
+            try:
+                kind(**options, **{option.name: value})
+            except InputError:
+                continue
+            options[option.name] = value
+            break
+    return kind(**options)
+
+
+def rules(game: str | None = None) -> st.SearchStrategy[Rules]:
+    """Rules of one game, or of either, over every value of every option."""
+    kinds = list(RULES.values()) if game is None else [rules_class(game)]
+
+    @st.composite
+    def any_rules(draw: st.DrawFn) -> Rules:
+        kind = draw(st.sampled_from(kinds))
+        return _some_rules(kind, lambda low, high: draw(st.integers(low, high)))
+
+    return any_rules()
+
+
+def _as_strategy(given: RulesLike) -> st.SearchStrategy[Rules]:
+    if isinstance(given, st.SearchStrategy):
+        return given
+    return st.just(given) if isinstance(given, Rules) else rules(given)
+
+
+def deals(rules: RulesLike = None) -> st.SearchStrategy[Position]:
+    """Positions before the first move. `rules` may also be a game's name or a strategy of rules."""
+    return st.builds(deal, _as_strategy(rules), _SEEDS)
+
+
+def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
+    """Positions after some legal moves. A seat is always to move, so `view()` works."""
+    return st.builds(_played_on, deals(rules), _SEEDS.map(Random), st.integers(0, _LONGEST_WALK))
+
+
+def _played_on(start: Position, chance: Random, moves: int) -> Position:
+    """The position after some random moves, counting round again if the hand ends sooner."""
+    hand, passed = start._hand.copy(), []
+    while not hand.over and len(passed) <= moves:
+        passed.append(hand.copy())
+        hand.make(chance.choice(hand.legal_moves()))
+    return Position._of(passed[moves % len(passed)])
+
+
+def check_strategy(
+    strategy: StrategyLike,
+    rules: Rules | str,
+    *,
+    hands: int | float | str = 1000,
+    rule_sets: int = 20,
+    positions: int = 100,
+    seed: int = 0,
+) -> None:
+    """Raise `StrategyError` unless a strategy compiles, moves legally, and agrees with itself.
+
+    Given a game's name, it is tried under `rule_sets` sets of rules, the standard ones first.
+    Under each it plays `hands` hands against itself and as many against `random`, and in
+    `positions` positions its functions must choose in plain Python what they choose compiled.
+    """
+    seed, compared = parse_seed(seed), parse_count(positions, "positions", low=0)
+    chance = Random(seed)
+    for each in _rule_sets(rules, parse_count(rule_sets, "rule_sets"), chance):
+        mixed = [strategy if chance.random() < 0.5 else "random" for _ in range(each.players)]
+        mixed[chance.randrange(each.players)] = strategy
+        try:
+            for seats in ([strategy], mixed):
+                simulate(each, hands, seed=seed, strategies=seats)
+            _compare_with_python(strategy, each, compared, seed)
+        except StrategyError as error:
+            raise StrategyError(f"{error} [{describe_rules(each)}; seed {seed}]") from error
+
+
+def _rule_sets(given: Rules | str, count: int, chance: Random) -> list[Rules]:
+    if isinstance(given, Rules):
+        return [given]
+    kind: Any = rules_class(given)
+    return [kind(), *(_some_rules(kind, chance.randint) for _ in range(count - 1))]
+
+
+def _compare_with_python(strategy: StrategyLike, rules: Rules, count: int, seed: int) -> None:
+    game, chance = game_of(rules), Random(seed)
+    player = player_for(game, rules, strategy)
+    engine = Engine(game, rules, [player] * rules.players)
+    policies = {phase: player.policy(game, rules, phase) for phase in game.phases if phase.decision}
+    for _, position in zip(range(count), _wandering(engine, seed, chance), strict=False):
+        hand = position._hand
+        phase, policy = hand.phase, policies[hand.phase]
+        if policy.rerun is None or len(hand.legal_moves()) == 1:  # a forced move may not be asked
+            continue
+        compiled = usual_move(engine, hand)
+        who = f"strategy {player.name}: {phase.decision}{policy.source}"
+        where = f"try it on cs.Position.from_record({position.record()})"
+        try:
+            plain = policy.rerun(position.view())
+        except Exception as error:
+            raise StrategyError(f"{who} raised {raised_at(error)} in Python; {where}") from error
+        if plain != compiled:
+            raise StrategyError(
+                f"{who} returns {plain} in Python but {compiled} ('{phase.text(compiled)}') "
+                f"when compiled; {where}"
+            )
+
+
+def _wandering(engine: Engine, seed: int, chance: Random) -> Iterator[Position]:
+    """Positions without end. Random moves among the player's own lead it off its usual paths."""
+    game, rules = engine.game, engine.rules
+    for index in range(2**62):
+        position = deal(rules, seed, index)
+        hand = position._hand
+        if index % 2:  # every other hand is part of a game
+            progress = (chance.randrange(game.goal(rules)) for _ in range(rules.players))
+            hand.set_totals([game.total_after(rules, points) for points in progress])
+        while not hand.over and len(hand.moves) < _MOVES_PER_HAND:
+            yield position
+            strays = chance.random() < 0.3
+            hand.make(chance.choice(hand.legal_moves()) if strays else usual_move(engine, hand))
