@@ -19,6 +19,7 @@ from clubs_sim.api.strategies import StrategyLike, player_for
 from clubs_sim.core.blame import raised_at
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.errors import InputError, StrategyError
+from clubs_sim.core.hand import Hand
 from clubs_sim.core.numbers import parse_count, parse_seed
 from clubs_sim.core.options import Rules, describe_rules
 
@@ -80,7 +81,8 @@ def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
 
 def _played_on(start: Position, chance: Random, moves: int) -> Position:
     """The position after some random moves, counting round again if the hand ends sooner."""
-    hand, passed = start._hand.copy(), []
+    hand = start._hand.copy()
+    passed: list[Hand] = []
     while not hand.over and len(passed) <= moves:
         passed.append(hand.copy())
         hand.make(chance.choice(hand.legal_moves()))
