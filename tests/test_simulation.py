@@ -140,3 +140,10 @@ def test_every_table_renders(rules, hands):
         assert len(render([run], "csv", name).splitlines()) == len(table) + 1
         if hands == 1 and len(table):
             assert rules.title in render([run], "text", name)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_an_empty_table_renders(form):
+    run = cs.simulate(cs.DirtyClubs(), 1, seed=5, upcard="JC")
+    assert run.tables["bid_success"].empty
+    assert "Dirty Clubs" in render([run], form, "bid_success")
