@@ -139,6 +139,12 @@ def test_resaved_files_read_like_clean_ones(resaved):
     assert read.drop(columns="line").equals(clean.drop(columns="line"))
 
 
+def test_whole_numbers_may_come_back_from_a_data_frame_as_floats():
+    line = (SAVED / "hands.jsonl").read_text().splitlines()[0]
+    as_floats = json.loads(line, parse_int=float)
+    assert cs.replay(as_floats).to_dict() == cs.replay(json.loads(line)).to_dict()
+
+
 def test_flags_override_a_rule_file():
     [result] = results(f"rules --rules {SAVED}/house.toml --players 4")
     assert (result["rules"]["players"], result["rules"]["no_trick_penalty"]) == (4, 5)

@@ -56,8 +56,8 @@ class Tallied(Result):
 
     def _notes(self) -> list[str]:
         if self.partial:
-            share = self._done / sum(stop - first for first, stop in self._asked)
-            return [f"PARTIAL: this run was stopped after {share:.1%} of its deals."]
+            asked = sum(stop - first for first, stop in self._asked)
+            return [f"PARTIAL: stopped after {self._done:,} of {asked:,} deals."]
         return []
 
     def _with(self, span: Span, tallies: Tallies) -> Self:

@@ -70,7 +70,7 @@ def cluster(address: str | None) -> Iterator[Any]:
             raise
         except Exception as error:  # Dask's errors for a lost task have no common class
             raise InputError(
-                f"the cluster at {address} failed ({type(error).__name__}: {error}); check that "
+                f"the cluster at {address} failed ({error!r}); check that "
                 "it still runs, and that the scheduler and all workers have clubs-sim"
             ) from error
 

@@ -24,7 +24,7 @@ def read_records(path: PathLike) -> Iterator[tuple[int, Any]]:
             except json.JSONDecodeError as error:
                 raise InputError(
                     f"{path}, line {number}: not a whole JSON record ({error.msg}: column "
-                    f"{error.colno}); it may be cut off, or spread over several lines"
+                    f"{error.colno}); is it cut off? Each record takes exactly one line"
                 ) from None
             except (ValueError, RecursionError):
                 raise InputError(
@@ -56,7 +56,7 @@ def open_record(record: Any, find_game: FindGame) -> tuple[Hand, Moves, dict[str
             f"a record is a JSON object with 'game', 'deal' and 'moves', not {quoted(record)}"
         )
     record = {option_name(str(key)): value for key, value in record.items() if value is not None}
-    if str(record.get("format", RECORD_FORMAT)) != str(RECORD_FORMAT):
+    if record.get("format", RECORD_FORMAT) not in (RECORD_FORMAT, str(RECORD_FORMAT)):
         raise InputError(f"record format {quoted(record['format'])} is unknown; upgrade clubs-sim")
     options = record.get("rules", {})
     if "game" not in record or not isinstance(options, Mapping):
