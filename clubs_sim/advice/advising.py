@@ -15,7 +15,7 @@ from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.games import play_games
-from clubs_sim.stats.intervals import Z, bounded_mean, plain_mean, share
+from clubs_sim.stats.intervals import bounded_mean, plain_mean, share
 from clubs_sim.stats.tables import Tables
 
 Outcomes = NDArray[np.int16]  # [measure, plan, sample]
@@ -111,7 +111,8 @@ def advise(
     contenders, spread = _race(trial(sampler, Purpose.CHOOSE), measure, precision, budget, workers)
     everyone = trial(sampler.redirected(engine, state, seed, Purpose.REPORT), Purpose.REPORT)
     finalists = replace(everyone, plans=[plans[n] for n in contenders])
-    wanted = int(1.1 * (Z * spread / precision) ** 2)
+    low, high = (0, 1) if state.in_game else game.points_range(rules)
+    wanted = _samples_for(precision, spread, high - low)
     samples = samples or max(_LEAST_SAMPLES, min(wanted, finalists.affordable(budget.rollouts)))
     shared = min(samples, max(_FIRST_SAMPLES, everyone.affordable(budget.rollouts / 6)))
     outcomes = list(everyone.run(workers, 0, shared).swapaxes(0, 1))
@@ -120,6 +121,13 @@ def advise(
         for place, number in enumerate(contenders):
             outcomes[number] = np.concatenate([outcomes[number], further[:, place]], axis=1)
     return Advised(outcomes, sampler)
+
+
+def _samples_for(precision: float, spread: float, reach: float) -> int:
+    """How many samples bring an interval within `precision`, if the worst case is `reach` away."""
+    samples = np.geomspace(_LEAST_SAMPLES, 10**6, 100).round()
+    interval = bounded_mean(samples, 0, samples * (1.04 * spread) ** 2, (-reach, reach))
+    return int(samples[interval.high > precision].max(initial=0) * 1.07)
 
 
 def _race(

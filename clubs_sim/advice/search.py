@@ -1,7 +1,5 @@
 """`search`: plays as its base does, unless rollouts on guessed cards show a better move."""
 
-import ctypes
-import threading
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +11,7 @@ from clubs_sim.core.engine import Engine
 from clubs_sim.core.game import Game, Phase
 from clubs_sim.core.options import Rules
 from clubs_sim.core.policy import Player, Policy, digest
-from clubs_sim.core.state import ASKED, INVALID
-
-# A block function, as numba calls one: result, exception, block, lanes and two spare integers.
-_BLOCK_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * 6)
+from clubs_sim.core.python_policy import python_policy
 
 _PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of the base's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first
@@ -33,26 +28,13 @@ class SearchPlayer(Player):
         return digest("search 1", self.base.version, self.effort)
 
     def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy:
-        engine, local = Engine(game, rules, [self.base] * rules.players), threading.local()
+        engine = Engine(game, rules, [self.base] * rules.players)
 
-        def decide(_result: int, _error: int, address: int, lanes: int, _a: int, _b: int) -> int:
-            block = Batch.at(game.layout, address, lanes)
-            moves = block["move"]
-            asked = np.flatnonzero(moves == ASKED)
-            try:
-                states = [rebuilt(block.state(lane)) for lane in asked.tolist()]
-                moves[asked] = best_moves(engine, phase, states, self.effort)
-            except BaseException as error:  # it cannot cross the compiled engine
-                moves[asked], local.error = INVALID, error
-            block["move"] = moves
-            return 0
+        def decide(hands: Batch) -> Ints:
+            states = [rebuilt(hands.state(lane)) for lane in range(hands.size)]
+            return best_moves(engine, phase, states, self.effort)
 
-        def failure() -> None:
-            raise vars(local).pop("error")
-
-        function = _BLOCK_FUNCTION(decide)
-        address = ctypes.cast(function, ctypes.c_void_p).value
-        return Policy(int(address or 0), keeps=function, failure=failure)
+        return python_policy(game.layout, decide)
 
 
 def best_moves(engine: Engine, phase: Phase, states: list[Any], effort: float) -> Ints:

@@ -1,4 +1,4 @@
-"""What a finished hand is worth to a seat: points, and within a game mostly the chance of a win."""
+"""What a finished hand is worth to a seat: points, and late in a game also the chance of a win."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,6 @@ from clubs_sim.core.options import Rules
 
 Doubles = NDArray[np.float64]
 
-_POINTS_IN_GAME = 0.2  # the weight that points keep within a game
 _GUMBEL = 0.78  # the scale of a softmax whose noise has a standard deviation of 1
 
 
@@ -36,4 +35,6 @@ def worth_to(
     chance = odds[lanes, sides.argmax(axis=1)[seats - 1]] / odds.sum(axis=1)
     count = sides.shape[1]
     in_points = chance * _doubt(before, goal, mean, spread) * count**2 / (count - 1)
-    return np.asarray(_POINTS_IN_GAME * points + (1 - _POINTS_IN_GAME) * in_points)
+    near, weight = game.part("choices").WINNING_MATTERS
+    weight = weight * (goal - before.max(axis=1) <= near)
+    return np.asarray((1 - weight) * points + weight * in_points)

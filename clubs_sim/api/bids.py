@@ -55,7 +55,7 @@ class BidTable(Result):
         if self._facts["full"]:
             rows = game.part("full_table").rows_for(table, cards)
         else:
-            rows = table[(table[card.FEATURES] == card.features_of(cards)).all(axis=1)]
+            rows = table[(table[card.FEATURES] == list(card.features_of(cards))).all(axis=1)]
             if "trump" in card.FUNCTIONS:
                 rows = rows.assign(trump=SUIT_LETTERS[card.ranked_suits(cards)[1]])
         rows = rows[(rows["seat"] == number) & (rows.get("to_beat", 0) == to_beat)]
@@ -103,22 +103,36 @@ class BidTable(Result):
             *game.part("card_page").notes(tables),
             f"{_MARKS} Half the cells are within ±{margins.median():.{digits}f} points.",
         ]
-        return notes + check_sentences(tables["checks"], digits + 1, len(game.sides(self.rules)))
+        return notes
+
+    def _checks(self) -> list[str]:
+        game = game_of(self.rules)
+        digits, sides = game.part("summary").DIGITS + 1, len(game.sides(self.rules))
+        return check_sentences(self.tables["checks"], digits, sides)
 
     def _page(self) -> Page:
-        page, findings = game_of(self.rules).part("card_page"), []
+        page, opening = game_of(self.rules).part("card_page"), self._card.query("seat == 1")
+        usual, names = opening.groupby("bid")["share"].sum().nlargest(3), page.legend(self._card)
+        shares = ", ".join(f"{names[bid]} with {share:.0%}" for bid, share in usual.items())
+        findings = [f"Of its hands, seat 1 should {shares}."]
         if self._facts["full"]:
             table = self.tables["bids"]
             margins = (table["points_high"] - table["points_low"]) / 2
             usual = np.average(margins.fillna(0), weights=table["samples"])
-            findings = [
+            findings += [
                 f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands and their "
                 f"mirror images in hearts and diamonds; --out FILE.csv saves it. Its points are within "
                 f"±{usual:.2f} on average over its samples; {table['few_samples'].mean():.0%} of the rows, "
                 f"those of rare auctions, have fewer than {FEW_SAMPLES}. This is the card that it started from."
             ]
         sections = page.sections(self.tables | {"bids": self._card}, self._marks())
-        return Page(self._title("bid card"), self._played_by(), findings, sections, self._notes())
+        return Page(
+            self._title("bid card"),
+            self._played_by(),
+            findings,
+            sections,
+            self._notes() + self._checks(),
+        )
 
     def _grid(self) -> Grid:
         page = game_of(self.rules).part("card_page")
@@ -135,7 +149,7 @@ class BidTable(Result):
             pd.DataFrame(cells).fillna(""),
             pd.DataFrame(levels).fillna(-1).astype(int),
             list(legend.values()),
-            page.sheet_notes(self.tables) + self._notes(),
+            page.sheet_notes(self.tables) + self._notes() + self._checks(),
         )
 
 

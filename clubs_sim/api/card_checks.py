@@ -103,7 +103,7 @@ def check_sentences(checks: pd.DataFrame, digits: int, sides: int) -> list[str]:
     )
     return [
         f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand over basic "
-        f"bidding, and loses {estimate(loss, 'value', digits)} to bidding by a quick advise.",
+        f"bidding, and loses {estimate(loss, 'value', digits)} against playing out every bid first, as advise does.",
         f"It plays for points, not for the game. Among players of this card, a bolder bidder wins "
         f"{percent(bolder, 'value')} of games: {verdict} its fair share of {1 / sides:.1%}.",
     ]

@@ -1,6 +1,7 @@
 """`Position`: one hand, move by move."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from clubs_sim.api.games import game_of
@@ -95,10 +96,9 @@ class Position:
     def suggest(self, strategy: StrategyLike = DEFAULT) -> str:
         """The move that a strategy would make."""
         hand = self._in_play()
-        player = player_for(hand.game, hand.rules, strategy)
-        return hand.phase.text(
-            usual_move(Engine(hand.game, hand.rules, [player] * hand.rules.players), hand)
-        )
+        is_built_in = isinstance(strategy, str) and strategy in hand.game.players
+        engine = (_kept_engine if is_built_in else _engine)(hand.rules, strategy)
+        return hand.phase.text(usual_move(engine, hand))
 
     def view(self) -> Any:
         """What the seat to move may know, as a strategy's functions get it."""
@@ -129,6 +129,14 @@ class Position:
             else f"seat {self.seat} to {self._hand.phase.decision}"
         )
         return f"<Position: {describe_rules(self.rules)}; {seats}; {status}>"
+
+
+def _engine(rules: Rules, strategy: Any) -> Engine:
+    game = game_of(rules)
+    return Engine(game, rules, [player_for(game, rules, strategy)] * rules.players)
+
+
+_kept_engine = lru_cache(maxsize=16)(_engine)  # a user's code may change between two calls
 
 
 def usual_move(engine: Engine, hand: Hand) -> int:

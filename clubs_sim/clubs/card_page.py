@@ -30,7 +30,10 @@ def _ranges(row: Mapping[str, Any]) -> tuple[str, str, str, str]:
 
 
 def hand_label(row: Mapping[str, Any]) -> str:
-    return ", ".join(f"{held} {name}" for held, name in zip(_ranges(row), FEATURES, strict=True))
+    return ", ".join(
+        f"{held} {name.removesuffix('s') if held == '1' else name}"
+        for held, name in zip(_ranges(row), FEATURES, strict=True)
+    )
 
 
 def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
@@ -43,7 +46,7 @@ def cell(row: Mapping[str, Any], mark: str) -> str:
 
 def legend(bids: pd.DataFrame) -> dict[Any, str]:
     names = map(bid_name, (WIDE, *sorted(BIDS[:-1], key=lambda bid: (bid & 15, bid))))
-    return {name: name for name in names if name in set(bids["bid"])}
+    return {name: f"bid {name}" for name in names if name in set(bids["bid"])}
 
 
 def sections(tables: Tables, marks: pd.Series) -> list[Section]:

@@ -1,5 +1,6 @@
 """Which moves of Clubs advice and `search` weigh, and how much they spend on them."""
 
+import math
 from typing import Any
 
 from clubs_sim.clubs.bids import bid_of
@@ -12,6 +13,7 @@ from clubs_sim.core.hand import Hand
 from clubs_sim.core.state import INVALID
 
 ADVICE_BUDGET = 1.0, 110_000  # the precision to aim for, and the most rollouts for it
+WINNING_MATTERS = math.inf, 0.8  # from how many points to go, and with what weight beside points
 GUESSES_PER_SAMPLE = 3
 HAND_POINTS = 75.0, 85.0  # about the mean and spread of a seat's points, for pricing a lead
 SHORTLISTS = True  # so the assumed strategy's own move must be added

@@ -9,8 +9,10 @@ from clubs_sim.dirty_clubs.kit import suit_with, unseen
 from clubs_sim.dirty_clubs.notation import bid_text
 from clubs_sim.dirty_clubs.ranking import cards_beating
 from clubs_sim.dirty_clubs.state import BID, PASS, STAY, TRUMP, State
+from clubs_sim.dirty_clubs.strategies.reading import ENDGAME
 
 ADVICE_BUDGET = 0.02, 600_000  # the precision to aim for, and the most rollouts for it
+WINNING_MATTERS = ENDGAME, 0.5  # from how many points to go, and with what weight beside points
 GUESSES_PER_SAMPLE = 4
 HAND_POINTS = 1.3, 1.6  # about the mean and spread of a seat's points, for pricing a lead
 SHORTLISTS = False

@@ -8,6 +8,8 @@ from clubs_sim.core.state import MAX_SEATS
 from clubs_sim.dirty_clubs.ranking import cards_beating, count, strongest, suits_marked
 from clubs_sim.dirty_clubs.state import View
 
+ENDGAME = 8  # once a total is this low, `strong` minds who wins
+
 _DECK = deck_of(32)
 _NONE_HELD = 8
 
@@ -73,17 +75,17 @@ def voids_among(view: View, seats: int) -> tuple[Cards, int]:
 
 
 def race(view: View) -> tuple[int, int, int, int, int]:
-    """In a game: how near the end this seat, its best rival and the bidder are, and who leads."""
+    """Late in a game: how near the end this seat, its best rival and the bidder are, and who leads."""
     own, rival = view.totals[view.seat], 1000
     for seat in range(1, MAX_SEATS + 1):
         is_rival = (seat != view.seat) & (seat <= view.players)
         rival = min(rival, where(is_rival, view.totals[seat], 1000))
     bidder = where(view.bidder, view.totals[view.bidder], 1000)
-    on = view.in_game
+    on = (view.in_game != 0) & (min(own, rival) <= ENDGAME)
     return (
         on,
-        where(on, clip(9 - own, 0, 9), 0),
-        where(on, clip(9 - rival, 0, 9), 0),
+        where(on, clip(ENDGAME + 1 - own, 0, 9), 0),
+        where(on, clip(ENDGAME + 1 - rival, 0, 9), 0),
         where(on, clip(rival - own, -12, 12), 0),
         where(on, clip(bidder - rival, 0, 8), 0),
     )

@@ -1,0 +1,1 @@
+"""Studies on the public API. `python -m analysis` writes each one to reports/."""

@@ -1,0 +1,92 @@
+"""A Markdown page with figures, and the wording of its numbers."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+import clubs_sim as cs
+
+SEED = 1
+Rules = cs.DirtyClubs | cs.Clubs
+Row = Mapping[Any, Any]
+
+TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
+TABLES += [cs.Clubs(players=n) for n in (3, 4, 5)]
+
+
+class Page:
+    def __init__(self, folder: Path, name: str, question: str, size: float) -> None:
+        self.folder, self._name, self._size = folder, name, size
+        self._blocks = [f"# {question}"]
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def count(self, full: float, least: int = 40) -> int:
+        """A sample size, scaled for a quick run."""
+        return max(least, int(full * self._size))
+
+    def say(self, *paragraphs: str) -> None:
+        self._blocks += paragraphs
+
+    def table(self, rows: Iterable[Row]) -> None:
+        cells = pd.DataFrame(rows, dtype=object).fillna("")
+        lines = [cells.columns, ["---"] * len(cells.columns), *cells.itertuples(index=False)]
+        self.say("\n".join(f"| {' | '.join(map(str, line))} |" for line in lines))
+
+    def picture(self, name: str, caption: str) -> Path:
+        """Show a picture, which the caller saves at the returned path."""
+        self.say(f"![{caption}]({self._name}-{name}.png)")
+        return self.folder / f"{self._name}-{name}.png"
+
+    @contextmanager
+    def figure(self, name: str, caption: str) -> Iterator[Axes]:
+        figure = Figure(figsize=(8, 4.5), layout="constrained")
+        yield figure.subplots()
+        figure.savefig(self.picture(name, caption), dpi=100, metadata={"Software": None})
+
+    def write(self) -> Path:
+        self.say(
+            f"Made by `python -m analysis {self._name}` with seed {SEED}. ± is a 95% interval."
+        )
+        path = self.folder / f"{self._name}.md"
+        path.write_text("\n\n".join(self._blocks) + "\n", encoding="utf-8")
+        return path
+
+
+def name_of(rules: Rules) -> str:
+    return f"{rules.title}, {rules.players} players"
+
+
+def rows(result: cs.Result, table: str) -> list[dict[Any, Any]]:
+    return result.tables[table].to_dict("records")
+
+
+def margin(row: Row, name: str) -> float:
+    return float(row[f"{name}_high"] - row[f"{name}_low"]) / 2
+
+
+def figure(value: float, half_width: float, percent: bool = False) -> str:
+    """A value, with as many decimals as its interval supports."""
+    if percent:
+        value, half_width = 100 * value, 100 * half_width
+    if not math.isfinite(value + half_width):
+        return "-"
+    digits = min(3, max(1 if percent else 0, -math.floor(math.log10(max(half_width, 1e-9)))))
+    rounded_up = math.ceil(half_width * 10**digits) / 10**digits
+    return f"{value:z.{digits}f}{'%' * percent} ±{rounded_up:.{digits}f}"
+
+
+def shown(row: Row, name: str) -> str:
+    return figure(row[name], margin(row, name), percent=name.split("_")[0] == "p")
+
+
+def mean_of(values: "pd.Series[Any]", percent: bool = False) -> str:
+    """For values from different deals."""
+    return figure(
+        values.mean(), 1.96 * values.astype(float).std() / max(len(values), 1) ** 0.5, percent
+    )

@@ -1,0 +1,1 @@
+"""Measurements of speed and strength. They may use the internals of the package."""

@@ -1,0 +1,141 @@
+"""Hands a second, and where the time goes."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+import clubs_sim as cs
+from benchmarks.report import Row
+from clubs_sim.api.games import game_of
+from clubs_sim.core.batch import BATCH_HANDS
+from clubs_sim.core.dealing import Dealer
+from clubs_sim.core.engine import Engine
+from clubs_sim.core.options import Rules
+from clubs_sim.dirty_clubs.solver import forced_tricks
+
+FOUR_PLAYERS: list[Rules] = [cs.DirtyClubs(), cs.Clubs()]
+TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
+TABLES += [cs.Clubs(players=n) for n in (3, 4, 5)]
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The quickest of a few runs, which is the one least disturbed by other programs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def rate(
+    rules: Rules, strategy: str | cs.Strategy, threads: int = 1, seconds: float = 0.4
+) -> tuple[float, float]:
+    """Millions of hands, and of tricks, a second: dealt, played and tallied."""
+    play = partial(cs.simulate, rules, seed=1, strategies=strategy, threads=threads)
+    lengths = play(20_000).tables.get("lengths")
+    hands = int(seconds * 50_000 / best_seconds(partial(play, 50_000), 1))
+    speed = hands / best_seconds(partial(play, hands)) / 1e6
+    return speed, speed * (5 if lengths is None else float(lengths["tricks"] @ lengths["p"]))
+
+
+def rates() -> Iterator[Row]:
+    """Millions of hands a second on one core; for Clubs, millions of tricks in brackets."""
+    for rules in TABLES:
+        row: Row = {"game": rules.title, "players": rules.players}
+        for strategy in ("random", "basic", "strong"):
+            hands, tricks = rate(rules, strategy)
+            row[strategy] = f"{hands:.2f}" + f" ({tricks:.1f})" * isinstance(rules, cs.Clubs)
+        yield row
+
+
+def threads() -> Iterator[Row]:
+    """Two threads against one."""
+    for rules in FOUR_PLAYERS:
+        ratios = {s: rate(rules, s, 2, 1)[0] / rate(rules, s, 1, 1)[0] for s in ("basic", "strong")}
+        yield {"game": rules.title} | {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
+
+
+def stages() -> Iterator[Row]:
+    """Each stage's share of the time, with stages run one at a time. A jump is lost vectorization."""
+    for rules in FOUR_PLAYERS:
+        for strategy in ("basic", "strong"):
+            spent = min(
+                (_stage_seconds(rules, strategy) for _ in range(4)), key=lambda s: sum(s.values())
+            )
+            shares = {
+                stage: f"{seconds / sum(spent.values()):.0%}" for stage, seconds in spent.items()
+            }
+            yield {"game": rules.title, "strategy": strategy} | shares
+
+
+def _stage_seconds(rules: Rules, strategy: str) -> dict[str, float]:
+    game = game_of(rules)
+    engine = Engine(game, rules, [game.players[strategy]] * rules.players)
+    dealer, tallies = Dealer(game, rules, game.fresh_state(rules)), game.part("tallies")
+    counts = {name: np.ones(list(axes.values()), np.int64) for name, axes in tallies.AXES.items()}
+    batch = dealer.undealt(0, BATCH_HANDS // 8)
+    spent = dict.fromkeys(["deal", "rules", "bid", "play", "other choices", "score", "tally"], 0.0)
+    spent["deal"] = best_seconds(partial(dealer.deal_into, batch), 1)
+    mark = time.perf_counter()
+    for phase in engine.turns(batch):
+        spent["rules"] += time.perf_counter() - mark
+        stage = phase.decision if phase.decision in spent else "other choices"
+        spent[stage] += best_seconds(partial(engine.ask, batch, phase), 1)
+        mark = time.perf_counter()
+    spent["score"] = best_seconds(partial(engine.finish, batch), 1)
+    spent["tally"] = best_seconds(partial(tallies.add, batch, counts), 1)
+    return spent
+
+
+def thinking() -> Iterator[Row]:
+    """Advice on all cores, once compiled; `search` in one seat, and the solver, on one core."""
+    for rules in FOUR_PLAYERS:
+        times, margins = [], []
+        for position in _bids_to_make(rules, 8):
+            times.append(best_seconds(partial(cs.advise, position, seed=1), 2))
+            best = cs.advise(position, seed=1).tables["moves"].iloc[0]
+            margins.append((best["points_high"] - best["points_low"]) / 2)
+        figure = f"median {np.median(times):.2f} s, at most {max(times):.2f} s; ±{np.median(margins):.3f}, at most ±{max(margins):.3f}"
+        yield {"task": f"advise a bid in {rules.title}", "measured": figure}
+        players, hands = (
+            ["search", "strong", "strong", "strong"],
+            200 if isinstance(rules, cs.Clubs) else 2000,
+        )
+        seconds = best_seconds(
+            partial(cs.simulate, rules, hands, seed=1, strategies=players, threads=1), 2
+        )
+        yield {
+            "task": f"search in {rules.title}",
+            "measured": f"{hands / seconds:.0f} hands a second",
+        }
+    cards = cs.sample(cs.DirtyClubs(), 10_000, seed=1, strategies="basic")["cards"].to_numpy()
+    hands_by_seat = cards.reshape(-1, 4).repeat(4, axis=0)
+    ones = np.ones(len(hands_by_seat), np.int64)
+    solve = partial(
+        forced_tricks, hands_by_seat, 2 * ones, ones, np.tile(2 << np.arange(4), 10_000)
+    )
+    yield {
+        "task": "solve, for each of four seats",
+        "measured": f"{10_000 / best_seconds(solve):,.0f} deals a second",
+    }
+    for rules in FOUR_PLAYERS:
+        seconds = best_seconds(partial(cs.sample, rules, 10**6, seed=1, strategies="basic"), 2)
+        yield {
+            "task": f"sample a million hands of {rules.title}, basic",
+            "measured": f"{seconds:.1f} s",
+        }
+
+
+def _bids_to_make(rules: Rules, count: int) -> Iterator[cs.Position]:
+    """Positions with each seat in turn to bid."""
+    index = found = 0
+    while found < count:
+        position, index = cs.deal(rules, seed=1, index=index), index + 1
+        if not position.legal_moves()[0].startswith("play"):
+            for _ in range(found % rules.players):
+                position.apply(position.suggest())
+            found += 1
+            yield position

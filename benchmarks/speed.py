@@ -1,0 +1,18 @@
+"""`python -m benchmarks.speed [SECTION...]`: every measurement of speed and memory, in one run."""
+
+from benchmarks import peers, processes, rates
+from benchmarks.report import main
+
+if __name__ == "__main__":
+    main(
+        {
+            "rates": rates.rates,
+            "stages": rates.stages,
+            "threads": rates.threads,
+            "thinking": rates.thinking,
+            "peers": peers.peers,
+            "builds": processes.builds,
+            "starts": processes.starts,
+            "memory": processes.memory,
+        }
+    )

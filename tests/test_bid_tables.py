@@ -1,0 +1,178 @@
+"""Bid cards and full tables: complete, true to their figures, and playable from a spreadsheet."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+import clubs_sim as cs
+from clubs_sim.clubs import bid_card as clubs_card
+
+DIRTY, SMALL_DECK = cs.DirtyClubs(), cs.DirtyClubs(players=3)
+
+
+@cache
+def card(rules, hands=400_000, **options):
+    return cs.bid_table(rules, hands=hands, seed=1, **options)
+
+
+def mean_opening(rules):
+    rows = card(rules, 150_000).tables["bids"].query("seat == 1")
+    return rows["bid"] @ rows["share"]
+
+
+def played_with(rules, table):
+    return cs.simulate(rules, 3000, seed=2, strategies=table).to_dict()["tables"]
+
+
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), cs.Clubs(players=3), cs.Clubs(players=5)])
+def test_every_hand_falls_in_one_row_and_is_bid_from_it(rules):
+    table = card(rules, 20_000)
+    rows = table.tables["bids"]
+    situations = [key for key in ("seat", "to_beat") if key in rows]
+    assert np.allclose(rows.groupby(situations)["share"].sum(), 1)
+    for index in range(12):
+        position, beaten = cs.deal(rules, seed=2, index=index), 0
+        while not position.legal_moves()[0].startswith(("play", "trump")) and beaten < 5:
+            bid = table.lookup(position.hands[position.seat - 1], position.seat, beaten)["bid"]
+            assert position.suggest(table) == (f"bid {bid}" if bid else "pass")
+            position.apply(position.suggest(table))
+            beaten = max(beaten, bid) if rules is DIRTY else 0
+            if position.over:
+                break
+
+
+def test_clubs_hands_are_drawn_as_a_real_deal_gives_them():
+    rules, kinds = cs.Clubs(), clubs_card.kinds(cs.Clubs(), 1)
+    dealt = cs.sample(rules, 60_000, seed=1, strategies="basic").query("seat == 1")["cards"]
+    features = [clubs_card.features_of(hand) for hand in dealt.tolist()]
+    for number, (*kind, share) in enumerate(kinds.itertuples(index=False)):
+        real = dealt[[each == tuple(kind) for each in features]]
+        assert abs(len(real) / len(dealt) - share) < 4 * (share / len(dealt)) ** 0.5
+        drawn = clubs_card.draw(rules, 1, number, np.zeros(2000), np.random.default_rng(1))
+        assert {clubs_card.features_of(hand) for hand in drawn.tolist()} == {tuple(kind)}
+        assert set(cs.cards.count(drawn)) == {14}
+        if len(real) > 1000:
+            aces = [cs.cards.count(hands, cs.cards.rank("A")).mean() for hands in (real, drawn)]
+            assert abs(aces[0] - aces[1]) < 0.15
+
+
+def test_the_card_keeps_its_promises_on_fresh_deals():
+    table = card(DIRTY)
+    rows = cs.sample(DIRTY, 60_000, seed=2, strategies=[table, "strong", "strong", "strong"])
+    own = rows.query("seat == 1 and role == 'bidder'")
+    promised = table.tables["bids"].query("seat == 1 and bauers != 1")
+    fresh = own.groupby(["trumps", "bauers", "side_aces"], as_index=False).agg(
+        n=("made", "size"), made=("made", "mean")
+    )
+    both = promised.merge(fresh.query("n >= 100"))
+    margin = np.hypot(
+        (both["p_made_high"] - both["p_made_low"]) / 2,
+        2 * np.sqrt(both["made"] * (1 - both["made"]) / both["n"]),
+    )
+    assert len(both) >= 8
+    assert (abs(both["made"] - both["p_made"]) <= margin).mean() >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("hand", "seat", "moves", "to_beat"),
+    [
+        ("JH JD AH KH AS", 2, "bid 3", 3),
+        ("7H 8H 9S 7C 8D", 3, "pass, bid 2", 2),
+        ("JH JD 9H 7C 8D", 4, "pass, bid 2, pass", 2),
+    ],
+)
+def test_spot_rows_agree_with_advise(hand, seat, moves, to_beat):
+    row = card(DIRTY).lookup(hand, seat, to_beat)
+    advised = cs.advise(DIRTY, hand, seat, moves=moves, seed=1, samples=3000).tables["moves"]
+    assert advised["move"].iloc[0] == (f"bid {row['bid']}" if row["bid"] else "pass")
+
+
+def test_harder_tables_make_for_lower_bids():
+    assert mean_opening(cs.DirtyClubs(players=6)) < mean_opening(DIRTY)
+    assert mean_opening(cs.DirtyClubs(deck=24)) < mean_opening(DIRTY)
+    assert mean_opening(cs.DirtyClubs(set_penalty=30)) < mean_opening(DIRTY)
+
+
+def test_there_is_a_stay_card_only_where_dropping_matters():
+    assert "stay" not in card(DIRTY).tables
+    stay = card(cs.load_rules("euchre-deck")).tables["stay"].query("samples >= 50")
+    assert not stay.query("trumps == 0 and side_aces == 0")["stay"].any()
+    assert stay.query("bauers == 2")["stay"].all()
+
+
+def test_a_card_does_not_depend_on_threads():
+    one, two = (card(SMALL_DECK, 20_000, threads=threads).to_dict() for threads in (1, 2))
+    assert one == two
+
+
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
+@pytest.mark.parametrize("kind", ["csv", "json"])
+def test_a_saved_card_plays_as_it_did(rules, kind, tmp_path):
+    card(rules, 20_000).save(path := tmp_path / f"card.{kind}")
+    assert played_with(rules, str(path)) == played_with(rules, card(rules, 20_000))
+
+
+def test_a_saved_card_opens_as_it_was(tmp_path):
+    card(DIRTY).save(tmp_path / "card.json")
+    assert str(cs.load(tmp_path / "card.json")) == str(card(DIRTY))
+
+
+def as_a_spreadsheet_saves_it(text):
+    lines = text.upper().replace(",", ";").replace(".", ",").splitlines()
+    return "\ufeffMy system\r\n\r\n" + "\r\n".join([*lines[:5], ";;;", *lines[5:], ""])
+
+
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
+def test_a_card_from_a_spreadsheet_reads_like_a_clean_one(rules, tmp_path):
+    card(rules, 20_000).save(path := tmp_path / "card.csv")
+    path.write_bytes(as_a_spreadsheet_saves_it(path.read_text()).encode())
+    assert played_with(rules, str(path)) == played_with(rules, card(rules, 20_000))
+
+
+def test_an_edited_card_is_played_as_edited(tmp_path):
+    card(DIRTY).tables["bids"].assign(bid="Pass").to_csv(
+        path := tmp_path / "never.csv", index=False
+    )
+    assert played_with(DIRTY, str(path))["bid_success"] == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda lines: lines[:-3], "has no row for seat 4"),
+        (lambda lines: [*lines[:-1], lines[-1][:6]], r"line \d+: .* is missing"),
+        (lambda lines: [*lines, lines[1]], "same hand and seat"),
+        (
+            lambda lines: [*lines[:-1], "4,4,5,2,1,0,0.1,3"],
+            "not allowed in this row; write one of pass, 5",
+        ),
+        (lambda lines: lines[1:], "no header"),
+    ],
+)
+def test_a_faulty_card_is_refused_with_its_cause(spoil, reason, tmp_path):
+    card(DIRTY).save(path := tmp_path / "card.csv")
+    path.write_text("\n".join(spoil(path.read_text().splitlines())))
+    with pytest.raises(cs.InputError, match=reason):
+        played_with(DIRTY, str(path))
+
+
+def test_the_full_table_has_every_hand_and_can_be_played(tmp_path):
+    table = card(SMALL_DECK, 600_000, full=True)
+    rows = table.tables["bids"]
+    assert set(rows.groupby(["seat", "to_beat"])["weight"].sum()) == {15_504}
+    hearts, diamonds = (table.lookup(hand, 1) for hand in ("JH JD AH KH QH", "JH JD AD KD QD"))
+    assert (hearts["trump"], diamonds["trump"], hearts["bid"]) == ("H", "D", diamonds["bid"])
+    table.save(path := tmp_path / "full.csv")
+    seats = cs.sample(SMALL_DECK, 200, seed=2, strategies=str(path)).query(
+        "seat == 1 and role != 'dirty'"
+    )
+    for seat in seats.itertuples():
+        row = table.lookup(cs.cards.text(seat.cards), 1)
+        assert seat.bid == row["bid"]
+        assert seat.role != "bidder" or seat.trump == row["trump"]
+
+
+def test_clubs_has_no_full_table():
+    with pytest.raises(cs.InputError, match="too many hands"):
+        cs.bid_table(cs.Clubs(), full=True)
