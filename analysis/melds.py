@@ -19,7 +19,7 @@ def _name(bid: tuple[int, ...]) -> str:
 
 
 def _wide_or_exact(page: Page, seat: int) -> None:
-    """Each bid is played on the same deals. The exact one is picked on half, and measured on the rest."""
+    """All bids play the same deals. The exact one is picked on half, and measured on the rest."""
     hands, bidder, points = page.count(2e5, 400), cs.Strategy("fixed", bid=fixed_bid), {}
     for bid in (_WIDE, *_EXACT):
         players = [bidder.with_params(bid) if n == seat else "strong" for n in (1, 2, 3, 4)]
@@ -48,7 +48,8 @@ def study(page: Page) -> None:
     run = cs.simulate(cs.Clubs(), page.count(1e6), seed=SEED)
     worth = {row["holding"]: row for row in rows(run, "holding_values")}
     page.say(
-        f"Among four `strong` players, a dealt four of a kind is worth {shown(worth['fours'], 'points')} "
+        f"Among four `strong` players, a dealt four of a kind is worth "
+        f"{shown(worth['fours'], 'points')} "
         f"points more than odd cards, a three {shown(worth['threes'], 'points')}, a pair "
         f"{shown(worth['pairs'], 'points')} and a wild card {shown(worth['wilds'], 'points')}."
     )

@@ -34,8 +34,12 @@ class Page:
         self._blocks += paragraphs
 
     def table(self, rows: Iterable[Row]) -> None:
-        cells = pd.DataFrame(rows, dtype=object).fillna("")
-        lines = [cells.columns, ["---"] * len(cells.columns), *cells.itertuples(index=False)]
+        cells = pd.DataFrame(list(rows), dtype=object).fillna("")
+        lines: list[Any] = [
+            cells.columns,
+            ["---"] * len(cells.columns),
+            *cells.itertuples(index=False),
+        ]
         self.say("\n".join(f"| {' | '.join(map(str, line))} |" for line in lines))
 
     def picture(self, name: str, caption: str) -> Path:

@@ -21,7 +21,10 @@ from clubs_sim.stats.intervals import Estimate
 SEED = 1
 ALL_TABLES = [*TABLES, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]
 
-_BOLDNESS = {"dirty-clubs": [-0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8], "clubs": [-2, -1, 0, 1, 2]}
+_BOLDNESS: dict[str, list[float]] = {
+    "dirty-clubs": [-0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8],
+    "clubs": [-2, -1, 0, 1, 2],
+}
 
 
 def shown(figure: Estimate, rules: Rules) -> str:
@@ -45,7 +48,7 @@ def _one_among(rules: Rules, one: Any, others: Any) -> str:
 
 
 def ladder() -> Iterator[Row]:
-    """One player (with partners, one pair) among others: games won, and its lead in points a hand."""
+    """One player, or one pair, among others: games won, and its lead in points a hand."""
     for rules in ALL_TABLES:
         game = game_of(rules)
         basic, strong = game.players["basic"], game.players["strong"]

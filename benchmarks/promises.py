@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,7 @@ def _as_batch(position: cs.Position) -> Batch:
 
 
 def calibration() -> Iterator[Row]:
-    """Bids of 2,000 fresh Dirty Clubs positions, by their advised chance, played on the real cards."""
+    """Bids in 2,700 fresh Dirty Clubs deals, by advised chance, played on the real cards."""
     pairs = [pair for index in range(2_700) for pair in _forecasts(cs.DirtyClubs(), index, 2)]
     table = pd.DataFrame(pairs, columns=["promised", "made"])
     for band, bids in table.groupby(pd.cut(table["promised"], _BANDS), observed=True):
@@ -59,7 +60,7 @@ def _met_at_the_table(rules: Rules, card: cs.BidTable, hands: int) -> pd.DataFra
     module, parts = game_of(rules).part("bid_card"), []
     for seat in range(1, rules.players + 1):
         players = [card if n == seat else "strong" for n in range(1, rules.players + 1)]
-        rows = cs.sample(rules, hands, seed=8 + seat, strategies=players)  # type: ignore[arg-type]
+        rows = cs.sample(rules, hands, seed=8 + seat, strategies=players)
         own = rows[rows["seat"] == seat]
         if isinstance(rules, cs.DirtyClubs):
             bids = rows["bid"].to_numpy().reshape(-1, rules.players)
@@ -83,8 +84,12 @@ def _met_at_the_table(rules: Rules, card: cs.BidTable, hands: int) -> pd.DataFra
     return pd.concat(parts)
 
 
+def _agreeing(gaps: Any, margins: Any) -> str:
+    return f"{(abs(gaps) <= margins).mean():.1%} of {len(gaps)}"
+
+
 def cards() -> Iterator[Row]:
-    """The share of a card's rows that ordinary play confirms, within the interval of the difference."""
+    """The share of rows that ordinary play confirms, within the interval of the difference."""
     for rules in FOUR_PLAYERS:
         start = time.perf_counter()
         card = cs.bid_table(rules, seed=1)
@@ -110,8 +115,8 @@ def cards() -> Iterator[Row]:
         yield {
             "game": rules.title,
             "seconds": f"{seconds:.0f}",
-            "points agree": f"{(abs(rows['mean'] - rows['points']) <= margin).mean():.1%} of {len(rows)}",
-            "chances agree": f"{(abs(made.value - bidding['p_made']) <= chance_margin).mean():.1%} of {len(bidding)}",
+            "points agree": _agreeing(rows["mean"] - rows["points"], margin),
+            "chances agree": _agreeing(made.value - bidding["p_made"], chance_margin),
         } | {
             str(name): f"{r['value']:.3f} ±{r['value_high'] - r['value']:.3f}"
             for name, r in checks.iterrows()

@@ -59,7 +59,7 @@ def threads() -> Iterator[Row]:
 
 
 def stages() -> Iterator[Row]:
-    """Each stage's share of the time, with stages run one at a time. A jump is lost vectorization."""
+    """Each stage's share of the time, run on its own. A jump means lost vectorization."""
     for rules in FOUR_PLAYERS:
         for strategy in ("basic", "strong"):
             spent = min(
@@ -98,7 +98,8 @@ def thinking() -> Iterator[Row]:
             times.append(best_seconds(partial(cs.advise, position, seed=1), 2))
             best = cs.advise(position, seed=1).tables["moves"].iloc[0]
             margins.append((best["points_high"] - best["points_low"]) / 2)
-        figure = f"median {np.median(times):.2f} s, at most {max(times):.2f} s; ±{np.median(margins):.3f}, at most ±{max(margins):.3f}"
+        figure = f"median {np.median(times):.2f} s, at most {max(times):.2f} s; "
+        figure += f"±{np.median(margins):.3f}, at most ±{max(margins):.3f}"
         yield {"task": f"advise a bid in {rules.title}", "measured": figure}
         players, hands = (
             ["search", "strong", "strong", "strong"],

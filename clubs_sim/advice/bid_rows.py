@@ -59,14 +59,14 @@ class RowTask:
 
     def run(self) -> Rows:
         choice, bolder, close = self._choose()
-        hands, rows, _ = self._positions(Purpose.REPORT, self.allowed.any(axis=1))
+        hands, rows, _ = self._positions(Purpose.REPORT, self.allowed.sum(axis=1) > 0)
         points, *flags = self._play(hands, np.arange(hands.size), choice[rows])
         gain = np.zeros_like(points)
         if self.with_baseline:
             other = np.flatnonzero(((choice != 0) & self.allowed[:, 0])[rows])
             gain[other] = points[other] - self._play(hands, other, 0 * other)[0]
         columns = np.ones_like(points), points, points**2, gain, gain**2, *flags
-        sums = np.array([np.bincount(rows, column, len(choice)) for column in columns]).T
+        sums = np.array([np.bincount(rows, column, len(choice)) for column in columns], float).T
         return Rows(choice, bolder, close, sums)
 
     def _positions(self, purpose: Purpose, wanted: Flags) -> tuple[Batch, Ints, Ints]:

@@ -83,7 +83,7 @@ class _CardWork:
             parts.append(
                 pd.DataFrame(columns | _figures(self.engine, rows, True))[allowed.any(axis=1)]
             )
-        return pd.concat(parts)
+        return pd.DataFrame(pd.concat(parts))
 
 
 def bid_card(
@@ -129,7 +129,7 @@ class _FullWork:
             parts.append(
                 pd.DataFrame(full.labels(seat, hands, rows.choice) | figures)[allowed.any(axis=1)]
             )
-        return pd.concat(parts)
+        return pd.DataFrame(pd.concat(parts))
 
 
 def full_table(

@@ -1,4 +1,4 @@
-"""Positions with hidden cards: guessing those cards, and asking how well a guess fits the bidding."""
+"""Positions with hidden cards: guessing them, and how well a guess fits the bidding."""
 
 from collections.abc import Sequence
 from typing import Any

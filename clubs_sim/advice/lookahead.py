@@ -29,7 +29,7 @@ def rebuilt(state: Any) -> Any:
 def _fitting_guesses(
     engine: Engine, states: list[Any], samples: Ints, guesses: Ints, look: int
 ) -> tuple[Batch, list[Ints]]:
-    """The guesses that fit the bidding best, from a quarter to all of `samples`; and each state's."""
+    """The best-fitting guesses, from a quarter to all of `samples`; and each state's lanes."""
     positions = Positions(engine, states)
     guesses = np.where(positions.hinted, guesses, samples)
     which, starts = np.repeat(np.arange(len(states)), guesses), np.cumsum(guesses) - guesses

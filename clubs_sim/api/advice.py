@@ -93,6 +93,7 @@ def advise(
     Give the rules, with the seat's cards as dealt and all moves so far; or give a `Position`, of
     which only what its mover knows is used. Every seat is assumed to go on as `strategies` does.
     """
+    notes: list[str] = []
     if isinstance(rules, Position):
         if any(given is not None for given in (hand, seat, upcard, moves, deal)):
             raise InputError("a Position already has its cards, seat and moves; leave those out")
@@ -102,17 +103,18 @@ def advise(
                 start.hand,
                 start.options | {"totals": Start.of(start.hand, None, totals).options["totals"]},
             )
-        origin, turn, notes = start.hand, start.hand, []
+        origin = turn = start.hand
     else:
         start = Start.of(parse_deal(game_of(rules), rules, deal, upcard, hand, seat), moves, totals)
-        origin, turn, notes = start.hand, start.hand, []
+        origin = turn = start.hand
         if not origin.moves:
             origin, turn, notes = _to_first_turn(
                 origin, 1 if seat is None else seat_number(rules, seat)
             )
         if seat is not None and seat_number(rules, seat) != turn.state.seat:
             raise InputError(
-                f"after these moves it is for seat {turn.state.seat} to {turn.phase.decision}, not seat {seat}"
+                f"after these moves it is for seat {turn.state.seat} to {turn.phase.decision}, "
+                f"not for seat {seat}"
             )
     return _advice(
         start, origin, turn, notes, strategies, samples, parse_seed(seed), Workers.of(threads)

@@ -118,12 +118,13 @@ class BidTable(Result):
         if self._facts["full"]:
             table = self.tables["bids"]
             margins = (table["points_high"] - table["points_low"]) / 2
-            usual = np.average(margins.fillna(0), weights=table["samples"])
+            margin = np.average(margins.fillna(0), weights=table["samples"])
             findings += [
-                f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands and their "
-                f"mirror images in hearts and diamonds; --out FILE.csv saves it. Its points are within "
-                f"±{usual:.2f} on average over its samples; {table['few_samples'].mean():.0%} of the rows, "
-                f"those of rare auctions, have fewer than {FEW_SAMPLES}. This is the card that it started from."
+                f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands "
+                "and their mirror images in hearts and diamonds; --out FILE.csv saves it. Its "
+                f"points are within ±{margin:.2f}, on average over its samples. "
+                f"{table['few_samples'].mean():.0%} of the rows, mostly of rare auctions, have "
+                f"fewer than {FEW_SAMPLES}. Below is the card that it started from."
             ]
         sections = page.sections(self.tables | {"bids": self._card}, self._marks())
         return Page(

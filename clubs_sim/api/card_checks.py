@@ -17,7 +17,7 @@ from clubs_sim.display.page import estimate, percent, rows_of
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
 from clubs_sim.runs.matches import DEFAULT_MAX_HANDS, Duplicate
-from clubs_sim.runs.simulation import Simulation, as_frame
+from clubs_sim.runs.simulation import Columns, Simulation, as_frame
 from clubs_sim.stats.intervals import Estimate
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
@@ -40,7 +40,7 @@ def extra_tables(
     hands = max(500, _sizes(engine, effort)["hands"] // 2)
 
     def play(player: Player, stream: int) -> pd.DataFrame:
-        parts = []
+        parts: list[Columns] = []
         for seat in range(rules.players):
             players = [player if n == seat else other for n, other in enumerate(engine.players)]
             simulation = Simulation(Engine(game, rules, players), _dealer(engine, seed), [])
@@ -102,8 +102,9 @@ def check_sentences(checks: pd.DataFrame, digits: int, sides: int) -> list[str]:
         else "about"
     )
     return [
-        f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand over basic "
-        f"bidding, and loses {estimate(loss, 'value', digits)} against playing out every bid first, as advise does.",
+        f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand "
+        f"over basic bidding. It loses {estimate(loss, 'value', digits)} against playing out "
+        "every bid first, as advise does.",
         f"It plays for points, not for the game. Among players of this card, a bolder bidder wins "
         f"{percent(bolder, 'value')} of games: {verdict} its fair share of {1 / sides:.1%}.",
     ]

@@ -96,8 +96,10 @@ class Position:
     def suggest(self, strategy: StrategyLike = DEFAULT) -> str:
         """The move that a strategy would make."""
         hand = self._in_play()
-        is_built_in = isinstance(strategy, str) and strategy in hand.game.players
-        engine = (_kept_engine if is_built_in else _engine)(hand.rules, strategy)
+        if isinstance(strategy, str) and strategy in hand.game.players:
+            engine = _kept_engine(hand.rules, strategy)
+        else:
+            engine = _engine(hand.rules, strategy)
         return hand.phase.text(usual_move(engine, hand))
 
     def view(self) -> Any:

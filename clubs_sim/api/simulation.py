@@ -52,7 +52,8 @@ class Run(Tallied):
             return Page(self._title(), subtitle, self._notes())
         summary = game_of(self.rules).part("summary")
         given = [
-            f"{name.capitalize()}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+            f"{name.capitalize()}: "
+            + (", ".join(map(str, value)) if isinstance(value, list) else value)
             for name, value in self._facts.get("start", {}).items()
         ]
         findings = [*self._notes(), *given, *summary.findings(self.tables)]

@@ -50,7 +50,8 @@ def legend(bids: pd.DataFrame) -> dict[Any, str]:
 
 
 def sections(tables: Tables, marks: pd.Series) -> list[Section]:
-    bids, rows = tables["bids"].assign(mark=marks), {}
+    bids = tables["bids"].assign(mark=marks)
+    rows: dict[str, dict[Any, Any]] = {}
     roomy = int(bids["seat"].max()) <= 4
     for row in rows_of(bids):
         held = "{:2} {:2} {:3} {:2}".format(*_ranges(row))
@@ -60,16 +61,17 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
             f"{row['bid']}{row['mark'] or ' '}{made} {row['points']:z3.0f}"
         )
     note = (
-        f"By the fours, threes, pairs and wild cards dealt: the bid, {'its chance in %, ' * roomy}and "
-        f"the points to expect. `--format csv` adds the chance of a natural club and the gain over {BASELINE}."
+        "By the fours, threes, pairs and wild cards dealt: the bid, "
+        f"{'its chance in %, ' * roomy}and the points to expect. `--format csv` adds the chance "
+        f"of a natural club and the gain over {BASELINE}."
     )
     return [Section("What to bid", text_table(list(rows.values())), note)]
 
 
 def notes(tables: Tables) -> list[str]:
     return [
-        f"Twos and jokers count only as wild cards. {bid_name(WIDE)} is a wide bid: it gives up the "
-        "contract, and lets nearly every meld count."
+        f"Twos and jokers count only as wild cards. {bid_name(WIDE)} is a wide bid: it gives up "
+        "the contract, and lets nearly every meld count."
     ]
 
 

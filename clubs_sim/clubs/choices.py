@@ -33,7 +33,7 @@ def plans(hand: Hand, phase: Phase, usual: int | None) -> tuple[list[Any], str]:
     """The candidate moves with their labels, and a note on how they were picked."""
     if phase.flag == BID:
         moves = list(ADVISED_BIDS)
-        note = f"The candidates are the {len(moves) - 2} smallest exact bids that can pay, and two wide ones."
+        note = f"The candidates are {len(moves) - 2} small exact bids and two wide ones."
     else:
         moves, note = hand.legal_moves(), ""
         if len(moves) > _MOST_MOVES:

@@ -26,6 +26,6 @@ def _is_wide(bid: Any) -> Any:
 
 
 def surprise(phase: Phase, made: Any, expected: Any) -> Any:
-    """All wide bids say the same. An exact bid is nearer to another exact one than to a wide one."""
+    """All wide bids say the same. Two exact bids are nearer to each other than to those."""
     other_exact = (expected != made) & ~_is_wide(made)
     return 1 * other_exact + 2 * (_is_wide(expected) != _is_wide(made))

@@ -25,7 +25,7 @@ def findings(tables: Tables) -> list[str]:
         f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average; "
         f"{percent(stalled, 'p', 3)} stall.",
         f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
-        f"The most common bid is {usual['bid']}, which earns {estimate(usual, 'points', 1)} points.",
+        f"The usual bid is {usual['bid']}, which earns {estimate(usual, 'points', 1)} points.",
     ]
 
 

@@ -105,7 +105,7 @@ def _holdings(dealt: pd.DataFrame, rules: Clubs) -> pd.DataFrame:
 
 
 def _holding_values(dealt: pd.DataFrame, players: int) -> pd.DataFrame:
-    """What each is worth beside as many odd cards: slopes with the seat and the others held fixed."""
+    """Each one's worth in place of odd cards: slopes with the seat and the others held fixed."""
     design = np.hstack([dealt[list(HOLDINGS)], np.eye(players)[dealt["seat"] - 1]]).astype(float)
     samples, total, squares, clubs = (dealt[name].to_numpy() for name in SUMS[:4])
     columns = effects(design, samples, total, squares, players).columns("points")

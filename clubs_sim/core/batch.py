@@ -55,7 +55,7 @@ class Batch:
     def at(cls, layout: Layout, address: int, size: int) -> "Batch":
         """The block that a block function was called with."""
         batch = cls.__new__(cls)
-        word = ctypes.c_uint32 if layout.word_bits == 32 else ctypes.c_uint64
+        word: Any = ctypes.c_uint32 if layout.word_bits == 32 else ctypes.c_uint64
         words = np.frombuffer((word * (layout.rows * ROW_LENGTH)).from_address(address), word)
         batch.layout, batch.size, batch.address = layout, size, address
         batch.words = words.reshape(1, layout.rows, ROW_LENGTH)

@@ -16,7 +16,7 @@ _BLOCK_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * 6)
 
 
 def python_policy(layout: Layout, decide: Callable[[Batch], Ints]) -> Policy:
-    """`decide` gets copies of the summoned hands, hidden cards and all, and returns their moves."""
+    """`decide` gets copies of the summoned hands, hidden cards and all, and gives moves."""
     local = threading.local()
 
     def call_back(_result: int, _error: int, address: int, lanes: int, _a: int, _b: int) -> int:
@@ -37,4 +37,6 @@ def python_policy(layout: Layout, decide: Callable[[Batch], Ints]) -> Policy:
             raise error
 
     function = _BLOCK_FUNCTION(call_back)
-    return Policy(ctypes.cast(function, ctypes.c_void_p).value or 0, keeps=function, failure=failure)
+    return Policy(
+        ctypes.cast(function, ctypes.c_void_p).value or 0, keeps=function, failure=failure
+    )

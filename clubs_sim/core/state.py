@@ -47,8 +47,12 @@ def outcome(bits: int = 0, signed: bool = False) -> Any:
     return Field(by_seat=True, bits=bits, signed=signed, outcome=True)
 
 
-@cache
 def fields_of(cls: type) -> dict[str, Field]:
+    return _fields_of(cls)
+
+
+@cache
+def _fields_of(cls: type) -> dict[str, Field]:
     return {
         name: field
         for base in reversed(cls.__mro__)

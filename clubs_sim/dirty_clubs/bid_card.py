@@ -37,7 +37,7 @@ KINDS = BIDS * 4 * 4  # by trumps, which bauers, and side aces
 
 
 def _rating(hand: Cards, suit: int) -> int:
-    """Most trumps; then the better bauers; then more side aces; then the higher top trump below the bauers."""
+    """Most trumps, then the better bauers, more side aces, and the higher top card."""
     trumps = hand & trump_cards(suit)
     bauers = count(trumps & JACKS) + where(trumps & right_bauer(suit), 1, 0)
     kind = (count(trumps) * 4 + bauers) * 4 + count(hand & ACES & ~trumps)

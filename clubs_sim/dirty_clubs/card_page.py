@@ -72,7 +72,8 @@ def _staying(rules: DirtyClubs, rows: pd.DataFrame) -> pd.DataFrame:
 
 def hand_label(row: Mapping[str, Any]) -> str:
     bauers = ("no bauer", "right bauer" if row["right_bauer"] else "left bauer", "both bauers")
-    return f"{row['trumps']} trumps, {bauers[row['bauers']]}, {row['side_aces']} ace{'s' * (row['side_aces'] != 1)}"
+    aces = f"{row['side_aces']} ace{'s' * (row['side_aces'] != 1)}"
+    return f"{row['trumps']} trumps, {bauers[row['bauers']]}, {aces}"
 
 
 def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
@@ -93,7 +94,8 @@ def _short_label(row: Mapping[str, Any]) -> str:
 
 
 def sections(tables: Tables, marks: pd.Series) -> list[Section]:
-    bids, rows = tables["bids"].assign(mark=marks), {}
+    bids = tables["bids"].assign(mark=marks)
+    rows: dict[str, dict[Any, Any]] = {}
     for row in rows_of(bids):
         line = rows.setdefault(_short_label(row), {"T B  A": _short_label(row)})
         line.setdefault(row["seat"], []).append(cell(row, row["mark"] or " "))
@@ -111,8 +113,8 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
         for line in rows.values()
     ]
     note = (
-        "T: trumps; B: the right or left bauer; A: side aces. Under each seat stand the bids to beat, "
-        "and - is none, or a pass. `--format csv` has every cell's chance and gain."
+        "T: trumps; B: the right or left bauer; A: side aces. Under each seat stand the bids to "
+        "beat, and - is none, or a pass. `--format csv` has every cell's chance and gain."
     )
     return [Section("What to bid", text_table(lines), note), *_stay_section(tables)]
 
@@ -136,13 +138,14 @@ def _stay_section(tables: Tables) -> list[Section]:
 def notes(tables: Tables) -> list[str]:
     [upcard] = rows_of(tables["upcard"])
     found = [
-        "Your suit is the one with most trumps, the left bauer counted; then the one with the better "
-        "bauers, then more side aces, then the higher top card."
+        "Your suit is the one with most trumps, the left bauer counted; then the one with the "
+        "better bauers, then more side aces, then the higher top card."
     ]
     if not np.isnan(upcard["points"]):
         found.append(
             f"A bauer of your suit as the upcard is out of play. It changes your chance by "
-            f"{percent(upcard, 'p_made', 1, '+')} and your points by {estimate(upcard, 'points', 2, '+')}."
+            f"{percent(upcard, 'p_made', 1, '+')} and your points by "
+            f"{estimate(upcard, 'points', 2, '+')}."
         )
     return found
 

@@ -14,12 +14,11 @@ Tables = Mapping[str, pd.DataFrame]
 def _names(tables: Tables, sides: Sides) -> dict[int, str]:
     """A name for each side, under its first player."""
     strategies = list(tables["standings"]["strategy"])
-    return {
-        side[
-            0
-        ]: f"{'+'.join(map(str, side))} ({'+'.join(dict.fromkeys(strategies[p - 1] for p in side))})"
-        for side in sides
-    }
+    names = {}
+    for side in sides:
+        playing = "+".join(dict.fromkeys(strategies[player - 1] for player in side))
+        names[side[0]] = f"{'+'.join(map(str, side))} ({playing})"
+    return names
 
 
 def _gaps(tables: Tables, names: Mapping[int, str]) -> list[dict[str, Any]]:
@@ -58,8 +57,8 @@ def match_findings(tables: Tables, sides: Sides, digits: int) -> list[str]:
     ]
     for games in rows_of(tables["games"]) if "games" in tables else []:
         found.append(
-            f"A game lasts {estimate(games, 'hands', 1)} hands; {games['unfinished']:,} were unfinished. "
-            f"A fair share of wins is {1 / len(sides):.1%}."
+            f"A game lasts {estimate(games, 'hands', 1)} hands; {games['unfinished']:,} were "
+            f"unfinished. A fair share of wins is {1 / len(sides):.1%}."
         )
     return found
 

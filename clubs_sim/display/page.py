@@ -36,7 +36,8 @@ def text_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
 
 def estimate(row: Mapping[Any, Any], name: str, digits: int = 2, sign: str = "") -> str:
     """A figure with its interval: `1.25 ±0.02`, or `1.25 (0.40 to 1.30)` if that is lopsided."""
-    return _with_interval(*(row[name + end] for end in ("", "_low", "_high")), digits, sign, "")
+    value, low, high = (row[name + end] for end in ("", "_low", "_high"))
+    return _with_interval(value, low, high, digits, sign, "")
 
 
 def percent(row: Mapping[Any, Any], name: str, digits: int = 1, sign: str = "") -> str:

@@ -81,7 +81,7 @@ class Learner:
             layer -= size * (mean / (np.sqrt(square) + 1e-8) + 0.003 * layer)
 
     def rounded(self) -> Weights:
-        """Fixed-point weights for raw inputs. Sums may wrap on the way, if their end is in range."""
+        """Fixed-point weights for raw inputs. A sum may wrap on the way, if it ends in range."""
         first, second = (layer.astype(np.float64) for layer in self._averages)
         slopes = first[1:] / self._spread[:, None]
         largest = np.maximum(_HEADROOM * self._peaks, np.abs(slopes).max(axis=0))

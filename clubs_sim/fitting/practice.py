@@ -93,7 +93,7 @@ def _random_progress(game: Game, rules: Rules, hands: int, chance: np.random.Gen
     goal, side_size = game.goal(rules), len(game.sides(rules)[0])
     best = chance.random((hands, 1)) * goal
     gaps = chance.normal(size=(hands, rules.players)) * 0.33 * np.sqrt(best * goal)
-    return ((best + gaps - gaps.max(axis=1, keepdims=True)) / side_size).astype(np.int64)
+    return np.asarray((best + gaps - gaps.max(axis=1, keepdims=True)) / side_size, np.int64)
 
 
 def _explore(

@@ -32,15 +32,13 @@ class Duplicate:
             else:
                 own = play_round(self.engine, self.dealer, indexes, 0, shifts)
                 won, hands = np.zeros_like(own), np.ones_like(indexes)
+                numbers = np.tile(np.arange(players) + 1, len(own))
+                tallies.count("scores", numbers, game.score_sign * own.ravel())
             points = own @ (sides @ sides.T) if len(sides.T) < players else own
             sums = np.column_stack([hands, points, won]).reshape(size, players, -1).sum(axis=1)
             each = np.column_stack([np.ones(size, np.int64), sums])
             exact = each.astype(object) if np.abs(each).max() > 2**24 else each
             tallies.add(Tallies.of({"products": exact.T @ exact}))
-            for player in range(players if not self.max_hands else 0):
-                tallies.count(
-                    "scores", np.full_like(hands, player + 1), game.score_sign * own[:, player]
-                )
         return Chunk(tallies)
 
     def _games(self, indexes: Ints, shifts: Ints, tallies: Tallies) -> tuple[Ints, Ints, Ints]:
@@ -49,10 +47,10 @@ class Duplicate:
         own, won, hands = play_games(
             self.engine, self.dealer, indexes, shifts, start, range(self.max_hands)
         )
-        tallies.count("lengths", won.any(axis=1).astype(np.int64), hands)
+        tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
         totals = game.total_after(rules, own)
         for side in game.sides(rules):
-            total = sum(totals[:, player - 1] for player in side)
+            total = totals[:, np.array(side) - 1].sum(axis=1)
             for player in side:
                 tallies.count("totals", np.full_like(hands, player), total)
         return own, won.astype(np.int64), hands

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,10 +41,11 @@ def match_tables(
     return {"standings": pd.DataFrame(standings), "differences": pd.DataFrame(gaps), **others}
 
 
-def _settled(gap: Estimate, name: str) -> dict[str, Doubles]:
+def _settled(gap: Estimate, name: str) -> dict[str, Any]:
     return gap.columns(name) | {f"{name}_settled": (gap.low > 0) | (gap.high < 0)}
 
 
+@np.errstate(invalid="ignore")
 def _win_shares(products: Doubles, wins: Doubles, games: Doubles) -> Estimate:
     """Where wins or losses are few, the groups show too little spread, and Wilson takes over."""
     paired, won, played = ratio(products, wins, games), wins @ products[0], games @ products[0]

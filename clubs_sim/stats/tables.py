@@ -1,6 +1,7 @@
 """Tidy tables from histograms."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -71,7 +72,7 @@ def distribution(
     return table.assign(**chance.columns("p"))
 
 
-def shares(key: str, counts: Mapping[str, int] | Mapping[int, int], samples: int) -> pd.DataFrame:
+def shares(key: str, counts: Mapping[Any, int], samples: int) -> pd.DataFrame:
     """The chance `p` of each of some events that happen at most once a sample."""
     table = pd.DataFrame({key: list(counts), "count": list(counts.values()), "samples": samples})
     return table.assign(**share(table["count"], samples).columns("p"))

@@ -5,7 +5,6 @@ it is flagged, and a natural card stands in to show the meld.
 """
 
 from clubs_sim.clubs.kit import (
-    DECK,
     JOKERS,
     NATURALS,
     SKIP,
@@ -29,6 +28,7 @@ from clubs_sim.clubs.kit import (
 )
 from clubs_sim.clubs.melds import ADD, GIVE, NEW, kind_of_move, meld_move
 from clubs_sim.clubs.scoring import WORTH_5, WORTH_15
+from clubs_sim.clubs.state import DECK
 from clubs_sim.clubs.strategies.reading import (
     holding,
     how_many,
@@ -144,5 +144,5 @@ def meld(view: View) -> Description:
         gift & open_tresses != 0,
         their_meld & open_tresses != 0,
         their_meld & theirs.live != 0,
-    ) + needs(view.melds[partner], view.bids[partner])  # noqa: RUF005 - numba cannot unpack here
+    ) + needs(view.melds[partner], view.bids[partner])
     return cards + partners + prospects(view, mine, fewest) + race(view), candidates

@@ -42,7 +42,7 @@ def _high_product(builder: Any, first: Any, second: Any) -> Any:
     return builder.trunc(builder.ashr(product, _LONGS([16] * STRIP)), _SHORTS)
 
 
-def _layer(context: Any, builder: Any, signature: Any, args: Any, hidden: bool) -> Any:
+def _layer(hidden: bool, context: Any, builder: Any, signature: Any, args: Any) -> Any:
     weights = builder.inttoptr(args[0], I32.as_pointer())
     inputs, outputs = (
         builder.bitcast(_data(context, builder, signature.args[n], args[n]), _SHORTS.as_pointer())
@@ -78,5 +78,5 @@ def _layer_type(weights: Any, inputs: Any, width: Any, outputs: Any, height: Any
     return types.none
 
 
-primitive(network.hidden_layer, _layer_type)(lambda *call: _layer(*call, hidden=True))
-primitive(network.output_layer, _layer_type)(lambda *call: _layer(*call, hidden=False))
+primitive(network.hidden_layer, _layer_type)(lambda *call: _layer(True, *call))
+primitive(network.output_layer, _layer_type)(lambda *call: _layer(False, *call))

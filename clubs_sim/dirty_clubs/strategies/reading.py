@@ -75,7 +75,7 @@ def voids_among(view: View, seats: int) -> tuple[Cards, int]:
 
 
 def race(view: View) -> tuple[int, int, int, int, int]:
-    """Late in a game: how near the end this seat, its best rival and the bidder are, and who leads."""
+    """Late in a game: how near the end this seat and its best rival are, and who leads."""
     own, rival = view.totals[view.seat], 1000
     for seat in range(1, MAX_SEATS + 1):
         is_rival = (seat != view.seat) & (seat <= view.players)

@@ -1,0 +1,58 @@
+"""The examples in the README and the manual run, and their links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+import clubs_sim as cs
+from clubs_sim import cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"```(python|sh|toml)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def made_small(command):
+    words = shlex.split(re.sub(r"(--hands|--games) \S+", r"\1 400", command), comments=True)[1:]
+    return words + ["--hands", "2000"] * (words[0] == "bids")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
+)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for language, code in blocks(page):
+        if named := re.match(r"# (\w+\.\w+)\n", code):
+            Path(named[1]).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(code, {"__name__": "example"})
+        else:
+            for line in code.splitlines():
+                if line.startswith("clubs-sim ") and "--scheduler" not in line:
+                    assert cli.run(made_small(line)) == 0, line
+    plt.close("all")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE
+            )
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_public_name_is_in_the_manual_and_exists():
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    for name in cs.__all__:
+        assert getattr(cs, name) is not None
+        assert name == "__version__" or f"`{name}" in manual
