@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.report import DEFAULT_STRATEGY, Named, Source
+from clubs_sim.cli.source import DEFAULT_STRATEGY, Named, Source
 from clubs_sim.core.errors import InputError, quoted
 from clubs_sim.core.files import PICTURE_KINDS, check_writable, file_kind
 

@@ -1,88 +1,13 @@
-"""`clubs-sim report`, and the results that it and `plot` show: saved ones, or a new run."""
+"""`clubs-sim report`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.simulate import DEFAULT_HANDS
-from clubs_sim.cli.working import progress_shown
-from clubs_sim.core.errors import InputError, Interrupted
+from clubs_sim.cli.source import DEFAULT_STRATEGY, Source
 from clubs_sim.core.files import check_writable, file_kind
-
-if TYPE_CHECKING:
-    from clubs_sim.api.results import Result
-
-Named = list[tuple[str, "Result"]]  # each with the name of its file, if it has one
-
-DEFAULT_STRATEGY = "strong"
-
-
-@dataclass(frozen=True)
-class Source:
-    files: Sequence[str]
-    game: opt.Text
-    players: opt.Text
-    settings: list[str] | None
-    rules: opt.Text
-    strategy: str
-    hands: opt.Text
-    seed: opt.Text
-    threads: opt.Text
-
-    @contextmanager
-    def results(self, check: Callable[[Named], object] = len) -> Iterator[Named]:
-        """`check` sees a new run before it is played. After Ctrl-C, its part is still shown."""
-        if self.files:
-            yield self._loaded()
-            return
-        try:
-            played = self._simulated(check)
-        except Interrupted as stop:
-            if stop.partial:
-                yield [("", result) for result in stop.partial]
-                print("Stopped. The result is partial.", file=sys.stderr)
-            raise typer.Exit(130) from None
-        yield [("", result) for result in played]
-
-    def _loaded(self) -> Named:
-        given = {name: getattr(self, name) for name in ("players", "rules", "hands", "seed")}
-        given["set"] = self.settings or None
-        given["strategy"] = None if self.strategy == DEFAULT_STRATEGY else self.strategy
-        for name, value in given.items():
-            if value is not None:
-                raise InputError(f"--{name} is for a new run; leave out either it or the file")
-
-        from clubs_sim.api.saved import load
-
-        named: Named = []
-        for file in self.files:
-            loaded = load(file, self.game)
-            named += [(file, one) for one in (loaded if isinstance(loaded, list) else [loaded])]
-        return named
-
-    def _simulated(self, check: Callable[[Named], object]) -> list[Any]:
-        opt.check_numbers(self.seed, hands=self.hands)
-        chosen = opt.games_given(
-            self.game, self.players, self.settings, self.rules, None, None, None
-        )
-
-        from clubs_sim.api.games import game_of
-        from clubs_sim.api.jobs import run_plans
-        from clubs_sim.api.simulation import simulation_plan
-        from clubs_sim.api.starts import Start, parse_deal
-        from clubs_sim.runs.chunks import Workers
-
-        starts = [Start.of(parse_deal(game_of(r), r, None, None), None) for r in chosen]
-        hands = self.hands or DEFAULT_HANDS
-        plans = [simulation_plan(start, hands, self.strategy, 0, False) for start in starts]
-        check([("", plan(0)[0]) for plan in plans])
-        with progress_shown("playing") as progress:
-            return run_plans(plans, self.seed, Workers.of(self.threads, None), progress)
 
 
 def report(
