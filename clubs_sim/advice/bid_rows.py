@@ -5,7 +5,7 @@ bid as they like. Whatever bid they leave to beat decides the row that the deal 
 row sees just the hidden cards that go with its auction.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,6 +23,8 @@ from clubs_sim.stats.intervals import Doubles, Z
 Flags = NDArray[np.bool_]
 
 SUMS = ("samples", "total", "squares", "gain", "gain_squares", "has_bid", "made", "natural_club")
+
+FEW_SAMPLES = 100
 
 _LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
 _FIRST_LOOK = 24
@@ -71,35 +73,43 @@ class RowTask:
 
     def _positions(self, purpose: Purpose, wanted: Flags) -> tuple[Batch, Ints, Ints]:
         """Hands at the seat's turn to bid; each one's row; and its place within that row."""
+        contexts = len(wanted) // len(self.deals)
+        room = (self.quota.repeat(contexts) * wanted).reshape(-1, contexts)
+        parts = list(self._deal_for(room, purpose, timid=False))
+        if contexts > 1 and self.seat > 1:
+            # People pass far more than a strong player does, and need that row most.
+            found = np.bincount(np.concatenate([rows for _, rows in parts]), minlength=room.size)
+            lacking = found.reshape(room.shape) < np.minimum(room, FEW_SAMPLES)
+            parts += self._deal_for(room * lacking * (np.arange(contexts) == 0), purpose, True)
+        rows = np.concatenate([rows for _, rows in parts])
+        return Batch.joined([hands for hands, _ in parts]), rows, _places_among_equals(rows)
+
+    def _deal_for(self, room: Ints, purpose: Purpose, timid: bool) -> Iterator[tuple[Batch, Ints]]:
+        """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
         game, rules, seat = self.engine.game, self.engine.rules, self.seat
         state = seeded(game.fresh_state(rules), self.seed, purpose)
         state.dealt[seat] = deck_of(game.piles(rules)[seat - 1].size)
-        dealer, contexts = Dealer(game, rules, state), len(wanted) // len(self.deals)
-        kinds = np.repeat(
-            np.arange(len(self.deals)), self.deals * wanted.reshape(-1, contexts).any(axis=1)
-        )
-        hands = self.draw(kinds, np.random.default_rng([self.seed, int(purpose), self.number]))
-        room, used = self.quota.repeat(contexts) * wanted, np.zeros(len(wanted), np.int64)
-        parts, all_rows, places = [dealer.undealt(0, 0)], [used[:0]], [used[:0]]
+        dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
+        kinds = np.repeat(np.arange(len(room)), self.deals * (room.sum(axis=1) > 0) // (1 + timid))
+        hands = self.draw(kinds, np.random.default_rng([self.seed, int(purpose), number]))
+        yield dealer.undealt(0, 0), kinds[:0]
         for first, size in batches(0, len(kinds)):
-            batch = dealer.undealt(self.number * _DEALS_PER_TASK + first, size)
+            batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
             batch["dealt", seat] = hands[first : first + size]
-            lanes = self._to_turn(dealer.deal_into(batch))
-            rows = kinds[first + lanes] * contexts + self._card.to_beat(batch)[lanes]
-            place = used[rows] + _places_among_equals(rows)
-            kept = place < room[rows]
-            used += np.bincount(rows, minlength=len(used))
-            parts.append(batch.take(lanes[kept]))
-            all_rows.append(rows[kept])
-            places.append(place[kept])
-        return Batch.joined(parts), np.concatenate(all_rows), np.concatenate(places)
+            lanes = self._to_turn(dealer.deal_into(batch), timid)
+            rows = kinds[first + lanes] * room.shape[1] + self._card.to_beat(batch)[lanes]
+            kept = _places_among_equals(rows) < left[rows]
+            left -= np.bincount(rows, minlength=len(left))
+            yield batch.take(lanes[kept]), rows[kept]
 
-    def _to_turn(self, batch: Batch) -> Ints:
+    def _to_turn(self, batch: Batch, timid: bool) -> Ints:
         """Let the earlier seats bid. Returns the lanes that have an auction."""
         start, bidding = self.engine.game.phases[:2]
         self.engine.step(batch, start)
         for _ in range(self.seat - 1):
             self.engine.ask(batch, bidding)
+            if timid:
+                batch["move"] = self._card.timid(self.engine.rules, batch["move"])
             self.engine.step(batch, bidding)
         return np.flatnonzero(batch["phase"] == bidding.flag)
 

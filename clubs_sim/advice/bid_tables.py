@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.bid_rows import SUMS, Rows, RowTask
+from clubs_sim.advice.bid_rows import FEW_SAMPLES, SUMS, Rows, RowTask
 from clubs_sim.core.batch import Ints, batches
 from clubs_sim.core.engine import Engine
 from clubs_sim.runs.chunks import Workers
@@ -16,7 +16,6 @@ from clubs_sim.stats.intervals import bounded_mean, share
 
 Progress = Callable[[int, int], None]
 
-FEW_SAMPLES = 100
 _HANDS_PER_TASK = 96
 _FIRST_FULL_TASK = 10_000  # apart from the card's deals
 

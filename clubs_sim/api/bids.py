@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.bid_tables import FEW_SAMPLES, Progress, bid_card, full_table
+from clubs_sim.advice.bid_rows import FEW_SAMPLES
+from clubs_sim.advice.bid_tables import Progress, bid_card, full_table
 from clubs_sim.api import plotting
 from clubs_sim.api.card_checks import card_checks, check_sentences, extra_tables
 from clubs_sim.api.games import game_of

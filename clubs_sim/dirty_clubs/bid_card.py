@@ -105,6 +105,11 @@ def to_beat(batch: Batch) -> Ints:
     return batch["high_bid"]
 
 
+def timid(rules: DirtyClubs, bids: Ints) -> Ints:
+    """The same bids from a player who passes rather than make the lowest."""
+    return np.where(bids == rules.min_bid, PASS, bids)
+
+
 @cache
 def allowed(rules: DirtyClubs, seat: int) -> NDArray[np.bool_]:
     """[bid to beat, bid]. A line is empty if it cannot occur, or leaves nothing to decide."""

@@ -139,7 +139,8 @@ def notes(tables: Tables) -> list[str]:
     [upcard] = rows_of(tables["upcard"])
     found = [
         "Your suit is the one with most trumps, the left bauer counted; then the one with the "
-        "better bauers, then more side aces, then the higher top card."
+        "better bauers, then more side aces, then the higher top card.",
+        "Where these players hardly ever all pass, their lowest bid is taken for a pass.",
     ]
     if not np.isnan(upcard["points"]):
         found.append(

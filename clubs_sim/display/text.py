@@ -43,7 +43,7 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
     def table_of(cells: pd.DataFrame) -> Table:
         table = Table(box=box.SIMPLE_HEAD if ruled else None, pad_edge=False, show_edge=False)
         for place, (name, column) in enumerate(cells.items()):
-            is_long = column.str.len().max() > _LONG_TEXT
+            is_long = max(map(len, column), default=0) > _LONG_TEXT
             table.add_column(
                 text(str(name)),
                 justify="left" if place == 0 or is_long else "right",
