@@ -2,11 +2,13 @@
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any, cast
 
 import numba
+from llvmlite.binding import set_option
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
@@ -40,6 +42,16 @@ def _kernel(function: Callable[..., Any], kinds: tuple[Any, ...], from_python: b
         return _kernels[name]
 
 
+@contextmanager
+def _interleaving(wanted: bool) -> Iterator[None]:
+    """Two vectors at once hide a rule's long chains; in 64-bit lanes they would only spill."""
+    set_option("", f"-force-vector-interleave={2 if wanted else 0}")
+    try:
+        yield
+    finally:
+        set_option("", "-force-vector-interleave=0")
+
+
 def _compile(function: FunctionType, name: str, kinds: tuple[Any, ...], from_python: bool) -> Any:
     log.info("compiling %s", function.__name__)
     helpers.register(cast(FunctionType, chance.decision_bits))  # reached through `view.random`
@@ -47,7 +59,8 @@ def _compile(function: FunctionType, name: str, kinds: tuple[Any, ...], from_pyt
     copy.__qualname__ = name
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     dispatcher = numba.njit(no_cpython_wrapper=not from_python, **options)(copy)
-    dispatcher.compile(kinds if from_python else types.int64(*kinds))
+    with _interleaving(not from_python and kinds[0].layout.word_bits == 32):
+        dispatcher.compile(kinds if from_python else types.int64(*kinds))
     kernel = dispatcher.overloads[kinds]
     for environment in kernel._find_referenced_environments():  # a helper's print() needs its own
         kernel.codegen.set_env(environment.env_name, environment)
