@@ -89,7 +89,7 @@ def exploits() -> Iterator[Row]:
 
 
 def best_response() -> Iterator[Row]:
-    """Points a hand that a bidder gains on `strong` by playing out every bid first."""
+    """Points a hand that a bidder gains on `strong` by playing out the likely bids first."""
     for rules, deals, samples in zip(FOUR_PLAYERS, (3200, 960), (1600, 800), strict=True):
         game = game_of(rules)
         strong = game.players["strong"]

@@ -171,16 +171,19 @@ def test_a_bid_that_the_assumed_players_never_make_softens_the_inference():
     assert "near fits" in str(advice)
 
 
-def test_the_totals_change_the_bid():
-    for_points = moves_of(DIRTY, "JH 9H 8S 7C 8D", 4, moves="bid 1, pass, bid 2")
-    to_win = moves_of(DIRTY, "JH JD 9H 7C 8D", 4, moves="bid 1, pass, bid 2", totals=[9, 9, 1, 3])
-    assert "p_win" not in for_points
-    assert to_win["p_win"].iloc[0] >= to_win["p_win"].iloc[1]
-    assert to_win["p_win"].between(0, 1).all()
-    far, near = (
-        moves_of(DIRTY, MIDDLING, 1, totals=[own, 8, 8, 8])["p_win"].max() for own in (15, 2)
-    )
-    assert far < 0.1 < 0.7 < near
+def test_with_a_rival_about_to_win_a_losing_bid_is_right():
+    def best(totals):
+        return moves_of(DIRTY, "JH 9H 8H 7S 7C", 4, moves="bid 2, pass, pass", totals=totals).iloc[
+            0
+        ]
+
+    assert best(None)["move"] == "pass"
+    assert best([1, 9, 9, 2])[["move", "trump"]].tolist() == ["bid 3", "H"]
+
+
+def test_a_lower_total_wins_more_often():
+    far, near = (moves_of(DIRTY, MIDDLING, 1, totals=[own, 8, 8, 8]) for own in (15, 2))
+    assert far["p_win"].max() < 0.1 < 0.7 < near["p_win"].max()
 
 
 @pytest.mark.parametrize(

@@ -176,3 +176,30 @@ def test_the_full_table_has_every_hand_and_can_be_played(tmp_path):
 def test_clubs_has_no_full_table():
     with pytest.raises(cs.InputError, match="too many hands"):
         cs.bid_table(cs.Clubs(), full=True)
+
+
+def test_a_column_of_notes_called_hand_does_not_make_a_card_a_full_table(tmp_path):
+    card(DIRTY).tables["bids"].assign(Hand="mine").to_csv(path := tmp_path / "c.csv", index=False)
+    assert played_with(DIRTY, str(path)) == played_with(DIRTY, card(DIRTY))
+
+
+def test_the_all_passed_column_has_samples_against_players_who_never_pass():
+    rows = card(DIRTY).tables["bids"].query("seat == 2 and to_beat == 0 and share > 0.01")
+    assert (rows["samples"] >= 100).all()
+
+
+def test_games_that_never_end_get_no_verdict():
+    assert "bolder" in str(card(cs.Clubs(), 20_000))
+    assert "bolder" not in str(card(cs.Clubs(target=100_000), 2_000))
+
+
+@pytest.mark.parametrize("base", ["strong", "card"])
+def test_params_that_nothing_reads_are_refused(base):
+    tuned = cs.Strategy("bold", base=card(DIRTY) if base == "card" else base, params=[0.5])
+    with pytest.raises(cs.StrategyError, match="takes none"):
+        played_with(DIRTY, tuned)
+
+
+def test_search_cannot_be_assumed():
+    with pytest.raises(cs.InputError, match="too slow"):
+        cs.bid_table(DIRTY, strategies="search")

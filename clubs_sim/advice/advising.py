@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from clubs_sim.advice.rollouts import Plan, plan_columns, play_out
 from clubs_sim.advice.sampler import Sampler
 from clubs_sim.core.batch import BATCH_HANDS, Batch, batches
-from clubs_sim.core.chance import Purpose, seeded
+from clubs_sim.core.chance import Purpose
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import play_games
+from clubs_sim.runs.games import DEFAULT_MAX_HANDS, hands_to_go, play_games, progress_at
 from clubs_sim.stats.intervals import bounded_mean, plain_mean, share
 from clubs_sim.stats.tables import Tables
 
@@ -25,7 +25,6 @@ _FIRST_SAMPLES = 256
 _SURE = 2.5  # standard errors by which a candidate must trail to be dropped
 _WIN_PRECISION = 0.005
 _LEAST_SAMPLES = 2048
-_GAME_HANDS = 500
 _GUESS_COST = 0.3  # of one guess at the hidden cards, in rollouts
 
 
@@ -43,6 +42,7 @@ class Trial:
     seat: int
     plans: list[Plan]
     later_hands: Dealer | None  # deals the rest of the game, if the totals are known
+    cost: float  # of one rollout, in hands
 
     def __call__(self, first: int, samples: int) -> Outcomes:
         hands = self.sampler.deal(first, samples)
@@ -70,8 +70,8 @@ class Trial:
         if self.later_hands is None:
             return np.zeros(batch.size, bool)
         game, rules = self.engine.game, self.engine.rules
-        progress = game.score_sign * (batch["totals"] + batch["score"] - game.total_after(rules, 0))
-        indexes, hands = batch.indexes, range(1, _GAME_HANDS)
+        progress = progress_at(game, rules, batch["totals"] + batch["score"])
+        indexes, hands = batch.indexes, range(1, DEFAULT_MAX_HANDS)
         games = play_games(self.engine, self.later_hands, indexes, 0 * indexes, progress, hands)
         return games.won[:, self.seat - 1]
 
@@ -81,8 +81,7 @@ class Trial:
 
     def affordable(self, rollouts: float) -> int:
         """How many samples fit in a budget."""
-        game_cost = 4 if self.later_hands else 1
-        return int(rollouts / (len(self.plans) * game_cost + _GUESS_COST / self.sampler.accepted))
+        return int(rollouts / (len(self.plans) * self.cost + _GUESS_COST / self.sampler.accepted))
 
 
 class Advised(NamedTuple):
@@ -103,9 +102,12 @@ def advise(
     budget: Budget = Budget(*game.part("choices").ADVICE_BUDGET)
     measure, precision = (WON, _WIN_PRECISION) if state.in_game else (POINTS, budget.precision)
 
+    progress = progress_at(game, rules, np.array(state.totals[1 : rules.players + 1]))
+    cost = hands_to_go(game, rules, progress.tolist()) if state.in_game else 1
+
     def trial(sampler: Sampler, purpose: Purpose) -> Trial:
-        dealer = Dealer(game, rules, seeded(game.fresh_state(rules), seed, purpose))
-        return Trial(engine, sampler, seat, plans, dealer if state.in_game else None)
+        dealer = Dealer.fresh(game, rules, seed, purpose)
+        return Trial(engine, sampler, seat, plans, dealer if state.in_game else None, cost)
 
     sampler = Sampler(engine, state, seed, Purpose.CHOOSE)
     contenders, spread = _race(trial(sampler, Purpose.CHOOSE), measure, precision, budget, workers)
@@ -113,7 +115,9 @@ def advise(
     finalists = replace(everyone, plans=[plans[n] for n in contenders])
     low, high = (0, 1) if state.in_game else game.points_range(rules)
     wanted = _samples_for(precision, spread, high - low)
-    samples = samples or max(_LEAST_SAMPLES, min(wanted, finalists.affordable(budget.rollouts)))
+    samples = samples or max(
+        _FIRST_SAMPLES, min(max(wanted, _LEAST_SAMPLES), finalists.affordable(budget.rollouts))
+    )
     shared = min(samples, max(_FIRST_SAMPLES, everyone.affordable(budget.rollouts / 6)))
     outcomes = list(everyone.run(workers, 0, shared).swapaxes(0, 1))
     if samples > shared:
@@ -155,7 +159,7 @@ def advice_tables(
     totals = np.array([each.sum(axis=1, dtype=np.int64) for each in outcomes]).T
     squares = [np.square(each[POINTS], dtype=np.int64).sum() for each in outcomes]
     # Only a contender can come first: the others' figures are too rough.
-    means = totals[measure] / samples
+    means = (totals[measure] + 1e-9 * totals[POINTS]) / samples  # points settle a tie in wins
     best = int(np.where(samples == samples.max(), means, -np.inf).argmax())
     gaps = [o[measure] - outcomes[best][measure, : o.shape[1]].astype(np.int64) for o in outcomes]
     gap = plain_mean(samples, [g.sum() for g in gaps], [(g * g).sum() for g in gaps])
@@ -170,7 +174,7 @@ def advice_tables(
         tricks=totals[TRICKS] / samples,
     )
     order = moves.assign(rest=moves.index != best).sort_values(
-        ["rest", name], ascending=[True, False]
+        ["rest", name, "samples"], ascending=[True, False, False]
     )
     spreads = [
         labels.iloc[[n] * len(counts)].assign(

@@ -24,8 +24,6 @@ Flags = NDArray[np.bool_]
 
 SUMS = ("samples", "total", "squares", "gain", "gain_squares", "has_bid", "made", "natural_club")
 
-FEW_SAMPLES = 100
-
 _LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
 _FIRST_LOOK = 24
 _SURE = 2.2  # standard errors by which a candidate must trail to be dropped
@@ -48,6 +46,7 @@ class RowTask:
     seed: int
     number: int  # gives the task its own deals
     seat: int
+    timid: bool  # whether to reach the row with nothing to beat by taking lowest bids for passes
     draw: Callable[[Ints, np.random.Generator], Ints]  # a hand of each given kind
     deals: Ints  # [kind]: how many to try at each stage
     quota: Ints  # [kind]: how many of them one row may use
@@ -75,12 +74,11 @@ class RowTask:
         """Hands at the seat's turn to bid; each one's row; and its place within that row."""
         contexts = len(wanted) // len(self.deals)
         room = (self.quota.repeat(contexts) * wanted).reshape(-1, contexts)
-        parts = list(self._deal_for(room, purpose, timid=False))
-        if contexts > 1 and self.seat > 1:
-            # People pass far more than a strong player does, and need that row most.
-            found = np.bincount(np.concatenate([rows for _, rows in parts]), minlength=room.size)
-            lacking = found.reshape(room.shape) < np.minimum(room, FEW_SAMPLES)
-            parts += self._deal_for(room * lacking * (np.arange(contexts) == 0), purpose, True)
+        borrowed = (np.arange(contexts) == 0) & self.timid
+        parts = [
+            *self._deal_for(room * ~borrowed, purpose, False),
+            *self._deal_for(room * borrowed, purpose, True),
+        ]
         rows = np.concatenate([rows for _, rows in parts])
         return Batch.joined([hands for hands, _ in parts]), rows, _places_among_equals(rows)
 
@@ -96,22 +94,11 @@ class RowTask:
         for first, size in batches(0, len(kinds)):
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
             batch["dealt", seat] = hands[first : first + size]
-            lanes = self._to_turn(dealer.deal_into(batch), timid)
+            lanes = to_turn(self.engine, dealer.deal_into(batch), seat, timid)
             rows = kinds[first + lanes] * room.shape[1] + self._card.to_beat(batch)[lanes]
             kept = _places_among_equals(rows) < left[rows]
             left -= np.bincount(rows, minlength=len(left))
             yield batch.take(lanes[kept]), rows[kept]
-
-    def _to_turn(self, batch: Batch, timid: bool) -> Ints:
-        """Let the earlier seats bid. Returns the lanes that have an auction."""
-        start, bidding = self.engine.game.phases[:2]
-        self.engine.step(batch, start)
-        for _ in range(self.seat - 1):
-            self.engine.ask(batch, bidding)
-            if timid:
-                batch["move"] = self._card.timid(self.engine.rules, batch["move"])
-            self.engine.step(batch, bidding)
-        return np.flatnonzero(batch["phase"] == bidding.flag)
 
     def _play(self, hands: Batch, lanes: Ints, candidates: Ints) -> Doubles:
         """[measure, lane]: the points, and then the flags of SUMS."""
@@ -159,6 +146,18 @@ class RowTask:
             sizes >= _FIRST_LOOK, np.where(cheap & self.allowed, spreads, -1).argmax(axis=1), choice
         )
         return choice, bolder, rivals.sum(axis=1) > 1
+
+
+def to_turn(engine: Engine, batch: Batch, seat: int, timid: bool = False) -> Ints:
+    """Let the seats before `seat` bid. Returns the lanes that have an auction."""
+    start, bidding = engine.game.phases[:2]
+    engine.step(batch, start)
+    for _ in range(seat - 1):
+        engine.ask(batch, bidding)
+        if timid:
+            batch["move"] = engine.game.part("bid_card").timid(engine.rules, batch["move"])
+        engine.step(batch, bidding)
+    return np.flatnonzero(batch["phase"] == bidding.flag)
 
 
 def _places_among_equals(keys: Ints) -> Ints:

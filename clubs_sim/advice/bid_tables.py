@@ -3,21 +3,44 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.bid_rows import FEW_SAMPLES, SUMS, Rows, RowTask
+from clubs_sim.advice.bid_rows import SUMS, Rows, RowTask, to_turn
 from clubs_sim.core.batch import Ints, batches
+from clubs_sim.core.chance import Purpose
+from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import bounded_mean, share
 
 Progress = Callable[[int, int], None]
 
+FEW_SAMPLES = 100
+_RARE = 0.01
 _HANDS_PER_TASK = 96
 _FIRST_FULL_TASK = 10_000  # apart from the card's deals
+
+
+class _Seat(NamedTuple):
+    engine: Engine  # with `strong` in this seat, since that is how a table's cards are played
+    timid: bool
+
+
+def _seats(engine: Engine, seed: int) -> list[_Seat]:
+    game, rules, seats = engine.game, engine.rules, []
+    for seat in range(1, rules.players + 1):
+        players = [
+            game.players["strong"] if n == seat else p for n, p in enumerate(engine.players, 1)
+        ]
+        pilot = Dealer.fresh(game, rules, seed, Purpose.PILOT).deal(0, 8192)
+        lanes = to_turn(engine, pilot, seat)
+        # People pass far more than a strong player does, and need that row most.
+        unopposed = np.mean(game.part("bid_card").to_beat(pilot)[lanes] == 0)
+        seats.append(_Seat(Engine(game, rules, players), bool(unopposed < _RARE)))
+    return seats
 
 
 def _figures(engine: Engine, rows: Rows, with_gain: bool) -> dict[str, Any]:
@@ -40,6 +63,7 @@ def _figures(engine: Engine, rows: Rows, with_gain: bool) -> dict[str, Any]:
 @dataclass(frozen=True)
 class _CardWork:
     engine: Engine
+    seats: list[_Seat]
     seed: int
     hands: int
 
@@ -47,7 +71,7 @@ class _CardWork:
         """Every row of one kind of hand."""
         rules, card = self.engine.rules, self.engine.game.part("bid_card")
         parts, opening = [], -1
-        for seat in range(1, rules.players + 1):
+        for seat, (engine, timid) in enumerate(self.seats, 1):
             kinds = card.kinds(rules, seat)
             if not kinds["share"][kind]:
                 continue
@@ -65,10 +89,11 @@ class _CardWork:
             )
             allowed = card.allowed(rules, seat)
             task = RowTask(
-                self.engine,
+                engine,
                 self.seed,
                 kind * rules.players + seat,
                 seat,
+                timid,
                 partial(card.draw, rules, seat, kind),
                 deals=card.deals_for(quota, seat),
                 quota=quota,
@@ -90,7 +115,9 @@ def bid_card(
 ) -> pd.DataFrame:
     card = engine.game.part("bid_card")
     count, parts = len(card.kinds(engine.rules, 1)), []
-    for part in workers.map(_CardWork(engine, seed, hands), batches(0, count, 1)):
+    for part in workers.map(
+        _CardWork(engine, _seats(engine, seed), seed, hands), batches(0, count, 1)
+    ):
         parts.append(part)
         progress(len(parts), count)
     return pd.concat(parts).sort_values(card.KEYS, ignore_index=True)
@@ -103,6 +130,7 @@ def _own_hand(hands: Ints, kinds: Ints, _chance: np.random.Generator) -> Ints:
 @dataclass(frozen=True)
 class _FullWork:
     engine: Engine
+    seats: list[_Seat]
     seed: int
     hands: int
     card_bids: Any  # what the card says, which is where each hand's search starts
@@ -114,12 +142,12 @@ class _FullWork:
         quota = np.full(
             count, max(2, round(self.hands / len(every_hand) / rules.players / full.COST))
         )
-        for seat in range(1, rules.players + 1):
+        for seat, (engine, timid) in enumerate(self.seats, 1):
             allowed, expected = full.shortlist(rules, seat, hands, self.card_bids)
             number = _FIRST_FULL_TASK + first // _HANDS_PER_TASK * rules.players + seat
             draw, deals = partial(_own_hand, hands), card.deals_for(quota, seat)
             rows = RowTask(
-                self.engine, self.seed, number, seat, draw, deals, quota, allowed, expected, False
+                engine, self.seed, number, seat, timid, draw, deals, quota, allowed, expected, False
             ).run()
             figures = {
                 n: c.astype(np.float32) if c.dtype == float else c
@@ -136,7 +164,11 @@ def full_table(
 ) -> pd.DataFrame:
     full = engine.game.part("full_table")
     work = _FullWork(
-        engine, seed, hands, engine.game.part("bid_card").as_params(engine.rules, card)
+        engine,
+        _seats(engine, seed),
+        seed,
+        hands,
+        engine.game.part("bid_card").as_params(engine.rules, card),
     )
     count, parts = len(full.folded_hands(engine.rules)), []
     for part in workers.map(work, batches(0, count, _HANDS_PER_TASK)):

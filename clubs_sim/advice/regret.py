@@ -1,4 +1,4 @@
-"""What a bidder loses against one that plays out every bid first, as `advise` does."""
+"""What a bidder loses against one that plays out the likely bids first, as `advise` does."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +7,6 @@ import numpy as np
 
 from clubs_sim.advice.lookahead import leads, rebuilt, values_of
 from clubs_sim.core.batch import batches
-from clubs_sim.core.chance import seeded
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.runs.chunks import Workers
@@ -29,7 +28,7 @@ class _Regret:
         """For each deal, one seat's expected gain from the looked-up bid, on fresh samples."""
         game, rules = self.field.game, self.field.rules
         start, phase = game.phases[:2]
-        batch = Dealer(game, rules, seeded(game.fresh_state(rules), self.seed)).deal(first, hands)
+        batch = Dealer.fresh(game, rules, self.seed).deal(first, hands)
         self.field.step(batch, start)
         cases: dict[int, tuple[Any, list[int]]] = {}
         for seat in range(1, rules.players + 1):

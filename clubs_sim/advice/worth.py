@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from clubs_sim.core.batch import Batch, Ints
 from clubs_sim.core.game import Game
 from clubs_sim.core.options import Rules
+from clubs_sim.runs.games import progress_at
 
 Doubles = NDArray[np.float64]
 
@@ -27,7 +28,7 @@ def worth_to(
     if not hands.size or not hands.state(0).in_game:
         return points
     sides, goal = game.side_matrix(rules).astype(float), game.goal(rules)
-    before = game.score_sign * (hands["totals"] - game.total_after(rules, 0)) @ sides
+    before = progress_at(game, rules, hands["totals"]) @ sides
     after = before + game.score_sign * hands["score"] @ sides
     best = after.max(axis=1)
     doubt = np.where(best >= goal, 1e-3, _doubt(after, goal, mean, spread))

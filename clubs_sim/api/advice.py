@@ -11,7 +11,7 @@ from clubs_sim.api.games import game_of
 from clubs_sim.api.position import Position, usual_move
 from clubs_sim.api.results import Result
 from clubs_sim.api.starts import DealLike, MovesLike, Start, deal_options, parse_deal, seat_number
-from clubs_sim.api.strategies import DEFAULT, Strategies, players_for, strategy_facts
+from clubs_sim.api.strategies import DEFAULT, Strategies, quick_players_for, strategy_facts
 from clubs_sim.core.card_text import CardsLike, cards_text
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.errors import InputError
@@ -32,7 +32,11 @@ class Advice(Result):
     _command_name = "advise"
 
     def _options(self) -> dict[str, Any]:
-        return {**self._facts["start"], "seat": self._facts["seat"]}
+        return {
+            **self._facts["start"],
+            "seat": self._facts["seat"],
+            "samples": self._facts["samples"],
+        }
 
     def _page(self) -> Page:
         facts, summary = self._facts, game_of(self.rules).part("summary")
@@ -137,7 +141,7 @@ def _advice(
             f"advice needs all the cards that seat {seat} was dealt: give --hand and --seat"
         )
     count = None if samples is None else parse_count(samples, "samples", low=2, high=MAX_SAMPLES)
-    players = players_for(game, rules, strategies)
+    players = quick_players_for(game, rules, strategies)
     engine = Engine(game, rules, players)
     usual = usual_move(engine, turn) if game.part("choices").SHORTLISTS else None
     candidates, note = game.part("choices").plans(turn, turn.phase, usual)
@@ -153,6 +157,8 @@ def _advice(
     for pile in game.piles(rules)[rules.players :]:
         if not getattr(turn.state, pile.field):
             notes.append(f"No {pile.field} was given, so the figures average over those that fit.")
+    if turn.state.in_game and not tables["moves"]["p_win"].any():
+        notes.append("No game was won within the limit of hands, so points decide.")
     if sampler.tolerance:
         notes.append(
             "The assumed players seldom or never bid like this, so near fits were used too."
@@ -161,6 +167,7 @@ def _advice(
         "seat": seat,
         "cards": cards_text(turn.state.hand),
         "start": start.options,
+        "samples": count,
         "effective_samples": int(tables["moves"]["samples"].max()),
         "share_of_deals_that_fit": sampler.accepted,
         "notes": notes,

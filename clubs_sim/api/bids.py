@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.bid_rows import FEW_SAMPLES
-from clubs_sim.advice.bid_tables import Progress, bid_card, full_table
+from clubs_sim.advice.bid_tables import FEW_SAMPLES, Progress, bid_card, full_table
 from clubs_sim.api import plotting
 from clubs_sim.api.card_checks import card_checks, check_sentences, extra_tables
 from clubs_sim.api.games import game_of
 from clubs_sim.api.results import Result
 from clubs_sim.api.starts import parse_deal, seat_number
-from clubs_sim.api.strategies import DEFAULT, Strategies, players_for, strategy_facts
+from clubs_sim.api.strategies import DEFAULT, Strategies, quick_players_for, strategy_facts
 from clubs_sim.core.card_text import SUIT_LETTERS, CardsLike
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.errors import InputError
@@ -168,7 +167,7 @@ def bid_table(
 ) -> BidTable:
     """The best bid for each kind of hand, or with `full` each hand, against `strategies`.
 
-    `hands` is roughly how many to play out. The bidder plays its cards as its seat's strategy does.
+    `hands` is roughly how many to play out. The bidder plays its cards as `strong` does.
     """
     game, workers, seed = game_of(rules), Workers.of(threads, executor), parse_seed(seed)
     card = game.part("bid_card")
@@ -178,7 +177,7 @@ def bid_table(
     budget = parse_count(
         usual if hands is None else hands, "hands", high=MAX_FULL_HANDS if full else MAX_CARD_HANDS
     )
-    players = players_for(game, rules, strategies)
+    players = quick_players_for(game, rules, strategies)
     engine, report = Engine(game, rules, players), progress or (lambda done, total: None)
 
     card_hands = min(card.HANDS, budget) if full else budget

@@ -8,7 +8,6 @@ import pandas as pd
 from clubs_sim.advice.regret import regret
 from clubs_sim.api.table_players import card_player
 from clubs_sim.core.batch import batches
-from clubs_sim.core.chance import seeded
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.policy import Player, ScalarPlayer
@@ -16,21 +15,20 @@ from clubs_sim.core.tallies import Tallies
 from clubs_sim.display.page import estimate, percent, rows_of
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
-from clubs_sim.runs.matches import DEFAULT_MAX_HANDS, Duplicate
+from clubs_sim.runs.games import DEFAULT_MAX_HANDS, hands_to_go
+from clubs_sim.runs.matches import Duplicate
 from clubs_sim.runs.simulation import Columns, Simulation, as_frame
-from clubs_sim.stats.intervals import Estimate
+from clubs_sim.stats.intervals import Estimate, around
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
+
+_USUAL_GAME_HANDS = 10
 
 
 def _sizes(engine: Engine, effort: float) -> dict[str, int]:
     usual: dict[str, int] = engine.game.part("bid_card").CHECKS
     scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
     return {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
-
-
-def _dealer(engine: Engine, seed: int) -> Dealer:
-    return Dealer(engine.game, engine.rules, seeded(engine.game.fresh_state(engine.rules), seed))
 
 
 def extra_tables(
@@ -43,7 +41,9 @@ def extra_tables(
         parts: list[Columns] = []
         for seat in range(rules.players):
             players = [player if n == seat else other for n, other in enumerate(engine.players)]
-            simulation = Simulation(Engine(game, rules, players), _dealer(engine, seed), [])
+            simulation = Simulation(
+                Engine(game, rules, players), Dealer.fresh(game, rules, seed), []
+            )
             plan = batches((stream * rules.players + seat) * hands, hands)
             parts += workers.map(partial(simulation.rows, seats=[seat + 1]), plan)
         return as_frame(game, {name: np.concatenate([p[name] for p in parts]) for name in parts[0]})
@@ -84,11 +84,17 @@ def _bolder_wins(
     game, rules = engine.game, engine.rules
     bolder, side = card_player(game, rules, card, "bolder_bid"), game.sides(rules)[0]
     players = [bolder if seat in side else player for seat in range(1, rules.players + 1)]
-    match = Duplicate(Engine(game, rules, players), _dealer(engine, seed), DEFAULT_MAX_HANDS)
+    match = Duplicate(
+        Engine(game, rules, players), Dealer.fresh(game, rules, seed), DEFAULT_MAX_HANDS
+    )
+    games = int(games * min(1, _USUAL_GAME_HANDS / hands_to_go(game, rules, [0] * rules.players)))
     tallies = Tallies()
-    for chunk in workers.map(match.tally, batches(0, games // rules.players, 1024)):
+    for chunk in workers.map(match.tally, batches(0, max(2, games // rules.players), 1024)):
         tallies.add(chunk.tallies)
-    first = match_tables(tallies, [each.name for each in players], True)["standings"].iloc[0]
+    tables = match_tables(tallies, [each.name for each in players], True)
+    first, played = tables["standings"].iloc[0], tables["games"].iloc[0]
+    if played["unfinished"] > 0.05 * played["games"]:
+        return around(np.nan, np.nan)
     return Estimate(first["p_win"], first["p_win_low"], first["p_win_high"])
 
 
@@ -101,10 +107,11 @@ def check_sentences(checks: pd.DataFrame, digits: int, sides: int) -> list[str]:
         if bolder["value_high"] < 1 / sides
         else "about"
     )
-    return [
+    sentences = [
         f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand "
-        f"over basic bidding. It loses {estimate(loss, 'value', digits)} against playing out "
-        "every bid first, as advise does.",
+        f"over basic bidding. It loses at least {estimate(loss, 'value', digits)} against "
+        "playing out the likely bids first, as advise does.",
         f"It plays for points, not for the game. Among players of this card, a bolder bidder wins "
         f"{percent(bolder, 'value')} of games: {verdict} its fair share of {1 / sides:.1%}.",
     ]
+    return sentences[:1] if np.isnan(bolder["value"]) else sentences

@@ -8,7 +8,6 @@ from clubs_sim.api.games import game_of
 from clubs_sim.api.jobs import Plan, run_plan
 from clubs_sim.api.strategies import DEFAULT, Strategies, players_for, strategy_facts
 from clubs_sim.api.tallied import Progress, Tallied
-from clubs_sim.core.chance import seeded
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.errors import InputError
@@ -18,7 +17,8 @@ from clubs_sim.core.options import Rules
 from clubs_sim.display.matches import match_findings, match_sections
 from clubs_sim.display.page import Page
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.matches import DEFAULT_MAX_HANDS, MAX_GAME_HANDS, Duplicate
+from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
+from clubs_sim.runs.matches import Duplicate
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 
@@ -104,7 +104,7 @@ def match_plan(
 
     def plan(seed: int) -> Any:
         def make_work() -> Any:
-            dealer = Dealer(game, rules, seeded(game.fresh_state(rules), seed))
+            dealer = Dealer.fresh(game, rules, seed)
             return Duplicate(Engine(game, rules, players), dealer, limit).tally
 
         names = [player.name for player in players]

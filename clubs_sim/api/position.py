@@ -10,7 +10,6 @@ from clubs_sim.api.starts import DealLike, MovesLike, parse_deal, set_totals, sp
 from clubs_sim.api.strategies import DEFAULT, StrategyLike, player_for
 from clubs_sim.core.batch import Batch
 from clubs_sim.core.card_text import card_names
-from clubs_sim.core.chance import seeded
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.errors import IllegalMoveError, InputError
@@ -155,7 +154,7 @@ def usual_move(engine: Engine, hand: Hand) -> int:
 def deal(rules: Rules, seed: int | None = None, index: int = 0) -> Position:
     """Deal number `index` of `simulate` with this seed."""
     game = game_of(rules)
-    dealer = Dealer(game, rules, seeded(game.fresh_state(rules), parse_seed(seed)))
+    dealer = Dealer.fresh(game, rules, parse_seed(seed))
     hand = Hand(game, rules, dealer.deal(parse_count(index, "index", low=0), 1).state(0))
     hand.begin()
     return Position._of(hand)

@@ -58,7 +58,7 @@ def solve(
     *,
     trump: str,
     leader: int | str = 1,
-    side: str | Sequence[int] | None = None,
+    side: str | int | Sequence[int] | None = None,
 ) -> Result:
     """The tricks that `side`, or else each seat, can force in Dirty Clubs, and one best line.
 
@@ -79,7 +79,9 @@ def solve(
         "leader": first,
     }
     if side is not None:
-        listed = side.replace(",", " ").split() if isinstance(side, str) else side
+        listed = (
+            side if isinstance(side, list | tuple | set) else str(side).replace(",", " ").split()
+        )
         sides = [sorted({seat_number(rules, seat, "a seat of the side") for seat in listed})]
         facts["side"] = sides[0]
     if not sides or not sides[0]:

@@ -82,7 +82,13 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
             )
         base = player_for(game, rules, strategy.base)
         # With no functions of its own, it tunes its base: `basic` has a parameter.
-        if not strategy._functions and isinstance(base, ScalarPlayer) and len(strategy.params):
+        if not strategy._functions and len(strategy.params):
+            tunable = base is game.players["basic"] or isinstance(strategy.base, Strategy)
+            if not tunable or not isinstance(base, ScalarPlayer):
+                raise StrategyError(
+                    f"strategy {strategy.name} has params but no function to read them, and "
+                    f"{base.name} takes none"
+                )
             return ScalarPlayer(
                 strategy.name, base.functions, strategy.params, base.base, base.edition
             )
@@ -133,6 +139,20 @@ def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player
         for key, each in dict(zip(keys, listed, strict=True)).items()
     }
     return [found[key] for key in keys] * (rules.players // len(listed))
+
+
+def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """For work that plays out each choice thousands of times."""
+    players = players_for(game, rules, strategies)
+    for player in players:
+        base: Player | None = player
+        while isinstance(base, ScalarPlayer):
+            base = base.base
+        if isinstance(base, SearchPlayer):
+            raise InputError(
+                "search is too slow to be assumed in rollouts; use strong in its place"
+            )
+    return players
 
 
 def strategy_facts(players: list[Player], strategies: Strategies) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def table_player(game: Game, rules: Rules, source: Any, name: str) -> ScalarPlay
     legal = _contexts(card, rules)
     for place, row in rows:
         try:
-            is_full = "hand" in row and card.HAS_FULL_TABLE
+            is_full = card.HAS_FULL_TABLE and "hand" in row and card.FEATURES[0] not in row
             key, entry = _checked(game, rules, row, is_full, legal)
             if key in checked:
                 raise InputError("an earlier row is for the same hand and seat; keep one")

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from clubs_sim.clubs.bids import bid_of
-from clubs_sim.clubs.state import BID, State
+from clubs_sim.clubs.state import BID, MELD, State
 from clubs_sim.clubs.strategies.strong import PLAYER
 from clubs_sim.clubs.strategies.strong_bids import BIDS
 from clubs_sim.core.cards import JOKERS, SECOND_JOKER, TWOS, count, highest
@@ -36,7 +36,7 @@ def plans(hand: Hand, phase: Phase, usual: int | None) -> tuple[list[Any], str]:
         note = f"The candidates are {len(moves) - 2} small exact bids and two wide ones."
     else:
         moves, note = hand.legal_moves(), ""
-        if len(moves) > _MOST_MOVES:
+        if phase.flag == MELD and len(moves) > _MOST_MOVES:
             moves = _unlike(moves)
             note = "Of the melds that differ only in their suits, one each was tried."
     moves += [] if usual is None or usual in moves else [usual]

@@ -26,7 +26,6 @@ class Purpose(IntEnum):
     CHOOSE = 2  # picks among candidates
     REPORT = 3  # measures what was picked
     SEARCH = 4
-    CONTEXT = 5  # the earlier seats of a bid table
 
 
 def seeded(state: State, seed: int, purpose: Purpose = Purpose.PLAY) -> State:

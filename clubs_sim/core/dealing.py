@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from clubs_sim.core.batch import Batch, Ints, blocks_in, encode
 from clubs_sim.core.bits import bit_count, bottom_bit
 from clubs_sim.core.blocks import Block, block_at
-from clubs_sim.core.chance import deal_bits
+from clubs_sim.core.chance import Purpose, deal_bits, seeded
 from clubs_sim.core.game import Game, Pile, pile_cards
 from clubs_sim.core.kernel import kernel
 from clubs_sim.core.layout import LANES, Layout
@@ -39,6 +39,13 @@ class Dealer:
         self._targets = np.repeat(self._rows, np.array([pile.size for pile in piles]) - held)
         self._deck, self._known = game.deck_size(rules), sum(held)
         self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
+
+    @classmethod
+    def fresh(
+        cls, game: Game, rules: Rules, seed: int, purpose: Purpose = Purpose.PLAY
+    ) -> "Dealer":
+        """Deals whole hands."""
+        return cls(game, rules, seeded(game.fresh_state(rules), seed, purpose))
 
     def undealt(self, first: int, hands: int) -> Batch:
         """Copies of the state, numbered from `first`."""

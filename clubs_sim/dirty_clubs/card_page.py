@@ -21,7 +21,6 @@ from clubs_sim.stats.tables import Tables, means, with_moments
 # The rows of `sample` for a player in one seat among the opponents, on stream 0 or 1.
 Play = Callable[[Player, int], pd.DataFrame]
 
-BASELINE = "passing"
 _HOLDING = ["trumps", "bauers", "side_aces"]
 
 
@@ -100,7 +99,9 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
         line = rows.setdefault(_short_label(row), {"T B  A": _short_label(row)})
         line.setdefault(row["seat"], []).append(cell(row, row["mark"] or " "))
         if row["seat"] == 1 and row["bid"]:
-            line["figures"] = f"{100 * row['p_made']:3.0f}% {row['gain']:+z.1f}"
+            line["figures"] = f"{100 * row['p_made']:3.0f}% {row['gain']:+z.1f}".replace(
+                "nan%", "   -"
+            )
     gap = "" if bids["seat"].max() > 4 else " "
     headers = {
         seat: f"seat {seat}\n".replace("seat 1", "1")

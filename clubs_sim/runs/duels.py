@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from clubs_sim.core.batch import batches
-from clubs_sim.core.chance import seeded
 from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.game import Game
@@ -45,6 +44,6 @@ def gain(
 ) -> Estimate:
     """Points a hand, over all seats in turn."""
     engines = Engine(game, rules, [new, *others]), Engine(game, rules, [old, *others])
-    duel = _Duel(engines, Dealer(game, rules, seeded(game.fresh_state(rules), seed)))
+    duel = _Duel(engines, Dealer.fresh(game, rules, seed))
     sums = list(workers.map(duel, batches(0, hands, min(8192, hands // 32 + 1))))
     return plain_mean(hands, *map(sum, zip(*sums, strict=True)))

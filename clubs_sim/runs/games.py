@@ -1,5 +1,6 @@
 """Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from clubs_sim.core.dealing import Dealer
 from clubs_sim.core.engine import Engine
 from clubs_sim.core.game import Game
 from clubs_sim.core.options import Rules
+
+DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
 
 
 class Games(NamedTuple):
@@ -65,3 +68,15 @@ def play_games(
         progress[going], won[going] = so_far, winners(engine.game, engine.rules, so_far)
         played[going] += 1
     return Games(progress, won, played)
+
+
+def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:
+    """A rough guess at how long a game will last, for budgets."""
+    mean, spread = game.part("choices").HAND_POINTS
+    to_go = game.goal(rules) - (np.array(progress) @ game.side_matrix(rules)).max()
+    return float(np.clip(to_go / (mean + 0.4 * spread), 1, DEFAULT_MAX_HANDS))
+
+
+def progress_at(game: Game, rules: Rules, totals: Ints) -> Ints:
+    """The points made so far, from the totals on the score pad."""
+    return np.asarray(game.score_sign * (totals - game.total_after(rules, 0)))

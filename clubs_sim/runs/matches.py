@@ -11,8 +11,6 @@ from clubs_sim.core.tallies import Tallies
 from clubs_sim.runs.games import play_games, play_round
 from clubs_sim.runs.simulation import Chunk
 
-DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
-
 
 @dataclass(frozen=True)
 class Duplicate:
