@@ -1,5 +1,6 @@
 """Bid cards and full tables: complete, true to their figures, and playable from a spreadsheet."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -203,3 +204,12 @@ def test_params_that_nothing_reads_are_refused(base):
 def test_search_cannot_be_assumed():
     with pytest.raises(cs.InputError, match="too slow"):
         cs.bid_table(DIRTY, strategies="search")
+
+
+@pytest.mark.parametrize(
+    "rules", [DIRTY, cs.DirtyClubs(players=6), cs.Clubs(), cs.Clubs(players=5)]
+)
+def test_a_card_is_one_table_of_80_columns(rules):
+    text = str(card(rules, 20_000))
+    assert max(map(len, text.splitlines())) <= 80
+    assert re.search(rf"seat 1 .* seat {rules.players}\n", text)

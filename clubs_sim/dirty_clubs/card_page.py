@@ -92,27 +92,32 @@ def _short_label(row: Mapping[str, Any]) -> str:
     return f"{row['trumps']} {bauers} {row['side_aces']}"
 
 
+def _opening(row: Mapping[str, Any]) -> str:
+    chance = "" if np.isnan(row["p_made"]) else f"{row['p_made']:.0%}"
+    return (
+        f"{cell(row, row['mark']):2} {chance:>4} {row['gain']:+z.1f}"
+        if row["bid"]
+        else cell(row, row["mark"])
+    )
+
+
 def sections(tables: Tables, marks: pd.Series) -> list[Section]:
     bids = tables["bids"].assign(mark=marks)
-    rows: dict[str, dict[Any, Any]] = {}
-    for row in rows_of(bids):
-        line = rows.setdefault(_short_label(row), {"T B  A": _short_label(row)})
-        line.setdefault(row["seat"], []).append(cell(row, row["mark"] or " "))
-        if row["seat"] == 1 and row["bid"]:
-            line["figures"] = f"{100 * row['p_made']:3.0f}% {row['gain']:+z.1f}".replace(
-                "nan%", "   -"
-            )
-    gap = "" if bids["seat"].max() > 4 else " "
-    headers = {
-        seat: f"seat {seat}\n".replace("seat 1", "1")
-        + gap.join(f"{b or '-'} " for b in group["to_beat"].unique())
+    step = 3 if bids["seat"].max() <= 4 else 2
+    headings = {
+        seat: f"seat {seat}\n"
+        + "".join(f"{b or '-':<{step}}" for b in group["to_beat"].unique()).rstrip()
         for seat, group in bids.groupby("seat")
-    }
-    lines = [
-        {"T B  A": line["T B  A"], "seat 1:\nmade gain": line.get("figures", "")}
-        | {header: gap.join(line[seat]) for seat, header in headers.items()}
-        for line in rows.values()
-    ]
+    } | {1: "seat 1\n-  made gain"}
+    rows: dict[str, dict[str, Any]] = {}
+    for row in rows_of(bids):
+        line, heading = (
+            rows.setdefault(_short_label(row), {"T B  A": _short_label(row)}),
+            headings[row["seat"]],
+        )
+        text = _opening(row) if row["seat"] == 1 else f"{cell(row, row['mark']):{step}}"
+        line[heading] = line.get(heading, "") + text
+    lines = [{heading: text.rstrip() for heading, text in line.items()} for line in rows.values()]
     note = (
         "T: trumps; B: the right or left bauer; A: side aces. Under each seat stand the bids to "
         "beat, and - is none, or a pass. `--format csv` has every cell's chance and gain."
@@ -143,6 +148,8 @@ def notes(tables: Tables) -> list[str]:
         "better bauers, then more side aces, then the higher top card.",
         "Where these players hardly ever all pass, their lowest bid is taken for a pass.",
     ]
+    if "stay" in tables:
+        found.append("High bids count on these players dropping out. If yours stay in, bid less.")
     if not np.isnan(upcard["points"]):
         found.append(
             f"A bauer of your suit as the upcard is out of play. It changes your chance by "

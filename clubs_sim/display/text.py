@@ -44,9 +44,10 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
         table = Table(box=box.SIMPLE_HEAD if ruled else None, pad_edge=False, show_edge=False)
         for place, (name, column) in enumerate(cells.items()):
             is_long = max(map(len, column), default=0) > _LONG_TEXT
+            is_laid_out = "\n" in str(name)  # its cells line up with a second line of heading
             table.add_column(
                 text(str(name)),
-                justify="left" if place == 0 or is_long else "right",
+                justify="left" if place == 0 or is_long or is_laid_out else "right",
                 overflow="fold",
                 width=None if is_long else _least_width(column),
                 no_wrap=not is_long,
@@ -78,7 +79,8 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
 
 def _least_width(column: "pd.Series[str]") -> int:
     """Long text may wrap, but a figure must stay on its line."""
-    return max(cell_len(str(column.name)), min(max(map(cell_len, column)), _LONG_TEXT))
+    heading = max(map(cell_len, str(column.name).split("\n")))
+    return max(heading, min(max(map(cell_len, column)), _LONG_TEXT))
 
 
 def _fitting_parts(cells: pd.DataFrame, width: int, gap: int) -> Iterator[pd.DataFrame]:
