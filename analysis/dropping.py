@@ -29,7 +29,7 @@ def study(page: Page) -> None:
     page.say(
         "Without a no-trick penalty, staying never costs a point, so stay. With the published "
         f"penalty of {rules.no_trick_penalty} and four players, drop {dropped:.0%} of your hands. "
-        "The table gives what staying takes off your score; dropping gives 0."
+        "The table gives what staying takes off your score; dropping gives 0, and ? is close."
     )
     lines: dict[tuple[int, int, int], dict[str, object]] = {}
     for row in stay.query("trumps <= 3 and samples >= 100").to_dict("records"):
@@ -37,7 +37,9 @@ def study(page: Page) -> None:
         line = lines.setdefault(
             held, dict(zip(("trumps", "bauers", "side aces"), held, strict=True))
         )
-        verdict = f"{'stay' if row['stay'] else '**drop**'}: {shown(row, 'points')}"
+        verdict = (
+            f"{'stay' if row['stay'] else '**drop**'}{'?' * row['close']}: {shown(row, 'points')}"
+        )
         line["against 3 or more" if row["high_bid"] else "against 1 or 2"] = verdict
     page.table(lines.values())
 

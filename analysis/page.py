@@ -80,6 +80,8 @@ def figure(value: float, half_width: float, percent: bool = False) -> str:
         value, half_width = 100 * value, 100 * half_width
     if not math.isfinite(value + half_width):
         return "-"
+    if half_width == 0:
+        return f"{value:g}{'%' * percent}"
     digits = min(3, max(1 if percent else 0, -math.floor(math.log10(max(half_width, 1e-9)))))
     rounded_up = math.ceil(half_width * 10**digits) / 10**digits
     return f"{value:z.{digits}f}{'%' * percent} ±{rounded_up:.{digits}f}"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from clubs_sim.core.options import Rules
 from clubs_sim.stats.intervals import Z, share
 
 _BANDS = [0, 0.1, 0.3, 0.5, 0.6, 0.8, 0.9, 1]
+_LABELS = [f"{low:.0%} to {high:.0%}" for low, high in pairwise(_BANDS)]
 
 
 def _forecasts(rules: Rules, index: int, trials: int) -> Iterator[tuple[float, bool]]:
@@ -25,8 +27,13 @@ def _forecasts(rules: Rules, index: int, trials: int) -> Iterator[tuple[float, b
         return
     for _ in range(seat - 1):
         position.apply(position.suggest())
-    moves = cs.advise(position, samples=256, seed=index, threads=1).tables["moves"]
-    for row in moves[moves["p_made"].between(0.02, 0.98)].head(trials).to_dict("records"):
+    # Bids are picked by one sample and forecast by another, or the forecasts would be flattered.
+    picking, fresh = (
+        cs.advise(position, samples=256, seed=2 * index + n, threads=1).tables["moves"]
+        for n in (0, 1)
+    )
+    picked = picking[picking["p_made"].between(0.02, 0.98) & (picking["p_bidder"] > 0.2)]
+    for row in picked[["move", "trump"]].head(trials).merge(fresh).to_dict("records"):
         real = position.copy()
         real.apply(row["move"])
         while not real.over:
@@ -45,7 +52,9 @@ def calibration() -> Iterator[Row]:
     """Bids in 2,700 fresh Dirty Clubs deals, by advised chance, played on the real cards."""
     pairs = [pair for index in range(2_700) for pair in _forecasts(cs.DirtyClubs(), index, 2)]
     table = pd.DataFrame(pairs, columns=["promised", "made"])
-    for band, bids in table.groupby(pd.cut(table["promised"], _BANDS), observed=True):
+    for band, bids in table.groupby(
+        pd.cut(table["promised"], _BANDS, include_lowest=True, labels=_LABELS), observed=True
+    ):
         made = share(bids["made"].sum(), len(bids))
         yield {
             "band": band,

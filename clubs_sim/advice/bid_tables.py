@@ -98,7 +98,7 @@ class _CardWork:
                 deals=card.deals_for(quota, seat),
                 quota=quota,
                 allowed=allowed,
-                expected=card.expected(allowed, opening),
+                expected=card.expected(allowed, opening, seat == rules.players),
             )
             rows = task.run()
             opening = int(rows.choice[0]) if seat == 1 else opening

@@ -108,7 +108,7 @@ def allowed(rules: Clubs, seat: int) -> NDArray[np.bool_]:
     return np.ones((1, len(BIDS)), bool)
 
 
-def expected(legal: NDArray[np.bool_], opening: int) -> Ints:
+def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
     return np.array([-1])
 
 

@@ -43,7 +43,7 @@ class FittedPlayer(Player):
 
 @lru_cache(maxsize=64)
 def _judge(menu: Menu, game: Game) -> int:
-    return block_function(judging(menu, game.layout), game.layout)
+    return block_function(judging(menu, game.layout), game.layout, is_short=False)
 
 
 @cache

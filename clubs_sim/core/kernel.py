@@ -34,8 +34,8 @@ def _kind(value: Any) -> Any:
     return value.layout.state if hasattr(value, "layout") else type(value)
 
 
-def block_function(function: Callable[..., int], layout: Layout) -> int:
+def block_function(function: Callable[..., int], layout: Layout, is_short: bool = True) -> int:
     """Compile `function(block, int, int, int)`, and give the address that `blocks.call` takes."""
     from clubs_sim.core.compiler import kernels
 
-    return kernels.block_function(function, layout)
+    return kernels.block_function(function, layout, is_short)

@@ -120,13 +120,12 @@ def allowed(rules: DirtyClubs, seat: int) -> NDArray[np.bool_]:
     return legal & legal[:, 1:].any(axis=1, keepdims=True)
 
 
-def expected(legal: NDArray[np.bool_], opening: int) -> Ints:
-    """Failing evidence: the bid that seat 1 would open with if that is enough, else the least."""
-    return (
-        np.where(legal[:, opening], opening, legal.argmax(axis=1))
-        if opening >= 0
-        else np.full(BIDS, -1)
-    )
+def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
+    """Failing evidence: bid if seat 1's bid would be enough. A dealer needs only the least."""
+    if opening < 0:
+        return np.full(BIDS, -1)
+    bid = legal[:, 1:].argmax(axis=1) + 1 if is_dealer and opening else opening
+    return np.where(legal[:, opening], bid, legal.argmax(axis=1))
 
 
 def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:

@@ -26,7 +26,7 @@ T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)
 
 MAX_THREADS = 1024
-_CHUNK_SECONDS = 0.5
+_CHUNK_SECONDS = 0.5, 2.5  # at first, and once a run has lasted: `search` gains by larger chunks
 _GROWTH = 16
 _REMOTE_WORKERS = 8  # assumed of an executor that does not say
 
@@ -136,11 +136,11 @@ class Workers:
             yield result
 
     def chunks(self, work: Work[T], first: int, count: int) -> Generator[tuple[int, T], None, None]:
-        """(size, result) for chunks that cover the deals, each of about half a second's work."""
+        """(size, result) for chunks that cover the deals, each of a second's work or so."""
         if count == 0:
             return
         yield 1, work(first, 1)  # compiles here, where Ctrl-C and errors are felt at once
-        size, stop = 1, first + count
+        size, stop, began = 1, first + count, time.monotonic()
 
         def plan() -> Iterator[tuple[int, int]]:
             start = first + 1
@@ -151,6 +151,7 @@ class Workers:
                 start += length
 
         for length, result, seconds in self._in_order(work, plan()):
-            fitting = int(length * _CHUNK_SECONDS / max(seconds, 1e-6))
+            wanted = min(max((time.monotonic() - began) / 4, _CHUNK_SECONDS[0]), _CHUNK_SECONDS[1])
+            fitting = int(length * wanted / max(seconds, 1e-6))
             size = max(1, min(fitting, _GROWTH * max(size, length)))
             yield length, result

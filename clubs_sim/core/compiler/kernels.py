@@ -31,20 +31,27 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from an
     )
 
 
-def _kernel(function: Callable[..., Any], kinds: tuple[Any, ...], from_python: bool) -> Any:
+def _kernel(
+    function: Callable[..., Any],
+    kinds: tuple[Any, ...],
+    from_python: bool,
+    interleave: bool = False,
+) -> Any:
     plain = cast(FunctionType, function)
     layouts = [kind.layout for kind in kinds if isinstance(kind, BlockType)]
     shapes = [(each.fields, each.seats, list(fields_of(each.view))) for each in layouts]
     name = cache.cache_name(plain.__name__, fingerprint(plain), kinds, shapes, from_python)
     with global_compiler_lock:
         if name not in _kernels:
-            _kernels[name] = cache.load(name) or _compile(plain, name, kinds, from_python)
+            _kernels[name] = cache.load(name) or _compile(
+                plain, name, kinds, from_python, interleave
+            )
         return _kernels[name]
 
 
 @contextmanager
 def _interleaving(wanted: bool) -> Iterator[None]:
-    """Two vectors at once hide a rule's long chains; in 64-bit lanes they would only spill."""
+    """Two vectors at once hide a rule's waits. In long loops or wide lanes they only spill."""
     set_option("", f"-force-vector-interleave={2 if wanted else 0}")
     try:
         yield
@@ -52,14 +59,20 @@ def _interleaving(wanted: bool) -> Iterator[None]:
         set_option("", "-force-vector-interleave=0")
 
 
-def _compile(function: FunctionType, name: str, kinds: tuple[Any, ...], from_python: bool) -> Any:
+def _compile(
+    function: FunctionType,
+    name: str,
+    kinds: tuple[Any, ...],
+    from_python: bool,
+    interleave: bool = False,
+) -> Any:
     log.info("compiling %s", function.__name__)
     helpers.register(cast(FunctionType, chance.decision_bits))  # reached through `view.random`
     copy = helpers.frozen_copy(function)
     copy.__qualname__ = name
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     dispatcher = numba.njit(no_cpython_wrapper=not from_python, **options)(copy)
-    with _interleaving(not from_python and kinds[0].layout.word_bits == 32):
+    with _interleaving(interleave):
         dispatcher.compile(kinds if from_python else types.int64(*kinds))
     kernel = dispatcher.overloads[kinds]
     for environment in kernel._find_referenced_environments():  # a helper's print() needs its own
@@ -79,8 +92,10 @@ def entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> Call
     return cast(Callable[..., Any], kernel.entry_point)
 
 
-def block_function(function: Callable[..., int], layout: Layout) -> int:
+def block_function(function: Callable[..., int], layout: Layout, is_short: bool) -> int:
     """The address of `function(block, int, int, int)`, for `blocks.call`."""
     kinds = BlockType(layout), types.int64, types.int64, types.int64
-    kernel = _kernel(function, kinds, from_python=False)
+    kernel = _kernel(
+        function, kinds, from_python=False, interleave=is_short and layout.word_bits == 32
+    )
     return int(kernel.library.get_pointer_to_function(kernel.fndesc.llvm_func_name))
