@@ -6,7 +6,7 @@ import clubs_sim as cs
 from analysis.page import SEED, Page, Row, Rules, margin, rows, shown
 
 _RUNGS = [("basic", "random"), ("strong", "basic"), ("search", "basic"), ("search", "strong")]
-_SEARCH_GAMES = {"dirty-clubs": 800, "clubs": 160}
+_SEARCH_GAMES = {"dirty-clubs": 400, "clubs": 80}
 
 
 def games_to_tell(won: float, fair: float) -> float:

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +15,13 @@ from benchmarks.rates import FOUR_PLAYERS, rate
 runs = [cs.simulate(r, 10_007, seed=1, strategies="strong").to_dict() for r in FOUR_PLAYERS]
 print(hashlib.sha256(json.dumps(runs).encode()).hexdigest()[:8])
 print(*(rate(rules, s)[0] for rules in FOUR_PLAYERS for s in ("basic", "strong")))
+"""
+# A child's peak memory starts at its parent's, so a small process has to start it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], capture_output=True).returncode
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _BUILDS = {
     "this machine": {},
@@ -30,21 +36,19 @@ class Usage(NamedTuple):
 
 
 def command(arguments: str, **environment: str) -> Usage:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "clubs_sim", *arguments.split()],
-        env=os.environ | environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 2 * ("nonsense" in arguments)):
-        raise RuntimeError(f"clubs-sim {arguments} ended with status {process.returncode}")
-    return Usage(
-        time.perf_counter() - start,
-        usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
-    )
+    launch = [
+        sys.executable,
+        "-c",
+        _LAUNCHER,
+        sys.executable,
+        "-m",
+        "clubs_sim",
+        *arguments.split(),
+    ]
+    status, seconds, peak = subprocess.check_output(launch, env=os.environ | environment).split()
+    if int(status) != 2 * ("nonsense" in arguments):
+        raise RuntimeError(f"clubs-sim {arguments} ended with status {int(status)}")
+    return Usage(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def _row(arguments: str, usage: Usage, note: str = "") -> Row:
@@ -72,7 +76,7 @@ def memory() -> Iterator[Row]:
     command("--game dirty-clubs --strategy basic --hands 1")
     for hands in ("1e7", "1e8", "1e9"):
         arguments = f"--game dirty-clubs --strategy basic --hands {hands}"
-        yield _row(arguments, command(arguments))
+        yield {"hands of Dirty Clubs": hands, "peak MB": f"{command(arguments).megabytes:.0f}"}
 
 
 def builds() -> Iterator[Row]:

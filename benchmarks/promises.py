@@ -20,20 +20,19 @@ _BANDS = [0, 0.1, 0.3, 0.5, 0.6, 0.8, 0.9, 1]
 _LABELS = [f"{low:.0%} to {high:.0%}" for low, high in pairwise(_BANDS)]
 
 
-def _forecasts(rules: Rules, index: int, trials: int) -> Iterator[tuple[float, bool]]:
+def _forecasts(rules: Rules, index: int) -> Iterator[tuple[float, bool]]:
     """For some bids of one seat: the advised chance, and whether the real deal made it."""
     position, seat = cs.deal(rules, seed=7, index=index), index % rules.players + 1
     if position.legal_moves()[0].startswith("play"):
         return
     for _ in range(seat - 1):
         position.apply(position.suggest())
-    # Bids are picked by one sample and forecast by another, or the forecasts would be flattered.
-    picking, fresh = (
-        cs.advise(position, samples=256, seed=2 * index + n, threads=1).tables["moves"]
-        for n in (0, 1)
-    )
-    picked = picking[picking["p_made"].between(0.02, 0.98) & (picking["p_bidder"] > 0.2)]
-    for row in picked[["move", "trump"]].head(trials).merge(fresh).to_dict("records"):
+    # Bids are picked without looking at their forecasts, which would flatter them.
+    hand = cs.cards.parse(position.hands[seat - 1])
+    suit = max("CDHS", key=lambda letter: cs.cards.count(hand, cs.cards.suit(letter)))
+    moves = cs.advise(position, samples=256, seed=index, threads=1).tables["moves"]
+    picked = moves[(moves["trump"] == suit) & moves["move"].isin(["bid 2", "bid 3"])]
+    for row in picked.dropna(subset="p_made").to_dict("records"):
         real = position.copy()
         real.apply(row["move"])
         while not real.over:
@@ -49,8 +48,8 @@ def _as_batch(position: cs.Position) -> Batch:
 
 
 def calibration() -> Iterator[Row]:
-    """Bids in 2,700 fresh Dirty Clubs deals, by advised chance, played on the real cards."""
-    pairs = [pair for index in range(2_700) for pair in _forecasts(cs.DirtyClubs(), index, 2)]
+    """Bids of 2 and 3 in 2,700 Dirty Clubs deals, by advised chance, on the real cards."""
+    pairs = [pair for index in range(2_700) for pair in _forecasts(cs.DirtyClubs(), index)]
     table = pd.DataFrame(pairs, columns=["promised", "made"])
     for band, bids in table.groupby(
         pd.cut(table["promised"], _BANDS, include_lowest=True, labels=_LABELS), observed=True

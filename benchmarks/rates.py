@@ -54,7 +54,9 @@ def rates() -> Iterator[Row]:
 def threads() -> Iterator[Row]:
     """Two threads against one."""
     for rules in FOUR_PLAYERS:
-        ratios = {s: rate(rules, s, 2, 1)[0] / rate(rules, s, 1, 1)[0] for s in ("basic", "strong")}
+        ratios = {
+            s: rate(rules, s, 2, 1.5)[0] / rate(rules, s, 1, 1.5)[0] for s in ("basic", "strong")
+        }
         yield {"game": rules.title} | {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
 
 

@@ -19,48 +19,49 @@ from clubs_sim.clubs.strategies.strong_bids import BIDS
 from clubs_sim.clubs.tallies import HOLDINGS, holdings
 from clubs_sim.core.batch import Batch, Ints
 from clubs_sim.core.card_text import words
-from clubs_sim.core.cards import count
+from clubs_sim.core.cards import FIRST_JOKER, JOKERS, count
 from clubs_sim.core.errors import InputError, quoted
 from clubs_sim.core.policy import Params, looked_up
 
-FEATURES = list(HOLDINGS)
+FEATURES = [*HOLDINGS, "jokers"]  # jokers are among the wilds, but they also win tricks
 KEYS = ["seat", *FEATURES]
 ALSO = "p_natural_club", "natural_club"  # one more chance for the table, and the sum behind it
 
 HAS_FULL_TABLE = False
-HANDS, COST = 1_600_000, 5  # the usual budget, and the hands played for each sample of a quota
+HANDS, COST = 2_400_000, 5  # the usual budget, and the hands played for each sample of a quota
 CLOSE, BOLD = 1.0, 6.0  # in points: a tie; and what a bolder bidder will pay for risk
 CHECKS = {"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240}
 
-_RANKS, _WILDS = 12, 6
-_KINDS = 2 * 3 * 4 * 3
+_RANKS = 12
+_KINDS = 2 * 3 * 4 * 3 * 2
 _SUIT_SETS = [[bits for bits in range(16) if bits.bit_count() == size] * 12 for size in range(5)]
 _SUIT_CHOICES = np.array([sets[:12] for sets in _SUIT_SETS])  # 12 is a multiple of 1, 4 and 6
 
 
-def kind_of(fours: int, threes: int, pairs: int, wilds: int) -> tuple[int, int, int, int]:
+def kind_of(fours: int, threes: int, pairs: int, wilds: int, jokers: int) -> tuple[int, ...]:
     """The row for some counts. Each of its numbers stands for those up to the next row's."""
     has_four = fours > 0
     threes = min(threes, 2 - has_four)
     many = 3 - (has_four | (threes == 2))
     # Pairs come in two classes, few and many, and the stronger hands have room for fewer.
-    return int(has_four), threes, many * (pairs >= many), min(wilds, 2)
+    return int(has_four), threes, many * (pairs >= many), min(wilds, 2), min(jokers, 1)
 
 
 @cache
 def _shapes(size: int) -> dict[tuple[int, ...], tuple[Ints, NDArray[np.float64]]]:
-    """For each kind: its exact (fours, threes, pairs, singles, wilds), and each one's chance."""
+    """For each kind: its exact (fours, threes, pairs, singles, twos, jokers), and their chances."""
     found: dict[tuple[int, ...], list[tuple[tuple[int, ...], float]]] = {}
-    for fours, threes, pairs, wilds in product(range(5), range(7), range(10), range(_WILDS + 1)):
+    for fours, threes, pairs, twos, jokers in product(*map(range, (5, 7, 10, 5, 3))):
+        wilds = twos + jokers
         singles = size - wilds - 4 * fours - 3 * threes - 2 * pairs
         absent = _RANKS - fours - threes - pairs - singles
         if singles >= 0 and absent >= 0:
             ranks = factorial(_RANKS)
             for group in (fours, threes, pairs, singles, absent):
                 ranks //= factorial(group)
-            hands = ranks * 4**threes * 6**pairs * 4**singles * comb(_WILDS, wilds)
-            shape = (fours, threes, pairs, singles, wilds), hands / comb(DECK_SIZE, size)
-            found.setdefault(kind_of(fours, threes, pairs, wilds), []).append(shape)
+            hands = ranks * 4**threes * 6**pairs * 4**singles * comb(4, twos) * comb(2, jokers)
+            shape = (fours, threes, pairs, singles, twos, jokers), hands / comb(DECK_SIZE, size)
+            found.setdefault(kind_of(fours, threes, pairs, wilds, jokers), []).append(shape)
     return {
         k: (np.array([s for s, _ in v]), np.array([p for _, p in v]))
         for k, v in sorted(found.items())
@@ -85,10 +86,10 @@ def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, chance: np.random.Gene
     drawn = shapes[chance.choice(len(shapes), len(lanes), p=chances / chances.sum())]
     order = chance.random((len(lanes), _RANKS)).argsort(axis=1)
     held = (order[:, :, None] < drawn[:, None, :4].cumsum(axis=2)).sum(axis=2)
+    held = np.column_stack([held, drawn[:, 4]])  # the twos follow the threes in a card set
     digits = _SUIT_CHOICES[held, chance.integers(12, size=held.shape)]
-    wilds = chance.random((len(lanes), _WILDS)).argsort(axis=1) < drawn[:, 4:]
-    naturals = (digits << 4 * np.arange(_RANKS)).sum(axis=1)
-    return np.asarray(naturals | (wilds << 4 * _RANKS + np.arange(_WILDS)).sum(axis=1))
+    jokers = np.array([0, FIRST_JOKER, JOKERS])[drawn[:, 5]]
+    return np.asarray((digits << 4 * np.arange(_RANKS + 1)).sum(axis=1) | jokers)
 
 
 def deals_for(quota: Ints, seat: int) -> Ints:
@@ -138,8 +139,8 @@ def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
     return notation.bid_name(code)
 
 
-def _place(seat: Any, fours: Any, threes: Any, pairs: Any, wilds: Any) -> Any:
-    return (seat - 1) * _KINDS + ((fours * 3 + threes) * 4 + pairs) * 3 + wilds
+def _place(seat: Any, fours: Any, threes: Any, pairs: Any, wilds: Any, jokers: Any) -> Any:
+    return (seat - 1) * _KINDS + (((fours * 3 + threes) * 4 + pairs) * 3 + wilds) * 2 + jokers
 
 
 def as_params(rules: Clubs, card: pd.DataFrame, column: str = "bid") -> Params:
@@ -148,14 +149,14 @@ def as_params(rules: Clubs, card: pd.DataFrame, column: str = "bid") -> Params:
     return bids
 
 
-def bid(view: View, params: Params) -> int:
-    fours, threes, pairs, wilds = holdings(view.hand)
-    kind = kind_of(count(fours), count(threes), count(pairs), count(wilds))
-    return looked_up(params, _place(view.seat, kind[0], kind[1], kind[2], kind[3]))
-
-
 def features_of(hand: int) -> tuple[int, ...]:
-    return kind_of(*map(count, holdings(hand)))
+    fours, threes, pairs, wilds = holdings(hand)
+    return kind_of(count(fours), count(threes), count(pairs), count(wilds), count(hand & JOKERS))
+
+
+def bid(view: View, params: Params) -> int:
+    fours, threes, pairs, wilds, jokers = features_of(view.hand)
+    return looked_up(params, _place(view.seat, fours, threes, pairs, wilds, jokers))
 
 
 FUNCTIONS = {"bid": bid}

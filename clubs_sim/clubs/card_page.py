@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from clubs_sim.clubs.bid_card import FEATURES
 from clubs_sim.clubs.notation import bid_name
 from clubs_sim.clubs.strategies.strong_bids import BIDS, WIDE
+from clubs_sim.clubs.tallies import HOLDINGS
 from clubs_sim.display.page import Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 
@@ -19,7 +19,7 @@ def extra_tables(*_: object) -> Tables:
 
 
 def _ranges(row: Mapping[str, Any]) -> tuple[str, str, str, str]:
-    fours, threes, pairs, wilds = (row[name] for name in FEATURES)
+    fours, threes, pairs, wilds = (row[name] for name in HOLDINGS)
     few = "0-1" if fours or threes == 2 else "0-2"
     return (
         "1+" if fours else "0",
@@ -30,10 +30,11 @@ def _ranges(row: Mapping[str, Any]) -> tuple[str, str, str, str]:
 
 
 def hand_label(row: Mapping[str, Any]) -> str:
-    return ", ".join(
+    counts = ", ".join(
         f"{held} {name.removesuffix('s') if held == '1' else name}"
-        for held, name in zip(_ranges(row), FEATURES, strict=True)
+        for held, name in zip(_ranges(row), HOLDINGS, strict=True)
     )
+    return counts + ", joker" * row["jokers"]
 
 
 def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
@@ -54,14 +55,14 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
     rows: dict[str, dict[Any, Any]] = {}
     roomy = int(bids["seat"].max()) <= 4
     for row in rows_of(bids):
-        held = "{:2} {:2} {:3} {:2}".format(*_ranges(row))
+        held = "{:2} {:2} {:3} {:2}".format(*_ranges(row)) + "J" * row["jokers"]
         made = f"{100 * row['p_made']:3.0f}" * roomy
         line = rows.setdefault(held, {"4s 3s prs w": held})
         line[f"seat {row['seat']}"] = (
             f"{row['bid']}{row['mark'] or ' '}{made} {row['points']:z3.0f}"
         )
     note = (
-        "By the fours, threes, pairs and wild cards dealt: the bid, "
+        "By the fours, threes, pairs and wild cards dealt (J: a joker among them): the bid, "
         f"{'its chance in %, ' * roomy}and the points to expect. `--format csv` adds the chance "
         f"of a natural club and the gain over {BASELINE}."
     )
