@@ -88,7 +88,11 @@ def figure(value: float, half_width: float, percent: bool = False) -> str:
 
 
 def shown(row: Row, name: str) -> str:
-    return figure(row[name], margin(row, name), percent=name.split("_")[0] == "p")
+    value, low, high = (row[name + end] for end in ("", "_low", "_high"))
+    percent = name.split("_")[0] == "p"
+    if percent and abs(low + high - 2 * value) > 0.02:  # too lopsided for a ±
+        return f"{value:.0%} ({low:.0%} to {high:.0%})"
+    return figure(value, margin(row, name), percent)
 
 
 def mean_of(values: "pd.Series[Any]", percent: bool = False) -> str:

@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+from scipy.stats import binom
+
 import clubs_sim as cs
-from analysis.page import SEED, Page, Row, Rules, margin, rows, shown
+from analysis.page import SEED, Page, Row, Rules, rows, shown
 
 _RUNGS = [("basic", "random"), ("strong", "basic"), ("search", "basic"), ("search", "strong")]
 _SEARCH_GAMES = {"dirty-clubs": 400, "clubs": 80}
@@ -11,6 +14,10 @@ _SEARCH_GAMES = {"dirty-clubs": 400, "clubs": 80}
 
 def games_to_tell(won: float, fair: float) -> float:
     """Ordinary games until the better player shows at the 5% level, four times in five."""
+    few = np.arange(1, 200)  # too few for the normal approximation
+    enough = binom.sf(binom.isf(0.025, few, fair), few, won) >= 0.8
+    if enough.any():
+        return float(few[enough.argmax()])
     spread = 1.96 * math.sqrt(fair * (1 - fair)) + 0.84 * math.sqrt(won * (1 - won))
     return (spread / (won - fair)) ** 2 if won > fair else math.inf
 
@@ -29,7 +36,7 @@ def _rung(page: Page, rules: Rules, one: str, others: str) -> tuple[cs.Match, Ro
         rows(match, "differences")[0],
         1 / rules.players,
     )
-    clear = standing["p_win"] - margin(standing, "p_win") > fair
+    clear = standing["p_win_low"] > fair
     bound = games_to_tell(min(standing["p_win_high"], 1), fair)
     return match, {
         "one": one,
