@@ -34,7 +34,7 @@ def hand_label(row: Mapping[str, Any]) -> str:
         f"{held} {name.removesuffix('s') if held == '1' else name}"
         for held, name in zip(_ranges(row), HOLDINGS, strict=True)
     )
-    return counts + ", joker" * row["jokers"]
+    return f"{counts}, joker" if row["jokers"] else counts
 
 
 def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
