@@ -15,7 +15,7 @@ _SEARCH_GAMES = {"dirty-clubs": 400, "clubs": 80}
 def games_to_tell(won: float, fair: float) -> float:
     """Ordinary games until the better player shows at the 5% level, four times in five."""
     few = np.arange(1, 200)  # too few for the normal approximation
-    enough = binom.sf(binom.isf(0.025, few, fair), few, won) >= 0.8
+    enough = np.asarray(binom.sf(binom.isf(0.025, few, fair), few, won)) >= 0.8
     if enough.any():
         return float(few[enough.argmax()])
     spread = 1.96 * math.sqrt(fair * (1 - fair)) + 0.84 * math.sqrt(won * (1 - won))
