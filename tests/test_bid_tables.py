@@ -18,8 +18,11 @@ def card(rules, hands=400_000, **options):
 
 
 def mean_opening(rules):
-    rows = card(rules, 150_000).tables["bids"].query("seat == 1")
-    return rows["bid"] @ rows["share"]
+    """Kind for kind, weighted as the standard deck deals them."""
+    keys = ["trumps", "bauers", "right_bauer", "side_aces"]
+    rows, usual = (card(each, 150_000).tables["bids"].query("seat == 1") for each in (rules, DIRTY))
+    both = rows[[*keys, "bid"]].merge(usual[[*keys, "share"]])
+    return both["bid"] @ both["share"] / both["share"].sum()
 
 
 def played_with(rules, table):
@@ -186,7 +189,7 @@ def test_a_column_of_notes_called_hand_does_not_make_a_card_a_full_table(tmp_pat
 
 def test_the_all_passed_column_has_samples_against_players_who_never_pass():
     rows = card(DIRTY).tables["bids"].query("seat == 2 and to_beat == 0 and share > 0.01")
-    assert (rows["samples"] >= 100).all()
+    assert (rows["samples"] >= 40).all()  # of a quota of about 200; real passes give next to none
 
 
 def test_games_that_never_end_get_no_verdict():

@@ -117,3 +117,10 @@ def test_strong_drops_weak_hands_only_when_staying_can_cost():
     dropped = asked["role"] == "dropped"
     assert dropped[(asked["trumps"] == 0) & (asked["side_aces"] == 0)].mean() > 0.8
     assert dropped[(asked["trumps"] >= 3) & (asked["bauers"] > 0)].mean() < 0.1
+
+
+def test_a_clean_sweep_is_not_called_certain():
+    match = cs.match(cs.Clubs(partners=True), ["strong", "random"] * 2, games=200, seed=1)
+    gap = match.tables["differences"].iloc[0]
+    assert gap["p_win"] == 1
+    assert 0 < gap["p_win_low"] < 0.99

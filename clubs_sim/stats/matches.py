@@ -35,8 +35,15 @@ def match_tables(
     if not whole_games:
         others = {"scores": frame(tallies["scores"], ["player", "score"])}
     else:
-        standings |= _win_shares(products, wins, games).columns("p_win")
-        gaps |= _settled(ratio(products, wins[first] - wins[second], games), "p_win")
+        shares, few = _win_shares(products, wins, games)
+        standings |= shares.columns("p_win")
+        paired = ratio(products, wins[first] - wins[second], games)
+        widest = (
+            paired.value,
+            shares.low[first] - shares.high[second],
+            shares.high[first] - shares.low[second],
+        )
+        gaps |= _settled(Estimate(*np.where(few[first] & few[second], widest, paired)), "p_win")
         others = _game_tables(tallies, ratio(products, hands[None], games))
     return {"standings": pd.DataFrame(standings), "differences": pd.DataFrame(gaps), **others}
 
@@ -46,12 +53,12 @@ def _settled(gap: Estimate, name: str) -> dict[str, Any]:
 
 
 @np.errstate(invalid="ignore")
-def _win_shares(products: Doubles, wins: Doubles, games: Doubles) -> Estimate:
+def _win_shares(products: Doubles, wins: Doubles, games: Doubles) -> tuple[Estimate, Any]:
     """Where wins or losses are few, the groups show too little spread, and Wilson takes over."""
     paired, won, played = ratio(products, wins, games), wins @ products[0], games @ products[0]
     cautious = share(won, played, played / products[0, 0])
     few = (np.minimum(won, played - won) < 30) | (products[0, 0] < 30)
-    return Estimate(*(np.where(few, *parts) for parts in zip(cautious, paired, strict=True)))
+    return Estimate(*np.where(few, cautious, paired)), few
 
 
 def _game_tables(tallies: Mapping[str, Histogram], length: Estimate) -> Tables:
