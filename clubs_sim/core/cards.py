@@ -13,7 +13,7 @@ from clubs_sim.core.bits import bit_count, bottom_bit, top_bit
 Cards = int
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
-TEN, JACK, QUEEN, KING, ACE = range(10, 15)
+ACE = 14  # ranks run from 2
 
 EACH_RANK = 0x1111111111111  # a one in every rank's digit; as cards, the suit of clubs
 ACES, KINGS, QUEENS, JACKS, TENS = (0xF << 4 * place for place in range(5))

@@ -40,10 +40,6 @@ def trump_cards(trump: int) -> Cards:
     return suit_cards(trump) | left_bauer(trump)
 
 
-def side_aces(trump: int) -> Cards:
-    return ACES & ~suit_cards(trump)
-
-
 def suit_with(card: Cards, trumps: Cards) -> Cards:
     """All the cards that follow suit to `card`."""
     return where(card & trumps, trumps, suit_cards(printed_suit(card)) & ~trumps)
