@@ -15,38 +15,10 @@ from clubs_sim.api.saved_file import MAX_SAVED_BYTES
 from clubs_sim.cli import replay
 from clubs_sim.core.files import MAX_LINE_CHARS, replacing
 
-# Written in format 1. Every later release must open them, so never make them again.
 SAVED = Path(__file__).with_name("saved")
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
-
-
-@pytest.fixture
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize("name", ["run.json", "match.json"])
-def test_format_1_results_open_whole(name):
-    printed(f"merge {SAVED / name} --out again.json")
-    old, new = (json.loads(path.read_text()) for path in (SAVED / name, Path("again.json")))
-    for before, after in zip(old["results"], new["results"], strict=True):
-        assert before.pop("rules").items() <= after["rules"].items()
-        assert before.items() <= after.items()
-
-
-def test_format_1_tallies_keep_their_meaning():
-    hands = cs.replay(SAVED / "hands.jsonl").tables["records"]  # the very hands of run.json
-    assert hands.over.all()
-    assert hands.foul.isna().all()
-    for game, played in hands.groupby("game"):
-        scores = cs.load(SAVED / "run.json", game).tables["scores"]
-        listed = scores.loc[scores.index.repeat(scores["count"]), ["seat", "score"]]
-        expected = [[seat, n] for score in played.score for seat, n in enumerate(score, 1)]
-        assert sorted(listed.to_numpy().tolist()) == sorted(expected)
-    standings = cs.load(SAVED / "match.json").tables["standings"]
-    assert list(standings.p_win) == pytest.approx([0.25] * 4)
 
 
 @pytest.mark.parametrize(

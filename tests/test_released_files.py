@@ -1,0 +1,100 @@
+"""What release 1.0 stored opens whole. Never make the files in `saved` again, nor drop a test."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from command_line import printed, results
+
+import clubs_sim as cs
+
+SAVED = Path(__file__).with_name("saved")
+GAMES = ["dirty-clubs", "clubs"]
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
+
+def assert_kept(old, new):
+    """All of `old` is in `new`, which may have more options, tables and columns."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert_kept(value, new[key])
+    elif isinstance(old, list):
+        for pair in zip(old, new, strict=True):
+            assert_kept(*pair)
+    else:
+        assert new == (pytest.approx(old, rel=1e-9) if isinstance(old, float) else old)
+
+
+def with_named_cells(entry):
+    columns, tables = entry.pop("columns", {}), entry.get("tables", {})
+    for name, rows in tables.items():
+        tables[name] = [
+            dict(zip(columns[name], row, strict=True)) if isinstance(row, list) else row
+            for row in rows
+        ]
+    return entry
+
+
+@pytest.mark.parametrize("file", sorted(SAVED.glob("*.json")), ids=lambda file: file.name)
+def test_a_result_opens_shows_itself_and_is_saved_again_whole(file):
+    for entry in json.loads(file.read_text())["results"]:
+        result = cs.load(file, entry.get("game"))
+        assert (result.rules.title if result.rules else "replayed") in str(result)
+        result.save("again.json")
+        [again] = json.loads(Path("again.json").read_text())["results"]
+        assert_kept(with_named_cells(entry), with_named_cells(again))
+
+
+def test_tallies_keep_their_meaning():
+    hands = cs.replay(SAVED / "hands.jsonl").tables["records"]  # the very hands of run.json
+    assert hands.over.all()
+    assert hands.foul.isna().all()
+    for game, played in hands.groupby("game"):
+        scores = cs.load(SAVED / "run.json", game).tables["scores"]
+        listed = scores.loc[scores.index.repeat(scores["count"]), ["seat", "score"]]
+        expected = [[seat, n] for score in played.score for seat, n in enumerate(score, 1)]
+        assert sorted(listed.to_numpy().tolist()) == sorted(expected)
+    standings = cs.load(SAVED / "match.json").tables["standings"]
+    assert list(standings.p_win) == pytest.approx([0.25] * 4)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_unfinished_run_resumes_to_the_result_of_an_unbroken_one(game):
+    shutil.copy(SAVED / f"unfinished-{game}.json", "run.json")
+    assert cs.load("run.json").partial
+    command = f"--game {game} --hands 500 --strategy basic"
+    assert results(f"{command} --out run.json --resume") == results(f"{command} --seed 1")
+
+
+def test_a_run_merges_with_later_deals():
+    command = "--strategy basic --seed 1 --hands"
+    printed(f"{command} 10 --first-hand 6 --out later.json")
+    assert results(f"merge {SAVED}/run.json later.json") == results(f"{command} 16")
+
+
+@pytest.mark.parametrize("kind", ["json", "csv"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_card_bids_what_it_says(game, kind):
+    card, bids = cs.load(SAVED / f"card-{game}.json"), set()
+    for index in range(12):
+        position = cs.deal(card.rules, seed=1, index=index)
+        if not position.legal_moves()[0].startswith("play"):
+            bids.add(bid := card.lookup(position.hands[0], 1)["bid"])
+            suggested = position.suggest(SAVED / f"card-{game}.{kind}")
+            assert suggested == (f"bid {bid}" if bid else "pass")
+    assert len(bids) > 1
+
+
+def test_the_rows_of_a_full_table_are_read():
+    table = cs.load(SAVED / "full-table-piece.json")
+    rows = pd.read_csv(SAVED / "full-table-piece.csv")
+    for row in rows.itertuples():
+        found = table.lookup(row.hand, row.seat, row.to_beat)
+        assert (found["bid"], found["trump"]) == (row.bid, row.trump)
+    for kind in ("json", "csv"):  # every row passes its checks, and only then is a gap looked for
+        with pytest.raises(cs.InputError, match="has no row for") as refusal:
+            cs.simulate(table.rules, 1, strategies=SAVED / f"full-table-piece.{kind}")
+        assert not any(hand in str(refusal.value) for hand in rows.hand)
