@@ -164,13 +164,18 @@ def test_d11_a_card_of_another_suit_never_wins():
         (4, {}, [-4, -1, 0]),
         (5, {}, [5, -1, 0]),
         (5, {"set_penalty": 9}, [9, -1, 0]),
-        (5, {"set_penalty": 9, "set_costs_bid": True}, [5, -1, 0]),
         (4, {"no_trick_penalty": 7}, [-4, -1, 7]),
     ],
 )
 def test_d12_hand_score(bid, options, score):
     auction = f"bid {bid}, pass, pass, trump H, stay, stay"
     assert after(auction, plays(*TRICKS), **options).score == score
+
+
+@pytest.mark.parametrize("bid", [1, 2, 3, 4])
+def test_d12_with_set_costs_bid_a_failed_bid_costs_its_number(bid):
+    auction = f"pass, pass, bid {bid}, trump H, stay, stay"
+    assert after(auction, plays(*TRICKS), set_penalty=9, set_costs_bid=True).score == [-4, -1, bid]
 
 
 def test_d12_nobody_gets_both_penalties():
