@@ -7,16 +7,17 @@ import clubs_sim as cs
 from benchmarks.rates import FOUR_PLAYERS, TABLES
 from benchmarks.report import Row
 from benchmarks.variants import changed_bidders
-from clubs_sim.advice.regret import regret
-from clubs_sim.api.games import game_of
-from clubs_sim.api.strategies import player_for
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.options import Rules, describe_rules
-from clubs_sim.core.policy import Player, ScalarPlayer
+from clubs_sim.bid_tables.regret import regret
 from clubs_sim.display.page import estimate, percent
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.model.options import Rules, describe_rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
 from clubs_sim.stats.intervals import Estimate
+from clubs_sim.strategies.lookup import player_for
 
 SEED = 1
 ALL_TABLES = [*TABLES, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]

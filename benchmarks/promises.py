@@ -11,9 +11,9 @@ import pandas as pd
 import clubs_sim as cs
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
-from clubs_sim.api.games import game_of
-from clubs_sim.core.batch import Batch
-from clubs_sim.core.options import Rules
+from clubs_sim.engine.batch import Batch
+from clubs_sim.games import game_of
+from clubs_sim.model.options import Rules
 from clubs_sim.stats.intervals import Z, share
 
 _BANDS = [0, 0.1, 0.3, 0.5, 0.6, 0.8, 0.9, 1]

@@ -8,12 +8,12 @@ import numpy as np
 
 import clubs_sim as cs
 from benchmarks.report import Row
-from clubs_sim.api.games import game_of
-from clubs_sim.core.batch import BATCH_HANDS
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.options import Rules
-from clubs_sim.dirty_clubs.solver import forced_tricks
+from clubs_sim.dirty_clubs.solver.problems import forced_tricks
+from clubs_sim.engine.batch import BATCH_HANDS
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.model.options import Rules
 
 FOUR_PLAYERS: list[Rules] = [cs.DirtyClubs(), cs.Clubs()]
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 import clubs_sim as cs
-from clubs_sim.clubs.bids import MOST_MELDS, bid_of, melds_bid, pairs_bid, tresses_bid
-from clubs_sim.core.batch import Batch, Ints
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Game, Phase
-from clubs_sim.core.options import Rules
-from clubs_sim.core.policy import Player, Policy
-from clubs_sim.core.python_policy import python_policy
+from clubs_sim.clubs.play.bids import MOST_MELDS, bid_of, melds_bid, pairs_bid, tresses_bid
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player, Policy
+from clubs_sim.players.callback import python_policy
 
 Change = Callable[[Any, Batch, Any], Any]  # (rules, hands, their usual bids)
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from clubs_sim.api.rules import load_rules
 from clubs_sim.clubs.rules import Clubs
-from clubs_sim.core.errors import IllegalMoveError, InputError, Interrupted, StrategyError
-from clubs_sim.core.version import __version__
 from clubs_sim.dirty_clubs.rules import DirtyClubs
+from clubs_sim.inputs.errors import IllegalMoveError, InputError, Interrupted, StrategyError
+from clubs_sim.version import __version__
 
 if TYPE_CHECKING:
     from clubs_sim import cards, plots
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from clubs_sim.api.matches import Match, match
     from clubs_sim.api.position import Position, deal
     from clubs_sim.api.replay import replay
-    from clubs_sim.api.results import Result
     from clubs_sim.api.sampling import sample, sample_chunks
     from clubs_sim.api.saved import load, merge
     from clubs_sim.api.simulation import Run, simulate
     from clubs_sim.api.solving import solve
-    from clubs_sim.api.strategies import Strategy
+    from clubs_sim.results.result import Result
+    from clubs_sim.strategies.strategy import Strategy
 
 __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "IllegalMoveError", "InputError", "Interrupted", "Match",
@@ -35,27 +35,27 @@ __all__ = [
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
-_API_MODULES = {
-    "advice": ("advise",),
-    "bids": ("BidTable", "bid_table"),
-    "matches": ("Match", "match"),
-    "position": ("Position", "deal"),
-    "replay": ("replay",),
-    "results": ("Result",),
-    "sampling": ("sample", "sample_chunks"),
-    "saved": ("load", "merge"),
-    "simulation": ("Run", "simulate"),
-    "solving": ("solve",),
-    "strategies": ("Strategy",),
+_HOMES = {
+    "api.advice": ("advise",),
+    "api.bids": ("BidTable", "bid_table"),
+    "api.matches": ("Match", "match"),
+    "api.position": ("Position", "deal"),
+    "api.replay": ("replay",),
+    "api.sampling": ("sample", "sample_chunks"),
+    "api.saved": ("load", "merge"),
+    "api.simulation": ("Run", "simulate"),
+    "api.solving": ("solve",),
+    "results.result": ("Result",),
+    "strategies.strategy": ("Strategy",),
 }
 
 
 def _find(name: str) -> Any:
     if name in ("cards", "plots"):
         return import_module(f"{__name__}.{name}")
-    for module, names in _API_MODULES.items():
+    for module, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.api.{module}"), name)
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -1,6 +1,6 @@
 """Plots of results. Each takes `ax=` and returns the Axes; without one it makes a pyplot figure."""
 
-from clubs_sim.api.plotting import (
+from clubs_sim.results.plotting import (
     bid_card,
     bid_success,
     lengths,

@@ -12,16 +12,17 @@ except ImportError as error:
         "clubs_sim.testing needs Hypothesis; install it with: pip install 'clubs-sim[testing]'"
     ) from error
 
-from clubs_sim.api.games import RULES, game_of, rules_class
 from clubs_sim.api.position import Position, deal, usual_move
 from clubs_sim.api.simulation import simulate
-from clubs_sim.api.strategies import StrategyLike, player_for
-from clubs_sim.core.blame import raised_at
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import InputError, StrategyError
-from clubs_sim.core.hand import Hand
-from clubs_sim.core.numbers import parse_count, parse_seed
-from clubs_sim.core.options import Rules, describe_rules
+from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.user_errors import raised_at
+from clubs_sim.games import RULES, game_of, rules_class
+from clubs_sim.inputs.errors import InputError, StrategyError
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules, describe_rules
+from clubs_sim.strategies.lookup import player_for
+from clubs_sim.strategies.strategy import StrategyLike
 
 __all__ = ["check_strategy", "deals", "positions", "rules"]
 

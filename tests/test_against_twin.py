@@ -14,9 +14,9 @@ from twin.clubs import rank_of_new_meld
 
 import clubs_sim as cs
 from clubs_sim import testing
-from clubs_sim.core.batch import Batch
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.state import FOUL
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.state import FOUL
 
 GAMES = ["dirty-clubs", "clubs"]
 SEEDS = st.integers(0, 2**64 - 1)

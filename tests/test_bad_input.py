@@ -4,7 +4,7 @@ import pytest
 from command_line import QUICK, refusal, results
 
 import clubs_sim as cs
-from clubs_sim.core.numbers import parse_count
+from clubs_sim.inputs.numbers import parse_count
 
 
 @pytest.mark.parametrize(

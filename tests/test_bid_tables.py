@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.clubs import bid_card as clubs_card
+from clubs_sim.clubs.bid_card import bidding as clubs_card
 
 DIRTY, SMALL_DECK = cs.DirtyClubs(), cs.DirtyClubs(players=3)
 

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import clubs_sim as cs
-from clubs_sim.core.chance import philox
+from clubs_sim.model.chance import philox
 
 SURPRISING = 1e-4
 ONES = 0xFFFFFFFF

@@ -129,7 +129,7 @@ def test_a_worker_killed_midway_changes_nothing(client):
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("clubs_sim.cli.working.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("clubs_sim.cli.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for scheme in ("tcp", "tpc"):
@@ -139,6 +139,6 @@ def test_an_unreachable_scheduler_is_named(monkeypatch):
 
 
 def test_a_scheduler_without_workers_is_named(monkeypatch):
-    monkeypatch.setattr("clubs_sim.cli.working.CONNECT_SECONDS", 3)
+    monkeypatch.setattr("clubs_sim.cli.cluster.CONNECT_SECONDS", 3)
     with local_cluster(0) as cluster:
         assert "has no workers" in refusal(f"{QUICK} --scheduler {cluster.scheduler_address}")

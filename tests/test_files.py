@@ -11,9 +11,9 @@ from command_line import BOTH, QUICK, printed, refusal, results
 import clubs_sim as cs
 from clubs_sim import cli
 from clubs_sim.api.rules import MAX_RULE_FILE_BYTES
-from clubs_sim.api.saved_file import MAX_SAVED_BYTES
-from clubs_sim.cli import replay
-from clubs_sim.core.files import MAX_LINE_CHARS, replacing
+from clubs_sim.cli.commands import replay
+from clubs_sim.inputs.files import MAX_LINE_CHARS, replacing
+from clubs_sim.results.saved_file import MAX_SAVED_BYTES
 
 SAVED = Path(__file__).with_name("saved")
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)

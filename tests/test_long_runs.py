@@ -13,7 +13,7 @@ import pytest
 from command_line import BOTH, COMMAND, PATIENCE, QUICK, printed, refusal, results, run, start
 
 import clubs_sim as cs
-from clubs_sim.api import jobs
+from clubs_sim.results import checkpoints
 
 RUNS = [f"{BOTH} --hands 2000", f"match {QUICK} --games 400", f"match {QUICK} --hands 2000"]
 
@@ -76,7 +76,8 @@ def test_after_ctrl_c_the_records_are_the_hands_tallied(game):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
-    code = "from clubs_sim import cli; from clubs_sim.api import jobs; jobs.SAVE_SECONDS = 0\n"
+    code = "from clubs_sim import cli; from clubs_sim.results import checkpoints\n"
+    code += "checkpoints.SAVE_SECONDS = 0\n"
     # A shell's background job would otherwise pass on that it ignores Ctrl-C.
     code += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); cli.main()"
     process = start([COMMAND[0], "-c", code, *shlex.split(f"{QUICK} --hands 1e12 --out run.json")])
@@ -113,7 +114,7 @@ def fill_disk(patch, after_writes):
 def test_a_full_disk_keeps_the_last_checkpoint(command, monkeypatch):
     printed(command)  # so that only the run's own file meets the full disk
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "SAVE_SECONDS", -1)
+        patch.setattr(checkpoints, "SAVE_SECONDS", -1)
         fill_disk(patch, after_writes=3)
         assert "cannot write run.json: No space" in refusal(f"{command} --out run.json")
     assert os.listdir() == ["run.json"]

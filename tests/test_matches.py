@@ -7,10 +7,10 @@ import pytest
 import twin
 
 import clubs_sim as cs
-from clubs_sim.api.games import game_of
-from clubs_sim.core.chance import seeded
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.model.chance import seeded
 from clubs_sim.runs.games import play_games, play_round
 
 TABLES = {

@@ -14,10 +14,10 @@ from matplotlib.figure import Figure
 
 import clubs_sim as cs
 from clubs_sim import cli, plots
-from clubs_sim.api.plotting import save_card, save_figure
 from clubs_sim.display.distributions import Series, draw_distributions
 from clubs_sim.display.figures import figure_of
-from clubs_sim.display.grid import Grid
+from clubs_sim.display.sheet_content import Grid
+from clubs_sim.results.plotting import save_card, save_figure
 
 
 @pytest.fixture(scope="module")

@@ -70,7 +70,7 @@ def test_a_corrupt_cache_is_rebuilt(cache, cards):
 @pytest.mark.usefixtures("cache")
 def test_an_upgrade_of_a_helper_in_another_file_takes_effect(install, cards):
     assert dealt(python(DEAL)) == (False, cards)
-    source = install / "core" / "chance.py"
+    source = install / "model" / "chance.py"
     source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
     compiled, new_cards = dealt(python(DEAL))
     assert compiled

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.api.games import game_of
-from clubs_sim.runs.games import winners
+from clubs_sim.games import game_of
 
 DECK = ["JO", "JO", *(rank + suit for rank in "23456789TJQKA" for suit in "CDHS")]
 SIZES = {3: [18, 18, 18], 4: [14, 14, 13, 13], 5: [11, 11, 11, 11, 10]}
@@ -253,5 +252,5 @@ def test_c19_bonuses_and_penalty_are_options():
 )
 def test_c20_the_one_highest_side_at_the_target_wins(partners, totals, won):
     rules = cs.Clubs(partners=partners)
-    [flags] = winners(game_of(rules), rules, np.array([totals]))
+    [flags] = game_of(rules).winners(rules, np.array([totals]))
     assert list(np.flatnonzero(flags) + 1) == won

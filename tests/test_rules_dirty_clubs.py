@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.api.games import game_of
-from clubs_sim.runs.games import winners
+from clubs_sim.games import game_of
 
 DEAL = "JH AH KH AS TC / JD QH KS QS AC / TH AD KD KC QC"
 FIRST_BIDS_HEARTS = "bid 3, pass, pass, trump H"
@@ -189,5 +188,5 @@ def test_d12_nobody_gets_both_penalties():
 )
 def test_d13_the_one_lowest_total_at_or_below_zero_wins(totals, won):
     rules = cs.DirtyClubs(players=3)
-    [flags] = winners(game_of(rules), rules, rules.start_score - np.array([totals]))
+    [flags] = game_of(rules).winners(rules, rules.start_score - np.array([totals]))
     assert list(np.flatnonzero(flags) + 1) == won

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from clubs_sim.core.card_text import cards_text, parse_cards
-from clubs_sim.core.errors import InputError
-from clubs_sim.dirty_clubs.solver import best_line, forced_tricks
+from clubs_sim.cards.notation import cards_text, parse_cards
+from clubs_sim.dirty_clubs.solver.problems import best_line, forced_tricks
+from clubs_sim.inputs.errors import InputError
 
 RANKS, SUITS = "AKQJT987", "CDHS"
 SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}

@@ -1,1 +1,1 @@
-"""Looking ahead: hidden cards, rollouts, advice, the search player and bid tables."""
+"""Weighing moves from what one seat knows: hidden cards, rollouts, ranking and `search`."""

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.advice.hidden import Positions
+from clubs_sim.advice.hand_value import worth_to
+from clubs_sim.advice.hidden_cards import Positions
 from clubs_sim.advice.rollouts import play_out
-from clubs_sim.advice.worth import worth_to
-from clubs_sim.core.batch import Batch, Ints, batches
-from clubs_sim.core.chance import Purpose, decision_bits, seeded
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Phase
-from clubs_sim.core.state import UNDECIDED
-from clubs_sim.core.views import as_known_to_mover
+from clubs_sim.engine.batch import Batch, Ints, batches
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.chance import Purpose, decision_bits, seeded
+from clubs_sim.model.game import Phase
+from clubs_sim.model.state import UNDECIDED
+from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.stats.intervals import Doubles
 
 Case = tuple[Any, list[int], int]  # a rebuilt state, the moves to try, and how many samples

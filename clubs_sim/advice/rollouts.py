@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from clubs_sim.core.batch import Batch, Ints
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.state import UNDECIDED
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.state import UNDECIDED
 
 Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
 

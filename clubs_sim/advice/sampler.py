@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.advice.hidden import Positions
-from clubs_sim.core.batch import BATCH_HANDS, Batch
-from clubs_sim.core.chance import Purpose, seeded
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.stopping import checkpoint
+from clubs_sim.advice.hidden_cards import Positions
+from clubs_sim.engine.batch import BATCH_HANDS, Batch
+from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import checkpoint
+from clubs_sim.model.chance import Purpose, seeded
 
 _PILOT_GUESSES = 16_384
 _LEAST_ACCEPTED = 1 / 300

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from clubs_sim.advice.lookahead import leads, rebuilt, values_of
-from clubs_sim.core.batch import Batch, Ints
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Game, Phase
-from clubs_sim.core.options import Rules
-from clubs_sim.core.policy import Player, Policy, digest
-from clubs_sim.core.python_policy import python_policy
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player, Policy, digest
+from clubs_sim.players.callback import python_policy
 
 _PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of the base's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.core.batch import Ints
-from clubs_sim.core.bits import bottom_bit
-from clubs_sim.core.blocks import block_at
-from clubs_sim.core.chance import below, deal_bits
-from clubs_sim.core.kernel import kernel
-from clubs_sim.core.layout import LANES
+from clubs_sim.cards.bits import bottom_bit
+from clubs_sim.engine.batch import Ints
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.blocks import block_at
+from clubs_sim.model.chance import below, deal_bits
+from clubs_sim.model.layout import LANES
 
 Doubles = NDArray[np.float64]
 

@@ -1,1 +1,1 @@
-"""The public functions and results. Finds games and strategies by name."""
+"""The public functions. Each checks its arguments, starts the work, and returns a result."""

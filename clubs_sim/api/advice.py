@@ -6,22 +6,24 @@ from typing import Any
 
 import pandas as pd
 
-from clubs_sim.advice import advising
-from clubs_sim.api.games import game_of
+from clubs_sim.advice import ranking
+from clubs_sim.advice.start import Start
 from clubs_sim.api.position import Position, usual_move
-from clubs_sim.api.results import Result
-from clubs_sim.api.starts import DealLike, MovesLike, Start, deal_options, parse_deal, seat_number
-from clubs_sim.api.strategies import DEFAULT, Strategies, quick_players_for, strategy_facts
-from clubs_sim.core.card_text import CardsLike, cards_text
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.hand import Hand
-from clubs_sim.core.numbers import parse_count, parse_seed
-from clubs_sim.core.options import Rules
-from clubs_sim.core.views import as_known_to_mover
+from clubs_sim.cards.notation import CardsLike, cards_text
 from clubs_sim.display.advice import advice_findings, advice_sections
 from clubs_sim.display.page import Page
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.deal_text import DealLike, MovesLike, deal_options, parse_deal, seat_number
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
+from clubs_sim.model.views import as_known_to_mover
+from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers
+from clubs_sim.strategies.lookup import quick_players_for, strategy_facts
+from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLES = 10**7
 
@@ -146,10 +148,10 @@ def _advice(
     usual = usual_move(engine, turn) if game.part("choices").SHORTLISTS else None
     candidates, note = game.part("choices").plans(turn, turn.phase, usual)
     labels, plans = zip(*candidates, strict=True)
-    outcomes, sampler = advising.advise(
+    outcomes, sampler = ranking.advise(
         engine, origin.state, seat, list(plans), seed, count, workers
     )
-    tables = advising.advice_tables(
+    tables = ranking.advice_tables(
         pd.DataFrame(labels), outcomes, game.points_range(rules), bool(turn.state.in_game)
     )
 

@@ -8,22 +8,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.bid_tables import FEW_SAMPLES, Progress, bid_card, full_table
-from clubs_sim.api import plotting
-from clubs_sim.api.card_checks import card_checks, check_sentences, extra_tables
-from clubs_sim.api.games import game_of
-from clubs_sim.api.results import Result
-from clubs_sim.api.starts import parse_deal, seat_number
-from clubs_sim.api.strategies import DEFAULT, Strategies, quick_players_for, strategy_facts
-from clubs_sim.core.card_text import SUIT_LETTERS, CardsLike
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.files import PICTURE_KINDS, PathLike
-from clubs_sim.core.numbers import parse_count, parse_seed
-from clubs_sim.core.options import Rules
-from clubs_sim.display.grid import Grid
+from clubs_sim.bid_tables.checks import card_checks, check_sentences, extra_tables
+from clubs_sim.bid_tables.making import FEW_SAMPLES, Progress, bid_card, full_table
+from clubs_sim.cards.notation import SUIT_LETTERS, CardsLike
 from clubs_sim.display.page import Page, rows_of
+from clubs_sim.display.sheet_content import Grid
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.files import PICTURE_KINDS, PathLike
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.deal_text import parse_deal, seat_number
+from clubs_sim.model.options import Rules
+from clubs_sim.results import plotting
+from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers
+from clubs_sim.strategies.lookup import quick_players_for, strategy_facts
+from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

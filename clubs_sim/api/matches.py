@@ -3,24 +3,25 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clubs_sim.api import plotting
-from clubs_sim.api.games import game_of
-from clubs_sim.api.jobs import Plan, run_plan
-from clubs_sim.api.strategies import DEFAULT, Strategies, players_for, strategy_facts
-from clubs_sim.api.tallied import Progress, Tallied
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.files import PathLike
-from clubs_sim.core.numbers import parse_count
-from clubs_sim.core.options import Rules
 from clubs_sim.display.matches import match_findings, match_sections
 from clubs_sim.display.page import Page
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.files import PathLike
+from clubs_sim.inputs.numbers import parse_count
+from clubs_sim.model.options import Rules
+from clubs_sim.results import plotting
+from clubs_sim.results.checkpoints import Plan, run_plan
+from clubs_sim.results.tallied_result import Progress, Tallied
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
 from clubs_sim.runs.matches import Duplicate
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
+from clubs_sim.strategies.lookup import players_for, strategy_facts
+from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,21 +4,21 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from clubs_sim.api.games import game_of
-from clubs_sim.api.rules import game_and_rules
-from clubs_sim.api.starts import DealLike, MovesLike, parse_deal, set_totals, split_moves
-from clubs_sim.api.strategies import DEFAULT, StrategyLike, player_for
-from clubs_sim.core.batch import Batch
-from clubs_sim.core.card_text import card_names
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import IllegalMoveError, InputError
-from clubs_sim.core.hand import Hand
-from clubs_sim.core.numbers import parse_count, parse_seed
-from clubs_sim.core.options import Rules, describe_rules
-from clubs_sim.core.state import UNDECIDED
-from clubs_sim.core.views import view_from
+from clubs_sim.cards.notation import card_names
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_and_rules, game_of
+from clubs_sim.inputs.errors import IllegalMoveError, InputError
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal, set_totals, split_moves
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules, describe_rules
+from clubs_sim.model.state import UNDECIDED
+from clubs_sim.model.views import view_from
 from clubs_sim.runs.records import open_record, verdict
+from clubs_sim.strategies.lookup import player_for
+from clubs_sim.strategies.strategy import DEFAULT, StrategyLike
 
 
 class Position:

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from clubs_sim.api.results import Result
-from clubs_sim.api.rules import game_and_rules
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.files import PathLike
 from clubs_sim.display.page import Page, Section, rows_of, text_table
+from clubs_sim.games import game_and_rules
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.files import PathLike
+from clubs_sim.results.result import Result
 from clubs_sim.runs.records import open_record, read_records, verdict
 
 Records = PathLike | Mapping[str, Any] | Iterable[Mapping[str, Any]]

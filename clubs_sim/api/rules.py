@@ -2,14 +2,13 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from clubs_sim.api.games import PRESETS, RULES, game_of, rules_class
-from clubs_sim.core.errors import InputError, unknown
-from clubs_sim.core.files import PathLike, read_text
-from clubs_sim.core.options import Rules, option_name
+from clubs_sim.games import PRESETS, RULES, rules_class, rules_from
+from clubs_sim.inputs.errors import InputError, unknown
+from clubs_sim.inputs.files import PathLike, read_text
+from clubs_sim.model.options import Rules, option_name
 
 MAX_RULE_FILE_BYTES = 100_000
 
@@ -24,19 +23,6 @@ def load_rules(source: PathLike | None = None, **options: Any) -> Rules:
     ):
         raise InputError(f"the rules {source} are for {found['game']}, not for {options['game']}")
     return rules_from(found | {option_name(name): value for name, value in options.items()})
-
-
-def rules_from(options: Mapping[str, Any]) -> Rules:
-    """Rules from `game` and options, forgiving letter case and hyphens in their names."""
-    named = {option_name(str(name)): value for name, value in options.items()}
-    if "game" not in named:
-        raise InputError(f"name the game: {' or '.join(RULES)} (--game, or `game` in a rule file)")
-    return rules_class(named.pop("game"))(**named)
-
-
-def game_and_rules(options: Mapping[str, Any]) -> tuple[Any, Rules]:
-    rules = rules_from(options)
-    return game_of(rules), rules
 
 
 def _options_in(source: PathLike) -> dict[str, Any]:

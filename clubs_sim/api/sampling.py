@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clubs_sim.api.games import game_of
-from clubs_sim.api.starts import DealLike, MovesLike, Start, parse_deal
-from clubs_sim.api.strategies import DEFAULT, Strategies, players_for
-from clubs_sim.core.batch import batches
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.numbers import parse_count, parse_seed
-from clubs_sim.core.options import Rules
+from clubs_sim.advice.start import Start
+from clubs_sim.engine.batch import batches
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
+from clubs_sim.model.options import Rules
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.simulation import Simulation, as_frame
+from clubs_sim.strategies.lookup import players_for
+from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLE_HANDS = 5 * 10**7  # about 10 GB
 

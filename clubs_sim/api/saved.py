@@ -8,17 +8,17 @@ from typing import Any
 
 from clubs_sim.api.advice import Advice
 from clubs_sim.api.bids import BidTable
-from clubs_sim.api.games import rules_class
 from clubs_sim.api.matches import Match
 from clubs_sim.api.replay import Replay
-from clubs_sim.api.results import Result
-from clubs_sim.api.saved_file import damage_reported, read_saved
 from clubs_sim.api.simulation import Run
 from clubs_sim.api.solving import Solution
-from clubs_sim.api.tallied import Tallied, difference, joined, spans_text
-from clubs_sim.core.errors import InputError, quoted
-from clubs_sim.core.files import PathLike
-from clubs_sim.core.tallies import Tallies
+from clubs_sim.games import rules_class
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.files import PathLike
+from clubs_sim.results.result import Result
+from clubs_sim.results.saved_file import damage_reported, read_saved
+from clubs_sim.results.tallied_result import Tallied, difference, joined, spans_text
+from clubs_sim.stats.tallies import Tallies
 
 _KINDS: dict[str, type[Result]] = {
     k._kind: k for k in (Run, Match, Advice, BidTable, Replay, Solution)

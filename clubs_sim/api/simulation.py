@@ -4,20 +4,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from clubs_sim.api import plotting
-from clubs_sim.api.games import game_of
-from clubs_sim.api.jobs import Plan, run_plan
-from clubs_sim.api.starts import DealLike, MovesLike, Start, parse_deal
-from clubs_sim.api.strategies import DEFAULT, Strategies, players_for, strategy_facts
-from clubs_sim.api.tallied import Progress, Tallied
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.files import PathLike
-from clubs_sim.core.numbers import parse_count
-from clubs_sim.core.options import Rules
+from clubs_sim.advice.start import Start
 from clubs_sim.display.page import Page
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.inputs.files import PathLike
+from clubs_sim.inputs.numbers import parse_count
+from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
+from clubs_sim.model.options import Rules
+from clubs_sim.results import plotting
+from clubs_sim.results.checkpoints import Plan, run_plan
+from clubs_sim.results.tallied_result import Progress, Tallied
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.simulation import Simulation
 from clubs_sim.stats.tables import Tables
+from clubs_sim.strategies.lookup import players_for, strategy_facts
+from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from clubs_sim.api.games import game_of
-from clubs_sim.api.results import Result
-from clubs_sim.api.starts import DealLike, seat_number
-from clubs_sim.core.card_text import SUIT_LETTERS, SUIT_NAMES, cards_text, parse_suit
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.hand import Hand
-from clubs_sim.core.options import Rules
-from clubs_sim.core.seats import seat_bit
+from clubs_sim.cards.notation import SUIT_LETTERS, SUIT_NAMES, cards_text, parse_suit
+from clubs_sim.cards.seats import seat_bit
 from clubs_sim.dirty_clubs.rules import DirtyClubs
-from clubs_sim.dirty_clubs.solver import best_line
+from clubs_sim.dirty_clubs.solver.problems import best_line
 from clubs_sim.display.page import Page, Section, rows_of, text_table
+from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.deal_text import DealLike, seat_number
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
+from clubs_sim.results.result import Result
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

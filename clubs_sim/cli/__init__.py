@@ -7,8 +7,19 @@ from typing import NoReturn
 
 import typer
 
-from clubs_sim.cli import advise, bids, match, merge, plot, replay, report, rules, simulate, solve
-from clubs_sim.core.errors import InputError
+from clubs_sim.cli.commands import (
+    advise,
+    bids,
+    match,
+    merge,
+    plot,
+    replay,
+    report,
+    rules,
+    simulate,
+    solve,
+)
+from clubs_sim.inputs.errors import InputError
 
 app = typer.Typer(
     add_completion=False,

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from clubs_sim.api.games import RULES
 from clubs_sim.api.rules import load_rules
-from clubs_sim.core import options as core
-from clubs_sim.core.card_text import parse_cards
-from clubs_sim.core.errors import InputError, quoted
-from clubs_sim.core.numbers import parse_count, parse_seed
+from clubs_sim.cards.notation import parse_cards
+from clubs_sim.games import RULES
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model import options as core
 
 Text = str | None
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clubs_sim.core.errors import unknown
-from clubs_sim.core.files import FILE_FORMATS, check_writable, file_kind
+from clubs_sim.inputs.errors import unknown
+from clubs_sim.inputs.files import FILE_FORMATS, check_writable, file_kind
 
 if TYPE_CHECKING:
-    from clubs_sim.api.results import Result
     from clubs_sim.display.page import Page
+    from clubs_sim.results.result import Result
 
 _FORMATS = ("text", "csv", "json", "markdown")
 _NARROWEST = 40
@@ -44,7 +44,7 @@ class Output:
         return self.out if is_json and self.saves_itself else None
 
     def deliver(self, results: Sequence["Result"]) -> None:
-        from clubs_sim.api.results import save_results
+        from clubs_sim.results.result import save_results
 
         try:
             if self.out is not None and self.running_file is None:
@@ -56,8 +56,8 @@ class Output:
             self.show(results)
 
     def show(self, results: Sequence["Result"]) -> None:
-        from clubs_sim.api.results import pages, render
         from clubs_sim.display.text import to_ascii
+        from clubs_sim.results.result import pages, render
 
         if self.form == "text":
             show_pages(pages(results, self.table))

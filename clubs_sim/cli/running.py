@@ -7,9 +7,10 @@ from typing import Any
 
 import typer
 
+from clubs_sim.cli.cluster import cluster
 from clubs_sim.cli.output import Output
-from clubs_sim.cli.working import cluster, progress_shown
-from clubs_sim.core.errors import Interrupted
+from clubs_sim.cli.progress import progress_shown
+from clubs_sim.inputs.errors import Interrupted
 
 
 def run_and_show(
@@ -21,8 +22,8 @@ def run_and_show(
     resume: bool,
     records: str | None = None,
 ) -> None:
-    from clubs_sim.api.jobs import run_plans
-    from clubs_sim.api.results import pages
+    from clubs_sim.results.checkpoints import run_plans
+    from clubs_sim.results.result import pages
     from clubs_sim.runs.chunks import Workers
 
     if output.table is not None:  # a misspelt table must not cost a long run

@@ -4,26 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.clubs import (
-    bids,
-    candidates,
-    inference,
-    melds,
-    notation,
-    scoring,
-    state,
-    tricks,
-    turns,
-)
+from clubs_sim.clubs.advice import inference
+from clubs_sim.clubs.play import bids, melds, move_lists, notation, scoring, state, tricks, turns
+from clubs_sim.clubs.players import basic, random, strong
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.clubs.strategies import basic, random, strong
-from clubs_sim.core.game import Game, Phase, Pile
-from clubs_sim.core.policy import ScalarPlayer, functions_of
+from clubs_sim.model.game import Game, Phase, Pile
+from clubs_sim.players.scalar import ScalarPlayer, functions_of
 
 _CARD_PLAY: dict[str, Any] = {
     "decision": "play",
     "foul": tricks.play_foul,
-    "candidates": candidates.plays,
+    "candidates": move_lists.plays,
     "text": notation.play_text,
     "parse": notation.parse_play,
     "expected": "play a card, as in 'play 7H'",
@@ -37,7 +28,7 @@ PHASES = (
         bids.make_bid,
         decision="bid",
         foul=bids.bid_foul,
-        candidates=candidates.bids,
+        candidates=move_lists.bids,
         text=notation.bid_text,
         parse=notation.parse_bid,
         expected="bid, as in 'bid 2P1T1C'",
@@ -50,7 +41,7 @@ PHASES = (
         melds.make_meld,
         decision="meld",
         foul=melds.meld_foul,
-        candidates=candidates.melds,
+        candidates=move_lists.melds,
         text=notation.meld_text,
         parse=notation.parse_meld,
         expected="meld, add, give or skip, as in 'meld 6H 6S' or 'add 6 6D'",

@@ -3,26 +3,8 @@
 Every helper works both compiled and in plain Python. docs/strategies.md has an example.
 """
 
-from clubs_sim.clubs.bids import bid_of, clubs_bid, pairs_bid, tresses_bid
-from clubs_sim.clubs.melds import (
-    SKIP,
-    add_to,
-    clubs_laid,
-    give_to,
-    meld_foul,
-    meld_sizes,
-    natural_clubs,
-    new_meld,
-    pairs_laid,
-    ranks_laid,
-    tresses_laid,
-    wild_melds,
-)
-from clubs_sim.clubs.scoring import most_valuable, ranks_in
-from clubs_sim.clubs.state import DECK, NATURALS, WILDS, View, partner_of
-from clubs_sim.clubs.tricks import naming
-from clubs_sim.core.bits import first_nonempty, prefer, where
-from clubs_sim.core.cards import (
+from clubs_sim.cards.bits import first_nonempty, prefer, where
+from clubs_sim.cards.sets import (
     CLUBS,
     DIAMONDS,
     HEARTS,
@@ -41,7 +23,25 @@ from clubs_sim.core.cards import (
     suit_of,
     whole_ranks,
 )
-from clubs_sim.core.policy import Params
+from clubs_sim.clubs.play.bids import bid_of, clubs_bid, pairs_bid, tresses_bid
+from clubs_sim.clubs.play.melds import (
+    SKIP,
+    add_to,
+    clubs_laid,
+    give_to,
+    meld_foul,
+    meld_sizes,
+    natural_clubs,
+    new_meld,
+    pairs_laid,
+    ranks_laid,
+    tresses_laid,
+    wild_melds,
+)
+from clubs_sim.clubs.play.scoring import most_valuable, ranks_in
+from clubs_sim.clubs.play.state import DECK, NATURALS, WILDS, View, partner_of
+from clubs_sim.clubs.play.tricks import naming
+from clubs_sim.players.scalar import Params
 
 __all__ = [
     "CLUBS", "DIAMONDS", "HEARTS", "JOKERS", "NATURALS", "SKIP", "SPADES", "TWOS", "WILDS",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.options import Rules, number, switch
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.options import Rules, number, switch
 
 DECK_SIZE = 54
 MAX_BONUS = 1000

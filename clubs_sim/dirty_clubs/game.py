@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.core.card_text import each_card
-from clubs_sim.core.game import Game, Phase, Pile
-from clubs_sim.core.policy import ScalarPlayer, functions_of
-from clubs_sim.dirty_clubs import auction, inference, notation, scoring, state, tricks
+from clubs_sim.cards.notation import each_card
+from clubs_sim.dirty_clubs.advice import inference
+from clubs_sim.dirty_clubs.play import auction, notation, scoring, state, tricks
+from clubs_sim.dirty_clubs.players import basic, random, strong
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.dirty_clubs.strategies import basic, random, strong
+from clubs_sim.model.game import Game, Phase, Pile
+from clubs_sim.players.scalar import ScalarPlayer, functions_of
 
 _CARD_PLAY: dict[str, Any] = {
     "decision": "play",

@@ -3,8 +3,9 @@
 Every helper works both compiled and in plain Python. docs/strategies.md has an example.
 """
 
-from clubs_sim.core.bits import first_nonempty, prefer, where
-from clubs_sim.core.cards import (
+from clubs_sim.cards.bits import first_nonempty, prefer, where
+from clubs_sim.cards.seats import has_seat, seats_between
+from clubs_sim.cards.sets import (
     ACES,
     CLUBS,
     DIAMONDS,
@@ -19,10 +20,8 @@ from clubs_sim.core.cards import (
     rank_cards,
     rank_of,
 )
-from clubs_sim.core.policy import Params
-from clubs_sim.core.seats import has_seat, seats_between
-from clubs_sim.dirty_clubs.auction import lowest_bid, must_bid
-from clubs_sim.dirty_clubs.ranking import (
+from clubs_sim.dirty_clubs.play.auction import lowest_bid, must_bid
+from clubs_sim.dirty_clubs.play.ranking import (
     count,
     highest,
     left_bauer,
@@ -35,8 +34,9 @@ from clubs_sim.dirty_clubs.ranking import (
     trump_cards,
     weakest,
 )
+from clubs_sim.dirty_clubs.play.state import PASS, View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
-from clubs_sim.dirty_clubs.state import PASS, View
+from clubs_sim.players.scalar import Params
 
 __all__ = [
     "ACES", "CLUBS", "DIAMONDS", "HEARTS", "JACKS", "KINGS", "PASS", "QUEENS", "SPADES", "TENS",

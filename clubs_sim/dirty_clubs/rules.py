@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from clubs_sim.core.errors import InputError
-from clubs_sim.core.numbers import whole_number
-from clubs_sim.core.options import Rules, number, switch
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.model.options import Rules, number, switch
 
 HAND_SIZE = 5
 DECKS = (20, 24, 28, 32)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import typer
 
-from clubs_sim.api.games import game_named
-from clubs_sim.core.fitted import save_weights
-from clubs_sim.core.network import Weights
-from clubs_sim.core.options import describe_rules
 from clubs_sim.fitting.rounds import School
+from clubs_sim.games import game_named
+from clubs_sim.model.options import describe_rules
+from clubs_sim.players.fitted import save_weights
+from clubs_sim.players.network import Weights
 
 
 def fit(game: str, updates: int = 60, seed: int = 2**40, out: Path | None = None) -> None:

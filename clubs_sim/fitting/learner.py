@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.core.network import Weights
+from clubs_sim.players.network import Weights
 
 Floats = NDArray[np.float32]
 

@@ -7,21 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.advice.worth import worth_to
-from clubs_sim.core.batch import Batch, Ints
-from clubs_sim.core.blocks import block_at, scratch, view_of
-from clubs_sim.core.chance import seeded
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.fitted import FittedPlayer
-from clubs_sim.core.game import Game, Phase
-from clubs_sim.core.kernel import kernel
-from clubs_sim.core.layout import LANES, STRIP
-from clubs_sim.core.network import MOST_ROWS, Menu, store_column
-from clubs_sim.core.options import Rules
-from clubs_sim.core.seats import seat_bit
-from clubs_sim.core.state import INVALID, UNDECIDED
+from clubs_sim.advice.hand_value import worth_to
+from clubs_sim.cards.seats import seat_bit
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.layers import store_column
 from clubs_sim.fitting.learner import Floats
+from clubs_sim.model.blocks import block_at, scratch, view_of
+from clubs_sim.model.chance import seeded
+from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.layout import LANES, STRIP
+from clubs_sim.model.options import Rules
+from clubs_sim.model.state import INVALID, UNDECIDED
+from clubs_sim.players.fitted import FittedPlayer
+from clubs_sim.players.network import MOST_ROWS, Menu
 
 _IN_GAME = 0.35  # the share of practice that is played for a game, not for points
 _CELLS = MOST_ROWS * STRIP

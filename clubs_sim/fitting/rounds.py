@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.fitted import FittedPlayer
-from clubs_sim.core.game import Game
-from clubs_sim.core.options import Rules
-from clubs_sim.core.policy import Player
+from clubs_sim.engine.engine import Engine
 from clubs_sim.fitting.learner import Learner
 from clubs_sim.fitting.practice import Lesson, practise
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.fitted import FittedPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
 from clubs_sim.stats.intervals import Estimate

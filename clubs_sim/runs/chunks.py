@@ -17,10 +17,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from clubs_sim.core.errors import InputError, quoted
-from clubs_sim.core.numbers import whole_number
-from clubs_sim.core.stopping import obeying
-from clubs_sim.core.version import __version__
+from clubs_sim.engine.stopping import obeying
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.version import __version__
 
 T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)

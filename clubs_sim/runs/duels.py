@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clubs_sim.core.batch import batches
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Game
-from clubs_sim.core.options import Rules
-from clubs_sim.core.policy import Player
+from clubs_sim.engine.batch import batches
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Estimate, plain_mean
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.core.batch import Ints
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Game
-from clubs_sim.core.options import Rules
+from clubs_sim.engine.batch import Ints
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
 
 DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
 
@@ -21,16 +21,6 @@ class Games(NamedTuple):
     progress: Ints  # each player's own points so far
     won: NDArray[np.bool_]  # all False in an unfinished game
     hands: Ints
-
-
-def winners(game: Game, rules: Rules, progress: Ints) -> NDArray[np.bool_]:
-    """[game, player]: whose side has won, given everyone's own points so far."""
-    sides = game.side_matrix(rules)
-    totals = sum(progress[:, [player]] * sides[player] for player in range(rules.players))
-    best = np.max(totals, axis=1, keepdims=True)
-    leading = totals == best
-    decided = (best >= game.goal(rules)) & (leading.sum(axis=1, keepdims=True) == 1)
-    return np.asarray((leading & decided)[:, sides.argmax(axis=1)])
 
 
 def play_round(
@@ -58,14 +48,14 @@ def play_games(
 ) -> Games:
     """Play on from `progress` through the numbered `hands`, until each game is won."""
     progress, played = progress.copy(), np.zeros(len(indexes), np.int64)
-    won = winners(engine.game, engine.rules, progress)
+    won = engine.game.winners(engine.rules, progress)
     for number in hands:
         going = np.flatnonzero(~won.any(axis=1))
         if not len(going):
             break
         so_far = progress[going]
         so_far += play_round(engine, dealer, indexes[going], number, shifts[going], so_far)
-        progress[going], won[going] = so_far, winners(engine.game, engine.rules, so_far)
+        progress[going], won[going] = so_far, engine.game.winners(engine.rules, so_far)
         played[going] += 1
     return Games(progress, won, played)
 
@@ -75,8 +65,3 @@ def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:
     mean, spread = game.part("choices").HAND_POINTS
     to_go = game.goal(rules) - (np.array(progress) @ game.side_matrix(rules)).max()
     return float(np.clip(to_go / (mean + 0.4 * spread), 1, DEFAULT_MAX_HANDS))
-
-
-def progress_at(game: Game, rules: Rules, totals: Ints) -> Ints:
-    """The points made so far, from the totals on the score pad."""
-    return np.asarray(game.score_sign * (totals - game.total_after(rules, 0)))

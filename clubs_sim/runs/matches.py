@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clubs_sim.core.batch import BATCH_HANDS, Ints, batches
-from clubs_sim.core.dealing import Dealer
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.tallies import Tallies
+from clubs_sim.engine.batch import BATCH_HANDS, Ints, batches
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
 from clubs_sim.runs.games import play_games, play_round
 from clubs_sim.runs.simulation import Chunk
+from clubs_sim.stats.tallies import Tallies
 
 
 @dataclass(frozen=True)

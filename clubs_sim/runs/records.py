@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from clubs_sim.core.errors import IllegalMoveError, InputError, quoted
-from clubs_sim.core.files import PathLike, read_lines
-from clubs_sim.core.game import Game
-from clubs_sim.core.hand import RECORD_FORMAT, Hand
-from clubs_sim.core.numbers import whole_number
-from clubs_sim.core.options import Rules, option_name
+from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
+from clubs_sim.inputs.files import PathLike, read_lines
+from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.model.game import Game
+from clubs_sim.model.hand import RECORD_FORMAT, Hand
+from clubs_sim.model.options import Rules, option_name
 
 FindGame = Callable[[Mapping[str, Any]], tuple[Game, Rules]]
 Moves = list[tuple[int | None, str]]

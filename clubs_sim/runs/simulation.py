@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clubs_sim.core.batch import Batch, batches
-from clubs_sim.core.engine import Engine
-from clubs_sim.core.game import Game
-from clubs_sim.core.hand import hand_record
-from clubs_sim.core.tallies import Tallies
+from clubs_sim.engine.batch import Batch, batches
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.game import Game
+from clubs_sim.model.hand import hand_record
+from clubs_sim.stats.tallies import Tallies
 
 Columns = dict[str, NDArray[Any]]
 Moves = list[tuple[int, str]]

@@ -1,0 +1,1 @@
+"""Bid tables: making them, checking them, showing them, and playing by them."""

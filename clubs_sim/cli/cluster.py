@@ -1,0 +1,51 @@
+"""The Dask cluster that `--scheduler` names."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from clubs_sim.inputs.errors import InputError
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Any]:
+    """A Dask client, or None without an address."""
+    if address is None:
+        yield None
+        return
+    with _client_of(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"the scheduler at {address} has no workers; start one with `dask worker`"
+            ) from None
+        try:
+            yield client
+        except InputError:
+            raise
+        except Exception as error:  # Dask's errors for a lost task have no common class
+            raise InputError(
+                f"the cluster at {address} failed ({error!r}); check that "
+                "it still runs, and that the scheduler and all workers have clubs-sim"
+            ) from error
+
+
+def _client_of(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm import resolve_address
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask: install clubs-sim with the extra [dask]"
+        ) from None
+    try:
+        resolve_address(address)  # a Client with a malformed address hangs when Python exits
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address} ({error}); "
+            "check that it runs, and write its address like tcp://HOST:8786"
+        ) from None

@@ -1,0 +1,45 @@
+"""`clubs-sim advise`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import clubs_sim as cs
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.output import Output
+from clubs_sim.cli.progress import progress_shown
+
+
+def advise(
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    hand: opt.Hand = None,
+    seat: opt.Seat = None,
+    upcard: opt.Upcard = None,
+    moves: opt.Moves = None,
+    totals: opt.Totals = None,
+    deal: opt.Deal = None,
+    strategy: opt.Strategy = "strong",
+    samples: Annotated[
+        str | None, typer.Option(metavar="COUNT", help="For each of the best moves.")
+    ] = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    form: opt.Format = "text",
+    table: opt.Table = None,
+    out: opt.Out = None,
+    force: opt.Force = False,
+) -> None:
+    """What should I do now?"""
+    opt.check_numbers(seed, samples=samples)
+    chosen, output = (
+        opt.rules_given(game, players, settings, rules, deal),
+        Output(form, table, out, force),
+    )
+    known: dict[str, Any] = {"upcard": upcard, "moves": moves, "totals": totals, "deal": deal}
+    effort: dict[str, Any] = {"samples": samples, "seed": seed, "threads": threads}
+    with progress_shown("thinking"):
+        result = cs.advise(chosen, hand, seat, strategies=strategy, **known, **effort)
+    output.deliver([result])

@@ -1,0 +1,48 @@
+"""`clubs-sim bids`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import clubs_sim as cs
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.cluster import cluster
+from clubs_sim.cli.output import Output
+from clubs_sim.cli.progress import progress_shown
+from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+
+
+def bids(
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    strategy: opt.Strategy = "strong",
+    full: Annotated[
+        bool, typer.Option("--full", help="Every hand of Dirty Clubs; takes minutes.")
+    ] = False,
+    hands: Annotated[
+        str | None, typer.Option(metavar="COUNT", help="About how many hands to play out.")
+    ] = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    scheduler: opt.Scheduler = None,
+    form: opt.Format = "text",
+    table: opt.Table = None,
+    out: opt.Out = None,
+    force: opt.Force = False,
+) -> None:
+    """What should I bid, with any hand?
+
+    With --out card.pdf, the card is on one sheet. A card saved as .csv can be edited, and played
+    with --strategy card.csv.
+    """
+    opt.check_numbers(seed, hands=hands)
+    chosen = opt.rules_given(game, players, settings, rules)
+    output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
+    effort: dict[str, Any] = {"hands": hands, "seed": seed, "threads": threads}
+    with cluster(scheduler) as executor, progress_shown("playing out bids") as progress:
+        result = cs.bid_table(
+            chosen, strategies=strategy, full=full, executor=executor, progress=progress, **effort
+        )
+    output.deliver([result])

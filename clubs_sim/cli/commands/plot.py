@@ -1,0 +1,86 @@
+"""`clubs-sim plot`."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Named, Source
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.files import PICTURE_KINDS, check_writable, file_kind
+
+_KINDS = (
+    "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, meld-values. "
+    "For a match: totals and lengths, or scores. For a bid table: card."
+)
+
+
+def plot(
+    out: Annotated[str, typer.Option(metavar="FILE", help="The .png, .svg or .pdf to write.")],
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE.json...]", show_default=False)
+    ] = None,
+    kind: Annotated[str | None, typer.Option(metavar="NAME", help=_KINDS)] = None,
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    strategy: opt.Strategy = DEFAULT_STRATEGY,
+    hands: opt.Hands = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    force: opt.Force = False,
+) -> None:
+    """How are the scores distributed?
+
+    Draws saved results, or without any, simulates first. Each game gets a panel. Distributions
+    from several files are overlaid, and other kinds of plot are set side by side.
+    """
+    file_kind(out, PICTURE_KINDS)
+    check_writable(out, force)
+    source = Source(files or [], game, players, settings, rules, strategy, hands, seed, threads)
+    with source.results(check=partial(_panels, kind=kind)) as named:
+        from clubs_sim.display.figures import figure_of
+        from clubs_sim.results.plotting import save_figure
+
+        save_figure(figure_of(_panels(named, kind)), out)
+    print(f"Wrote {out}", file=sys.stderr)
+
+
+def _panels(named: Named, kind: str | None) -> list[tuple[str, Any]]:
+    from clubs_sim.results import plotting
+
+    kind, named = _of_kind(named, kind)
+    overlays: dict[str, Any] = {
+        "scores": plotting.scores,
+        "scores-by-bid": partial(plotting.scores, by="bid"),
+        "totals": plotting.totals,
+        "lengths": plotting.lengths,
+    }
+    if kind not in overlays:
+        return [(kind, result._plots()[kind]) for _, result in named]
+    panels = []
+    for game in dict.fromkeys(type(result.rules) for _, result in named):
+        files, results = zip(*(pair for pair in named if type(pair[1].rules) is game), strict=True)
+        stems = [Path(file).stem for file in files]
+        labels = None if len(files) == 1 else stems if len(set(stems)) == len(stems) else files
+        panels.append((kind, partial(overlays[kind], *results, labels=labels)))
+    return panels
+
+
+def _of_kind(named: Named, kind: str | None) -> tuple[str, Named]:
+    """The kind's name, and the results that have such a plot: at least one from each file."""
+    offered: dict[str, dict[str, Any]] = {}
+    for file, result in named:
+        offered.setdefault(file, {}).update(result._plots())
+    for file, plots in offered.items():
+        if not plots:
+            raise InputError(f"{file} has no plots; give a saved simulation, match or bid table")
+        kind = next(iter(plots)) if kind is None else kind.lower().replace("_", "-")
+        if kind not in plots:
+            owner, choices = file or "this run", ", ".join(plots)
+            raise InputError(f"{owner} has no plot {quoted(kind)}; --kind can be {choices}")
+    return str(kind), [(file, result) for file, result in named if kind in result._plots()]

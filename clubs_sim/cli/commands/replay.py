@@ -1,0 +1,94 @@
+"""`clubs-sim replay`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Any
+
+import typer
+
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.output import Output
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.options import changed_options
+
+_ROWS_AT_ONCE = 2000
+
+
+def replay(
+    file: Annotated[str | None, typer.Argument(metavar="[FILE.jsonl]", show_default=False)] = None,
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    deal: opt.Deal = None,
+    upcard: opt.Upcard = None,
+    moves: opt.Moves = None,
+    form: opt.Format = "text",
+    table: opt.Table = None,
+    out: opt.Out = None,
+    force: opt.Force = False,
+) -> None:
+    """Were these hands legal, and how do they score?
+
+    Give a file of records, or one hand with --deal and --moves. The exit status is 1 on a foul.
+    """
+    if (file is None) == (deal is None) or (
+        file and any([game, players, settings, rules, upcard, moves])
+    ):
+        raise InputError(
+            "give either a file of records, which has its own rules, or --deal and --moves"
+        )
+    output = Output(form, table, out, force)
+
+    from clubs_sim.api.replay import replay_of, verdicts
+    from clubs_sim.model.deal_text import split_moves
+
+    records: Any = file
+    if deal is not None:
+        [chosen] = opt.games_given(game, players, settings, rules, deal, None, upcard)
+        records = {"game": chosen.game, "rules": changed_options(chosen), "deal": deal.split("/")}
+        records |= {"upcard": upcard, "moves": split_moves(moves)}
+    counts = {"hands": 0, "fouls": 0}
+
+    def counted() -> Iterator[dict[str, Any]]:
+        for row in verdicts(records):
+            counts["hands"] += 1
+            counts["fouls"] += bool(row["foul"])
+            yield row
+
+    if out is not None or table is not None:
+        output.deliver([replay_of(list(counted()), **counts)])
+    elif output.form in ("csv", "json"):
+        _stream(counted(), output.form, counts)
+    else:
+        output.show([replay_of(_first_of_each(counted()), **counts)])
+    raise typer.Exit(int(counts["fouls"] > 0))
+
+
+def _first_of_each(rows: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As many legal hands, and as many fouls, as a summary shows."""
+    from clubs_sim.api.replay import ROWS_SHOWN
+
+    kept: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
+    for row in rows:
+        if len(kept[bool(row["foul"])]) < ROWS_SHOWN:
+            kept[bool(row["foul"])].append(row)
+    return kept[False] + kept[True]
+
+
+def _stream(rows: Iterator[dict[str, Any]], form: str, counts: dict[str, int]) -> None:
+    """Print rows as they come, so that memory does not grow with the file."""
+    from clubs_sim.api.replay import replay_of
+    from clubs_sim.display.text import to_csv
+
+    for number, part in enumerate(iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])):
+        if form == "csv":
+            text = to_csv(replay_of(part, 0, 0).tables["records"])
+            sys.stdout.write(text.partition("\n")[2] if number else text)
+        else:
+            opening = '{"results": [{"kind": "replay", "tables": {"records": ['
+            sys.stdout.write((", " if number else opening) + json.dumps(part)[1:-1])
+    if form == "json":
+        sys.stdout.write(f"]}}, {json.dumps(counts)[1:]}]}}\n")

@@ -1,0 +1,85 @@
+"""The results that `plot` and `report` show: saved ones, or a new run."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.commands.simulate import DEFAULT_HANDS
+from clubs_sim.cli.progress import progress_shown
+from clubs_sim.inputs.errors import InputError, Interrupted
+
+if TYPE_CHECKING:
+    from clubs_sim.results.result import Result
+
+Named = list[tuple[str, "Result"]]  # each with the name of its file, if it has one
+
+DEFAULT_STRATEGY = "strong"
+
+
+@dataclass(frozen=True)
+class Source:
+    files: Sequence[str]
+    game: opt.Text
+    players: opt.Text
+    settings: list[str] | None
+    rules: opt.Text
+    strategy: str
+    hands: opt.Text
+    seed: opt.Text
+    threads: opt.Text
+
+    @contextmanager
+    def results(self, check: Callable[[Named], object] = len) -> Iterator[Named]:
+        """`check` sees a new run before it is played. After Ctrl-C, its part is still shown."""
+        if self.files:
+            yield self._loaded()
+            return
+        try:
+            played = self._simulated(check)
+        except Interrupted as stop:
+            if stop.partial:
+                yield [("", result) for result in stop.partial]
+                print("Stopped. The result is partial.", file=sys.stderr)
+            raise typer.Exit(130) from None
+        yield [("", result) for result in played]
+
+    def _loaded(self) -> Named:
+        given = {name: getattr(self, name) for name in ("players", "rules", "hands", "seed")}
+        given["set"] = self.settings or None
+        given["strategy"] = None if self.strategy == DEFAULT_STRATEGY else self.strategy
+        for name, value in given.items():
+            if value is not None:
+                raise InputError(f"--{name} is for a new run; leave out either it or the file")
+
+        from clubs_sim.api.saved import load
+
+        named: Named = []
+        for file in self.files:
+            loaded = load(file, self.game)
+            named += [(file, one) for one in (loaded if isinstance(loaded, list) else [loaded])]
+        return named
+
+    def _simulated(self, check: Callable[[Named], object]) -> list[Any]:
+        opt.check_numbers(self.seed, hands=self.hands)
+        chosen = opt.games_given(
+            self.game, self.players, self.settings, self.rules, None, None, None
+        )
+
+        from clubs_sim.advice.start import Start
+        from clubs_sim.api.simulation import simulation_plan
+        from clubs_sim.games import game_of
+        from clubs_sim.model.deal_text import parse_deal
+        from clubs_sim.results.checkpoints import run_plans
+        from clubs_sim.runs.chunks import Workers
+
+        starts = [Start.of(parse_deal(game_of(r), r, None, None), None) for r in chosen]
+        hands = self.hands or DEFAULT_HANDS
+        plans = [simulation_plan(start, hands, self.strategy, 0, False) for start in starts]
+        check([("", plan(0)[0]) for plan in plans])
+        with progress_shown("playing") as progress:
+            return run_plans(plans, self.seed, Workers.of(self.threads, None), progress)

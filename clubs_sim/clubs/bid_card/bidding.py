@@ -1,0 +1,162 @@
+"""The bid card of Clubs: its kinds of hand, its candidates, and a player that follows it."""
+
+from functools import cache
+from itertools import product
+from math import comb, factorial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clubs_sim.cards.notation import words
+from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, count
+from clubs_sim.clubs.figures.columns import contract
+from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
+from clubs_sim.clubs.play import notation
+from clubs_sim.clubs.play.bids import bid_foul, hand_size
+from clubs_sim.clubs.play.melds import natural_clubs
+from clubs_sim.clubs.play.state import BID, View
+from clubs_sim.clubs.players.strong_bids import BIDS
+from clubs_sim.clubs.rules import DECK_SIZE, Clubs
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.players.scalar import Params, looked_up
+
+FEATURES = [*HOLDINGS, "jokers"]  # jokers are among the wilds, but they also win tricks
+KEYS = ["seat", *FEATURES]
+ALSO = "p_natural_club", "natural_club"  # one more chance for the table, and the sum behind it
+
+HAS_FULL_TABLE = False
+HANDS, COST = 2_400_000, 5  # the usual budget, and the hands played for each sample of a quota
+CLOSE, BOLD = 1.0, 6.0  # in points: a tie; and what a bolder bidder will pay for risk
+CHECKS = {"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240}
+
+_RANKS = 12
+_KINDS = 2 * 3 * 4 * 3 * 2
+_SUIT_SETS = [[bits for bits in range(16) if bits.bit_count() == size] * 12 for size in range(5)]
+_SUIT_CHOICES = np.array([sets[:12] for sets in _SUIT_SETS])  # 12 is a multiple of 1, 4 and 6
+
+
+def kind_of(fours: int, threes: int, pairs: int, wilds: int, jokers: int) -> tuple[int, ...]:
+    """The row for some counts. Each of its numbers stands for those up to the next row's."""
+    has_four = fours > 0
+    threes = min(threes, 2 - has_four)
+    many = 3 - (has_four | (threes == 2))
+    # Pairs come in two classes, few and many, and the stronger hands have room for fewer.
+    return int(has_four), threes, many * (pairs >= many), min(wilds, 2), min(jokers, 1)
+
+
+@cache
+def _shapes(size: int) -> dict[tuple[int, ...], tuple[Ints, NDArray[np.float64]]]:
+    """For each kind: its exact (fours, threes, pairs, singles, twos, jokers), and their chances."""
+    found: dict[tuple[int, ...], list[tuple[tuple[int, ...], float]]] = {}
+    for fours, threes, pairs, twos, jokers in product(*map(range, (5, 7, 10, 5, 3))):
+        wilds = twos + jokers
+        singles = size - wilds - 4 * fours - 3 * threes - 2 * pairs
+        absent = _RANKS - fours - threes - pairs - singles
+        if singles >= 0 and absent >= 0:
+            ranks = factorial(_RANKS)
+            for group in (fours, threes, pairs, singles, absent):
+                ranks //= factorial(group)
+            hands = ranks * 4**threes * 6**pairs * 4**singles * comb(4, twos) * comb(2, jokers)
+            shape = (fours, threes, pairs, singles, twos, jokers), hands / comb(DECK_SIZE, size)
+            found.setdefault(kind_of(fours, threes, pairs, wilds, jokers), []).append(shape)
+    return {
+        k: (np.array([s for s, _ in v]), np.array([p for _, p in v]))
+        for k, v in sorted(found.items())
+    }
+
+
+def _kinds_at(players: int) -> list[tuple[int, ...]]:
+    """Those that the biggest hand at the table can be of."""
+    return list(_shapes(hand_size(players, 1)))
+
+
+def kinds(rules: Clubs, seat: int) -> pd.DataFrame:
+    """Every hand is of exactly one kind. `share` is how many of them are."""
+    shapes = _shapes(hand_size(rules.players, seat))
+    rows = [(*k, shapes[k][1].sum() if k in shapes else 0.0) for k in _kinds_at(rules.players)]
+    return pd.DataFrame(rows, columns=[*FEATURES, "share"])
+
+
+def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, chance: np.random.Generator) -> Ints:
+    """Hands of one kind, each as likely as in a real deal."""
+    shapes, chances = _shapes(hand_size(rules.players, seat))[_kinds_at(rules.players)[kind]]
+    drawn = shapes[chance.choice(len(shapes), len(lanes), p=chances / chances.sum())]
+    order = chance.random((len(lanes), _RANKS)).argsort(axis=1)
+    held = (order[:, :, None] < drawn[:, None, :4].cumsum(axis=2)).sum(axis=2)
+    held = np.column_stack([held, drawn[:, 4]])  # the twos follow the threes in a card set
+    digits = _SUIT_CHOICES[held, chance.integers(12, size=held.shape)]
+    jokers = np.array([0, FIRST_JOKER, JOKERS])[drawn[:, 5]]
+    return np.asarray((digits << 4 * np.arange(_RANKS + 1)).sum(axis=1) | jokers)
+
+
+def deals_for(quota: Ints, seat: int) -> Ints:
+    return quota
+
+
+def contexts() -> dict[str, Any]:
+    """No bid has to be beaten, so a row averages over whatever the earlier seats bid."""
+    return {}
+
+
+def to_beat(batch: Batch) -> Ints:
+    return np.zeros(batch.size, np.int64)
+
+
+def allowed(rules: Clubs, seat: int) -> NDArray[np.bool_]:
+    return np.ones((1, len(BIDS)), bool)
+
+
+def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
+    return np.array([-1])
+
+
+def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
+    return {BID: np.array(BIDS)[candidates]}
+
+
+def outcome(batch: Batch, seat: int) -> tuple[Any, ...]:
+    melds: Any = batch["melds", seat]
+    return *contract(batch, seat), natural_clubs(melds) != 0
+
+
+def labels(candidates: Ints) -> list[str]:
+    return [notation.bid_name(BIDS[candidate]) for candidate in candidates]
+
+
+def _code(text: str) -> int | None:
+    return notation.parse_bid(["BID", *words(text.lower().removeprefix("bid").rstrip("?"))])
+
+
+def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
+    """A bid as a spreadsheet holds it."""
+    if (code := _code(text)) is None:
+        raise InputError(f"{quoted(text)} is not a bid; write it like 1P0T1C")
+    if reason := bid_foul(None, code):
+        raise InputError(f"{quoted(text)} is not allowed: {reason}")
+    return notation.bid_name(code)
+
+
+def _place(seat: Any, fours: Any, threes: Any, pairs: Any, wilds: Any, jokers: Any) -> Any:
+    return (seat - 1) * _KINDS + (((fours * 3 + threes) * 4 + pairs) * 3 + wilds) * 2 + jokers
+
+
+def as_params(rules: Clubs, card: pd.DataFrame, column: str = "bid") -> Params:
+    bids = np.zeros(rules.players * _KINDS)
+    bids[_place(*(card[key].to_numpy() for key in KEYS))] = [_code(text) for text in card[column]]
+    return bids
+
+
+def features_of(hand: int) -> tuple[int, ...]:
+    fours, threes, pairs, wilds = holdings(hand)
+    return kind_of(count(fours), count(threes), count(pairs), count(wilds), count(hand & JOKERS))
+
+
+def bid(view: View, params: Params) -> int:
+    fours, threes, pairs, wilds, jokers = features_of(view.hand)
+    return looked_up(params, _place(view.seat, fours, threes, pairs, wilds, jokers))
+
+
+FUNCTIONS = {"bid": bid}

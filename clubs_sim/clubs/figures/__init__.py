@@ -1,0 +1,1 @@
+"""What a simulation of Clubs counts, and how that is shown."""

@@ -1,0 +1,1 @@
+"""The numbered rules of Clubs, and its moves as text."""

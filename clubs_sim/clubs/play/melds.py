@@ -1,0 +1,151 @@
+"""C8 to C13: melds.
+
+A seat's melds are one integer with a digit for each rank, placed as in a card set: the meld's
+size, plus 8 if it holds a wild card. Eight for ten is a wild club in the digit of the twos.
+
+A meld move is its cards, with the meld's rank and the kind of move above them.
+"""
+
+from clubs_sim.cards.bits import fair, foul, where
+from clubs_sim.cards.seats import seat_bit
+from clubs_sim.cards.sets import (
+    ACE,
+    EACH_RANK,
+    TWOS,
+    Cards,
+    count,
+    rank_of,
+    rank_shift,
+    ranks_marked,
+)
+from clubs_sim.clubs.play.state import DECK, NATURALS, WILDS, State, View, partner_of
+from clubs_sim.clubs.play.turns import give_up, next_to_meld
+from clubs_sim.model.blocks import only_if
+
+SKIP = 0
+NEW, ADD, GIVE = 1, 2, 3
+PAIR, TRES, CLUB = 2, 3, 4
+
+_WILD = 8
+_RANK_SHIFT, _KIND_SHIFT = 54, 58
+
+
+def meld_move(kind: int, rank: int, cards: Cards) -> int:
+    return where(cards, kind << _KIND_SHIFT | (rank & 15) << _RANK_SHIFT | cards, SKIP)
+
+
+def new_meld(cards: Cards) -> int:
+    """The move that lays `cards` as a new meld; with no cards, SKIP."""
+    return meld_move(NEW, rank_of(cards), cards)
+
+
+def add_to(rank: int, cards: Cards) -> int:
+    """The move that adds `cards` to one's own meld of `rank`; with no cards, SKIP."""
+    return meld_move(ADD, rank, cards)
+
+
+def give_to(rank: int, cards: Cards) -> int:
+    """The move that adds `cards` to the partner's meld of `rank`; with no cards, SKIP."""
+    return meld_move(GIVE, rank, cards)
+
+
+def kind_of_move(move: int) -> int:
+    return move >> _KIND_SHIFT
+
+
+def rank_of_move(move: int) -> int:
+    return move >> _RANK_SHIFT & 15
+
+
+def meld_sizes(melds: int) -> int:
+    """Each meld's size, in its rank's digit."""
+    return melds & 7 * EACH_RANK
+
+
+def wild_melds(melds: int) -> Cards:
+    """The ranks whose meld holds a wild card."""
+    return ranks_marked(melds >> 3)
+
+
+def pairs_laid(melds: int) -> Cards:
+    """The ranks laid as a pair."""
+    return ranks_marked(melds >> 1 & ~melds)
+
+
+def tresses_laid(melds: int) -> Cards:
+    """The ranks laid as a tres."""
+    return ranks_marked(melds)
+
+
+def clubs_laid(melds: int) -> Cards:
+    """The ranks laid as a club, natural or wild."""
+    return ranks_marked(melds >> 2)
+
+
+def natural_clubs(melds: int) -> Cards:
+    """The ranks laid as a natural club."""
+    return ranks_marked(melds >> 2 & ~(melds >> 3))
+
+
+def ranks_laid(melds: int) -> Cards:
+    """The ranks that have a meld."""
+    return ranks_marked(melds >> 1 | melds >> 2)
+
+
+def _owner(view: View, move: int) -> int:
+    return where(kind_of_move(move) == GIVE, partner_of(view, view.seat), view.seat)
+
+
+def _digit_shift(move: int) -> int:
+    return rank_shift(min(rank_of_move(move), ACE))
+
+
+def meld_foul(view: View, move: int) -> str:
+    kind, cards, shift = kind_of_move(move), move & DECK, _digit_shift(move)
+    melds = view.melds[_owner(view, move)]
+    before, naturals = melds >> shift & 15, cards & NATURALS
+    size = (before & 7) + count(cards)
+    is_wild = (cards & WILDS != 0) | (before >= _WILD)
+    eight_for_ten = (cards == TWOS) & (rank_of_move(move) == 2)  # C10
+    too_few_naturals = (naturals & naturals - 1 == 0) & (not eight_for_ten)
+    needs_natural_club = (view.natural_club_first != 0) & (natural_clubs(melds) == 0)
+    if move == SKIP:
+        return fair()
+    if (cards == 0) | (kind < NEW) | (kind > GIVE) | (rank_of_move(move) > ACE):
+        return foul("a meld move is a new meld, an addition to one, or a skip (C8)")
+    if cards & ~view.hand != 0:
+        return foul("it does not hold those cards (C8)")
+    if (kind == GIVE) & (view.partners == 0):
+        return foul("only a partner's meld can be given to, and there are no partners (C12)")
+    if naturals & ~(15 << shift) != 0:
+        return foul("a meld is of one rank (C2)")
+    if (kind == NEW) & too_few_naturals:
+        return foul("a new meld needs two natural cards, unless it is all four twos (C9, C10)")
+    if (kind == NEW) & (before != 0):
+        return foul("it already owns a meld of that rank (C9)")
+    if (kind == ADD) & (before == 0):
+        return foul("it owns no meld of that rank to add to (C11)")
+    if (kind == GIVE) & (before == 0):
+        return foul("the partner has no meld of that rank, and none can be started for it (C12)")
+    if size > CLUB:
+        return foul("a meld never has more than four cards (C11)")
+    if (size == CLUB) & is_wild & needs_natural_club:
+        return foul("no wild club is allowed before its owner has a natural one (C13)")
+    return fair()
+
+
+def melds_after(melds: int, move: int) -> int:
+    """The owner's melds once `move` is made."""
+    shift = _digit_shift(move)
+    return melds + (count(move & DECK) << shift) | where(move & WILDS, _WILD, 0) << shift
+
+
+def make_meld(state: State, move: int) -> None:
+    seat, owner = state.seat, _owner(state, move)
+    size = state.sizes[seat] - count(move & DECK)
+    state.melds[owner] = melds_after(state.melds[owner], move)
+    state.melded |= give_up(state, move & DECK)
+    state.sizes[seat] = size
+    only_if(state, (size == 0) & (state.out == 0)).out = seat  # C14
+    state.may_meld &= ~seat_bit(seat)
+    next_to_meld(state)

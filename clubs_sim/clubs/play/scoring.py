@@ -1,0 +1,106 @@
+"""C16 to C20: what melds are worth, which of them count, and the score of a hand."""
+
+from clubs_sim.cards.bits import prefer, where
+from clubs_sim.cards.sets import ACES, EACH_RANK, JACKS, KINGS, QUEENS, TENS, TWOS, Cards, highest
+from clubs_sim.clubs.play.bids import clubs_bid, pairs_bid, tresses_bid
+from clubs_sim.clubs.play.melds import (
+    CLUB,
+    PAIR,
+    TRES,
+    clubs_laid,
+    natural_clubs,
+    pairs_laid,
+    tresses_laid,
+)
+from clubs_sim.clubs.play.state import NATURALS, State, partner_of
+from clubs_sim.clubs.rules import Clubs
+
+# C16, per card. Twos stand for themselves only in eight for ten, which is worth 80.
+WORTH_15, WORTH_10 = ACES | JACKS, KINGS | QUEENS | TENS
+WORTH_5 = NATURALS & ~(WORTH_15 | WORTH_10)
+MOST_MELD_POINTS = 490  # every natural card, eight for ten, and both jokers as aces
+
+
+def card_value(card: Cards) -> int:
+    return where(card & TWOS, 20, where(card & WORTH_15, 15, where(card & WORTH_10, 10, 5)))
+
+
+def most_valuable(cards: Cards) -> Cards:
+    """The card whose rank is worth most in a meld; of equals, the highest."""
+    return highest(prefer(prefer(prefer(cards, TWOS), WORTH_15), WORTH_10 | WORTH_15 | TWOS))
+
+
+def _running_counts(marks: int) -> int:
+    """In each digit, how many ranks are marked up to and including that one."""
+    return marks * EACH_RANK & 15 * EACH_RANK
+
+
+def ranks_in(ranks: Cards) -> int:
+    """How many ranks a set of whole ranks has."""
+    return _running_counts(ranks & EACH_RANK) >> 48
+
+
+def _first(marks: int, room: int) -> tuple[int, int]:
+    """The highest `room` of up to seven marked ranks, and how many that is."""
+    running, room = _running_counts(marks), min(room, 7)
+    beyond = (running + (7 - room) * EACH_RANK) >> 3
+    return marks & ~beyond, min(room, running >> 48)
+
+
+def _best_of(ranks: Cards, room: int) -> tuple[int, int]:
+    """C17: marks for the `room` most valuable of `ranks`, and their value per card."""
+    marks = ranks & EACH_RANK
+    twos = where(room > 0, marks & TWOS, 0)
+    worth_20 = int(twos != 0)
+    top, worth_15 = _first(marks & WORTH_15, room - worth_20)
+    middle, worth_10 = _first(marks & WORTH_10, room - worth_20 - worth_15)
+    rest, worth_5 = _first(marks & WORTH_5, room - worth_20 - worth_15 - worth_10)
+    return twos | top | middle | rest, 20 * worth_20 + 15 * worth_15 + 10 * worth_10 + 5 * worth_5
+
+
+def counted_melds(melds: int, bid: int) -> tuple[int, int]:
+    """C17: a mark for each rank whose meld counts, and the points of those melds."""
+    natural = most_valuable(natural_clubs(melds) & EACH_RANK)
+    pairs, per_pair_card = _best_of(pairs_laid(melds), pairs_bid(bid))
+    tresses, per_tres_card = _best_of(tresses_laid(melds), tresses_bid(bid))
+    room = max(clubs_bid(bid) - (natural != 0), 0)
+    clubs, per_club_card = _best_of(clubs_laid(melds) & ~natural, room)
+    per_club_card += where(natural, card_value(natural), 0)
+    value = PAIR * per_pair_card + TRES * per_tres_card + CLUB * per_club_card
+    return natural | pairs | tresses | clubs, value
+
+
+def makes_contract(melds: int, bid: int) -> bool:
+    """C18."""
+    return (
+        (natural_clubs(melds) != 0)
+        & (ranks_in(pairs_laid(melds)) >= pairs_bid(bid))
+        & (ranks_in(tresses_laid(melds)) >= tresses_bid(bid))
+        & (ranks_in(clubs_laid(melds)) >= clubs_bid(bid))
+    )
+
+
+def score_seat(state: State, seat: int) -> None:
+    """C19."""
+    melds, bid = state.melds[seat], state.bids[seat]
+    counted, value = counted_melds(melds, bid)
+    made = makes_contract(melds, bid)
+    bonuses = where(state.out == seat, state.out_bonus, 0) + where(made, state.contract_bonus, 0)
+    penalty = where(natural_clubs(melds), 0, state.no_club_penalty)
+    state.counted[seat], state.contract[seat] = counted, int(made)
+    state.score[seat] = value + bonuses - penalty
+
+
+def review_seat(state: State, seat: int) -> None:
+    """C20: partners' scores are added together."""
+    state.points[seat] = state.score[seat] + state.score[partner_of(state, seat)]
+
+
+def points_range(rules: Clubs) -> tuple[int, int]:
+    side = 2 if rules.partners else 1
+    most = MOST_MELD_POINTS + rules.out_bonus + side * rules.contract_bonus
+    return -side * rules.no_club_penalty, most
+
+
+def sides(rules: Clubs) -> list[tuple[int, ...]]:
+    return [(1, 3), (2, 4)] if rules.partners else [(s,) for s in range(1, rules.players + 1)]

@@ -1,0 +1,1 @@
+"""What advice and `search` must know about Dirty Clubs."""

@@ -1,0 +1,46 @@
+"""What the moves so far say about hidden cards."""
+
+from typing import Any
+
+import numpy as np
+
+from clubs_sim.cards.seats import has_seat
+from clubs_sim.cards.sets import CLUBS, Cards
+from clubs_sim.dirty_clubs.play.auction import may_drop
+from clubs_sim.dirty_clubs.play.ranking import suit_cards, suits_marked
+from clubs_sim.dirty_clubs.play.state import BID, DEALT, NO_SUIT, STAY, TRUMP, State
+from clubs_sim.model.game import Phase, Pile
+
+
+def infer_start(state: State, verb: str) -> None:
+    """With the upcard unknown, a hand that opens with a card was dirty."""
+    state.dirty = int(not state.upcard and verb == "PLAY")
+
+
+def cannot_hold(state: State, pile: Pile) -> Cards:
+    if state.phase == DEALT:
+        return 0
+    if pile.seat:
+        return suits_marked(state.shown_out[pile.seat], state.trumps)
+    return ~suit_cards(CLUBS) if state.dirty else suit_cards(CLUBS)
+
+
+def said(state: State) -> list[tuple[int, int, int]]:
+    if state.phase == DEALT or state.dirty:
+        return []
+    seats = range(1, state.players + 1)
+
+    def spoken(phase: int) -> range:
+        return seats[: state.seat - 1] if state.phase == phase else seats
+
+    moves = [(BID, seat, state.bids[seat]) for seat in spoken(BID)]
+    if state.trump != NO_SUIT:
+        moves.append((TRUMP, state.bidder, state.trump))
+        asked = [seat for seat in spoken(STAY) if seat != state.bidder and may_drop(state)]
+        moves += [(STAY, seat, int(has_seat(state.staying, seat))) for seat in asked]
+    return moves
+
+
+def surprise(phase: Phase, made: Any, expected: Any) -> Any:
+    """A bid of 5 from a player who never bids 5 still points to a hand that it would bid 4 on."""
+    return np.abs(expected - made) if phase.flag == BID else expected != made

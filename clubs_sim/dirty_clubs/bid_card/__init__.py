@@ -1,0 +1,1 @@
+"""The bid card of Dirty Clubs, and its table of every hand."""

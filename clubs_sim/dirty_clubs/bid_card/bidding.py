@@ -1,0 +1,179 @@
+"""The bid card of Dirty Clubs: its kinds of hand, its candidates, and a player that follows it.
+
+A candidate is a bid from 0 (pass) to 5 in the best suit, or 5 more for the second-best suit.
+"""
+
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clubs_sim.cards.bits import where
+from clubs_sim.cards.sets import ACES, CLUBS, DIAMONDS, HEARTS, JACKS, SPADES, Cards, rank_of
+from clubs_sim.dirty_clubs.figures.columns import contract
+from clubs_sim.dirty_clubs.play.auction import bid_foul
+from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
+from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.players.scalar import Params, looked_up
+
+FEATURES = ["trumps", "bauers", "right_bauer", "side_aces"]
+KEYS = ["seat", "to_beat", *FEATURES]
+ALSO = "p_bidder", "has_bid"  # one more chance for the table, and the sum that it comes from
+
+HAS_FULL_TABLE = True
+HANDS, COST = 7_000_000, 11  # the usual budget, and the hands played for each sample of a quota
+CLOSE, BOLD = 0.03, 0.3  # in points: a tie; and what a bolder bidder will pay for risk
+CHECKS = {"hands": 200_000, "games": 40_000, "deals": 640, "samples": 480}
+
+BIDS = HAND_SIZE + 1
+KINDS = BIDS * 4 * 4  # by trumps, which bauers, and side aces
+
+
+def _rating(hand: Cards, suit: int) -> int:
+    """Most trumps, then the better bauers, more side aces, and the higher top card."""
+    trumps = hand & trump_cards(suit)
+    bauers = count(trumps & JACKS) + where(trumps & right_bauer(suit), 1, 0)
+    kind = (count(trumps) * 4 + bauers) * 4 + count(hand & ACES & ~trumps)
+    return (kind * 16 + where(trumps & ~JACKS, rank_of(trumps & ~JACKS), 0)) * 4 + suit
+
+
+def ranked_suits(hand: Cards) -> tuple[int, int, int]:
+    """The kind of hand, its best suit, and its second best."""
+    clubs, diamonds = _rating(hand, CLUBS), _rating(hand, DIAMONDS)
+    hearts, spades = _rating(hand, HEARTS), _rating(hand, SPADES)
+    black, red = max(clubs, spades), max(diamonds, hearts)
+    second = max(min(black, red), min(clubs, spades), min(diamonds, hearts))
+    return max(black, red) >> 6, max(black, red) & 3, second & 3
+
+
+@kernel
+def _rank_all(hands: Ints, ranked: Ints) -> None:
+    for number in range(len(hands)):
+        ranked[0, number], ranked[1, number], ranked[2, number] = ranked_suits(hands[number])
+
+
+def rank_all(hands: Ints) -> Ints:
+    _rank_all(hands, ranked := np.empty((3, len(hands)), np.int64))
+    return ranked
+
+
+@cache
+def every_hand(deck: int) -> Ints:
+    hands = map(sum, combinations([1 << card for card in range(deck)], HAND_SIZE))
+    return np.sort(np.fromiter(hands, np.int64))
+
+
+@cache
+def _hands_by_kind(deck: int) -> dict[int, Ints]:
+    hands = every_hand(deck)
+    codes = rank_all(hands)[0]
+    return {code: hands[codes == code] for code in np.unique(codes).tolist()}
+
+
+def _features(code: int) -> tuple[int, int, int, int]:
+    return code // 16, (0, 1, 1, 2)[code // 4 % 4], code // 8 % 2, code % 4
+
+
+def kinds(rules: DirtyClubs, seat: int) -> pd.DataFrame:
+    """Every hand is of exactly one kind. `share` is how many of them are."""
+    rows = [(*_features(code), len(hands)) for code, hands in _hands_by_kind(rules.deck).items()]
+    table = pd.DataFrame(rows, columns=[*FEATURES, "share"])
+    return table.assign(share=table["share"] / table["share"].sum())
+
+
+def draw(rules: DirtyClubs, seat: int, kind: int, lanes: Ints, chance: np.random.Generator) -> Ints:
+    return chance.choice(list(_hands_by_kind(rules.deck).values())[kind], len(lanes))
+
+
+def deals_for(quota: Ints, seat: int) -> Ints:
+    """A quarter of the deals are dirty, and the rest spread over the bids to beat."""
+    return quota * 4 // 3 if seat == 1 else quota * 5
+
+
+def contexts() -> dict[str, Any]:
+    return {"to_beat": np.arange(BIDS)}
+
+
+def to_beat(batch: Batch) -> Ints:
+    return batch["high_bid"]
+
+
+def timid(rules: DirtyClubs, bids: Ints) -> Ints:
+    """The same bids from a player who passes rather than make the lowest."""
+    return np.where(bids == rules.min_bid, PASS, bids)
+
+
+@cache
+def allowed(rules: DirtyClubs, seat: int) -> NDArray[np.bool_]:
+    """[bid to beat, bid]. A line is empty if it cannot occur, or leaves nothing to decide."""
+    view, legal = View(), np.zeros((BIDS, BIDS), bool)
+    vars(view).update(vars(rules), seat=seat)
+    for view.high_bid in [PASS, *range(rules.min_bid, BIDS if seat > 1 else 0)]:
+        legal[view.high_bid] = [not bid_foul(view, bid) for bid in range(BIDS)]
+    return legal & legal[:, 1:].any(axis=1, keepdims=True)
+
+
+def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
+    """Failing evidence: bid if seat 1's bid would be enough. A dealer needs only the least."""
+    if opening < 0:
+        return np.full(BIDS, -1)
+    bid = legal[:, 1:].argmax(axis=1) + 1 if is_dealer and opening else opening
+    return np.where(legal[:, opening], bid, legal.argmax(axis=1))
+
+
+def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
+    _, best, second = rank_all(hands)
+    other = candidates > HAND_SIZE
+    return {BID: candidates - HAND_SIZE * other, TRUMP: np.where(other, second, best)}
+
+
+def outcome(batch: Batch, seat: int) -> tuple[Any, ...]:
+    return *contract(batch, seat), np.zeros(batch.size)
+
+
+def labels(candidates: Ints) -> Ints:
+    return candidates
+
+
+def parse_bid(rules: DirtyClubs, key: tuple[int, ...], text: str) -> int:
+    """A bid as a spreadsheet holds it, checked against its row."""
+    word = text.lower().removeprefix("bid").strip().replace(",", ".").rstrip("?")
+    number = "0" if word in ("pass", "p", "-") else word.removesuffix(".00").removesuffix(".0")
+    legal = np.flatnonzero(allowed(rules, key[0])[key[1]]).tolist()
+    if number not in map(str, legal):
+        choices = ", ".join(str(bid or "pass") for bid in legal)
+        raise InputError(
+            f"the bid {quoted(text)} is not allowed in this row; write one of {choices}"
+        )
+    return int(number)
+
+
+def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str = "bid") -> Params:
+    bids = np.zeros((rules.players, BIDS, KINDS))
+    codes = (card["trumps"] * 4 + card["bauers"] + card["right_bauer"]) * 4 + card["side_aces"]
+    bids[card["seat"] - 1, card["to_beat"], codes] = card[column]
+    return bids.ravel()
+
+
+def bid(view: View, params: Params) -> int:
+    return looked_up(
+        params, ((view.seat - 1) * BIDS + view.high_bid) * KINDS + ranked_suits(view.hand)[0]
+    )
+
+
+def trump(view: View, params: Params) -> int:
+    return ranked_suits(view.hand)[1]
+
+
+FUNCTIONS = {"bid": bid, "trump": trump}
+
+
+def features_of(hand: Cards) -> tuple[int, ...]:
+    return _features(ranked_suits(hand)[0])

@@ -1,0 +1,1 @@
+"""What a simulation of Dirty Clubs counts, and how that is shown."""

@@ -1,0 +1,37 @@
+"""Finished hands of Dirty Clubs as the columns of `sample`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.cards.notation import SUIT_LETTERS
+from clubs_sim.cards.sets import ACES
+from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
+from clubs_sim.engine.batch import Batch
+
+CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS)}
+
+
+def contract(batch: Batch, seat: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Whether the seat had a bid to make, and whether it made it."""
+    bidding = batch["role", seat] == BIDDER
+    return bidding, bidding & (batch["tricks", seat] >= batch["high_bid"])
+
+
+def columns(batch: Batch, seat: int) -> dict[str, NDArray[Any]]:
+    trump, aces = batch["trump"], batch["dealt", seat] & ACES
+    small = {
+        "role": batch["role", seat],
+        "bid": batch["bids", seat],
+        "winning_bid": batch["high_bid"],
+        "trump": np.where(trump == NO_SUIT, -1, trump),
+        "trumps": batch["trumps_held", seat],
+        "bauers": batch["bauers_held", seat],
+        "side_aces": np.bitwise_count(aces & ~batch["trumps"]),
+    }
+    return {
+        "upcard": batch["upcard"],
+        **{name: values.astype(np.int8) for name, values in small.items()},
+        "made": contract(batch, seat)[1],
+    }

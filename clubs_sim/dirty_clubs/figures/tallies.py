@@ -1,0 +1,77 @@
+"""Counting what happened in finished hands of Dirty Clubs."""
+
+from typing import Any
+
+import numpy as np
+
+from clubs_sim.cards.seats import seat_bit
+from clubs_sim.dirty_clubs.play.state import ROLES, State
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
+from clubs_sim.engine.batch import Batch, Ints, blocks_in, lanes_in
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.blocks import block_at
+from clubs_sim.model.layout import LANES
+from clubs_sim.model.state import MAX_SEATS
+
+SCORE_OFFSET = HAND_SIZE
+
+_SEATS, _ROLES, _UP_TO_FIVE, _BAUERS = MAX_SEATS + 1, len(ROLES), HAND_SIZE + 1, 3
+_SCORES = SCORE_OFFSET + MAX_PENALTY + 1
+
+# Each tally is a histogram with these axes.
+AXES = {
+    "seats": {
+        "seat": _SEATS,
+        "role": _ROLES,
+        "trumps": _UP_TO_FIVE,
+        "bauers": _BAUERS,
+        "tricks": _UP_TO_FIVE,
+        "company": _SEATS,
+    },
+    "scores": {"seat": _SEATS, "score": _SCORES},
+    "auctions": {"seat": _SEATS, "bid": _UP_TO_FIVE, "walkover": 2, "score": _SCORES},
+}
+
+
+def add(batch: Batch, counts: dict[str, Ints]) -> None:
+    _count(batch, batch.size, *(counts[name].reshape(-1) for name in AXES))
+
+
+def _company(state: State, seat: int) -> int:
+    """How many seats, this one too, share its role and number of trumps. Intervals need it."""
+    role, trumps, company = state.role[seat], state.trumps_held[seat], 0
+    for other in range(1, MAX_SEATS + 1):
+        alike = (state.role[other] == role) & (state.trumps_held[other] == trumps)
+        company += alike & (other <= state.players)
+    return company
+
+
+def _seat_cell(state: State, seat: int) -> int:
+    cell = (seat * _ROLES + state.role[seat]) * _UP_TO_FIVE + state.trumps_held[seat]
+    cell = (cell * _BAUERS + state.bauers_held[seat]) * _UP_TO_FIVE + state.tricks[seat]
+    return cell * _SEATS + _company(state, seat)
+
+
+def _auction_cell(state: State) -> int:
+    walkover = state.staying == seat_bit(state.bidder)
+    cell = (state.bidder * _UP_TO_FIVE + state.high_bid) * 2 + walkover
+    return cell * _SCORES + state.score[state.bidder] + SCORE_OFFSET
+
+
+@kernel
+def _count(batch: Any, size: int, seats: Ints, scores: Ints, auctions: Ints) -> None:
+    # Cells are found in lanes; only the counting itself has to go one hand at a time.
+    first, second = np.empty(LANES, np.uint32), np.empty(LANES, np.uint32)
+    for number in range(blocks_in(size)):
+        block, lanes = block_at(batch, number), lanes_in(number, size)
+        for seat in range(1, block[0].players + 1):
+            for lane in range(LANES):
+                first[lane] = _seat_cell(block[lane], seat)
+                second[lane] = seat * _SCORES + block[lane].score[seat] + SCORE_OFFSET
+            for lane in range(lanes):
+                seats[first[lane]] += 1
+                scores[second[lane]] += 1
+        for lane in range(LANES):
+            first[lane] = _auction_cell(block[lane])
+        for lane in range(lanes):
+            auctions[first[lane]] += 1

@@ -1,0 +1,1 @@
+"""The numbered rules of Dirty Clubs, and its moves as text."""

@@ -1,0 +1,1 @@
+"""Perfect play in Dirty Clubs, with all cards open."""

@@ -1,0 +1,1 @@
+"""Plays batches of hands in compiled code, for any game and any players."""

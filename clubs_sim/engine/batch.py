@@ -1,0 +1,214 @@
+"""A batch: many hands of one game, as blocks of lanes that kernels and numpy both can reach."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.chance import WORD
+from clubs_sim.model.layout import LANES, ROW_LENGTH, Layout
+from clubs_sim.model.state import HandState
+
+Ints = NDArray[np.int64]
+
+BATCH_HANDS = 16_384  # large enough to hide Python's share, small enough to stay in cache
+_CACHE_LINE = 64
+
+
+def batches(first: int, hands: int, size: int = BATCH_HANDS) -> Iterator[tuple[int, int]]:
+    """Cut a range of deals into (first, hands) pieces."""
+    for start in range(first, first + hands, size):
+        yield start, min(size, first + hands - start)
+
+
+class Batch:
+    def __init__(self, layout: Layout, size: int, players: int) -> None:
+        self.layout, self.size, self.players = layout, size, players
+        shape = max(1, -(-size // LANES)), layout.rows, ROW_LENGTH
+        length = shape[0] * shape[1] * shape[2] * layout.word_bits // 8
+        memory = np.empty(length + _CACHE_LINE, np.uint8)
+        start = -memory.ctypes.data % _CACHE_LINE
+        self.address = memory.ctypes.data + start
+        self.words: NDArray[Any] = (
+            memory[start : start + length].view(f"u{layout.word_bits // 8}").reshape(shape)
+        )
+
+    @classmethod
+    def of(cls, layout: Layout, state: HandState, size: int, first: int = 0) -> "Batch":
+        """Copies of one hand, numbered from `first`."""
+        batch = cls(layout, size, state.players)
+        batch.fill(encode(layout, state), first)
+        return batch
+
+    @classmethod
+    def of_each(cls, layout: Layout, states: Sequence[HandState]) -> "Batch":
+        """Some hands that have the same shared fields."""
+        batch = cls.of(layout, states[0], len(states))
+        for number, state in enumerate(states):
+            batch.words[number // LANES, 1:, number % LANES] = encode(layout, state)[1, 1:]
+        return batch
+
+    @classmethod
+    def at(cls, layout: Layout, address: int, size: int) -> "Batch":
+        """The block that a block function was called with."""
+        batch = cls.__new__(cls)
+        word: Any = ctypes.c_uint32 if layout.word_bits == 32 else ctypes.c_uint64
+        words = np.frombuffer((word * (layout.rows * ROW_LENGTH)).from_address(address), word)
+        batch.layout, batch.size, batch.address = layout, size, address
+        batch.words = words.reshape(1, layout.rows, ROW_LENGTH)
+        batch.players = int(batch.words[0, 0, layout.places["players"]])
+        return batch
+
+    @classmethod
+    def joined(cls, parts: "list[Batch]") -> "Batch":
+        """The hands of several batches that have the same shared fields."""
+        words = np.concatenate([part.words for part in parts])
+        starts = np.cumsum([0] + [len(part.words) * LANES for part in parts])
+        lanes = np.concatenate([s + np.arange(p.size) for s, p in zip(starts, parts, strict=False)])
+        batch = cls(parts[0].layout, len(lanes), parts[0].players)
+        _gather(words, lanes, batch.words, batch.layout.playing_rows)
+        return batch
+
+    def fill(self, encoded: NDArray[Any], first: int) -> None:
+        places = self.layout.places
+        _fill(self.words, self.size, encoded, first, places["index_low"], places["phase"])
+
+    def take(self, lanes: ArrayLike) -> "Batch":
+        """A new batch with copies of some hands, which may repeat."""
+        chosen = np.ascontiguousarray(lanes, np.int64)
+        batch = Batch(self.layout, len(chosen), self.players)
+        _gather(self.words, chosen, batch.words, self.layout.playing_rows)
+        return batch
+
+    def __getitem__(self, key: str | tuple[str, int]) -> Ints:
+        """A field for every hand: `batch["trick"]`, `batch["score", seat]`, `batch["score"]`."""
+        name, seat = (key, 0) if isinstance(key, str) else key
+        field = self.layout.fields[name]
+        if field.by_seat and not seat:
+            return np.stack([self[name, s] for s in range(1, self.players + 1)], axis=1)
+        words = self._row(name, seat)
+        if field.signed:
+            words = words.view(f"i{words.itemsize}")
+        values = words.astype(np.int64).reshape(-1)[: self.size]
+        return values >> field.bits * (seat - 1) & (1 << field.bits) - 1 if field.bits else values
+
+    def __setitem__(self, key: str | tuple[str, int], values: ArrayLike) -> None:
+        name, seat = (key, 0) if isinstance(key, str) else key
+        field = self.layout.fields[name]
+        if field.shared:
+            self.words[:, 0, self.layout.places[name]] = values
+        elif field.by_seat and not seat:
+            for column in range(self.players):
+                self[name, column + 1] = np.asarray(values)[..., column]
+        else:
+            row = self._row(name, seat)
+            padded = np.zeros(row.size, np.int64)
+            padded[: self.size] = values
+            if field.bits:
+                shift = field.bits * (seat - 1)
+                others = row.astype(np.int64).reshape(-1) & ~((1 << field.bits) - 1 << shift)
+                padded = others | padded << shift
+            row[:] = padded.reshape(row.shape)
+
+    def _row(self, name: str, seat: int) -> NDArray[Any]:
+        offset = 0 if self.layout.fields[name].bits else max(seat - 1, 0)
+        return self.words[:, self.layout.places[name] + offset, :LANES]
+
+    @property
+    def indexes(self) -> Ints:
+        return self["index_high"] << 32 | self["index_low"]
+
+    @indexes.setter
+    def indexes(self, values: Ints) -> None:
+        self["index_high"], self["index_low"] = values >> 32, values & WORD
+
+    def state(self, lane: int) -> Any:
+        """One hand as a Python object."""
+        return decode(self.layout, self.words[lane // LANES], lane % LANES)
+
+
+def encode(layout: Layout, state: HandState) -> NDArray[Any]:
+    """A hand as two lines of words: its shared fields, and its lane."""
+    words = [[0] * layout.rows, [0] * layout.rows]
+    for name, field in layout.fields.items():
+        value, place = getattr(state, name), layout.places[name]
+        if field.bits:
+            words[1][place] = sum(v << field.bits * s for s, v in enumerate(value[1:]))
+        elif field.by_seat:
+            words[1][place : place + layout.seats] = value[1 : layout.seats + 1]
+        else:
+            words[not field.shared][place] = value
+    return np.array(words, np.int64).astype(f"u{layout.word_bits // 8}")
+
+
+def decode(layout: Layout, block: NDArray[Any], lane: int) -> Any:
+    state, words, sign = layout.state(), block[:, lane].tolist(), 1 << layout.word_bits - 1
+    for name, field in layout.fields.items():
+        place = layout.places[name]
+        if field.bits:
+            values = [
+                words[place] >> field.bits * s & (1 << field.bits) - 1 for s in range(layout.seats)
+            ]
+            getattr(state, name)[1 : layout.seats + 1] = values
+        elif field.by_seat:
+            values = [
+                (w ^ sign) - sign if field.signed else w
+                for w in words[place : place + layout.seats]
+            ]
+            getattr(state, name)[1 : layout.seats + 1] = values
+        else:
+            setattr(state, name, int(block[0, place]) if field.shared else words[place])
+    return state
+
+
+def lanes_in(number: int, size: int) -> int:
+    """How many hands of a batch of `size` lie in block `number`."""
+    return min(LANES, size - number * LANES)
+
+
+def blocks_in(size: int) -> int:
+    return (size + LANES - 1) // LANES
+
+
+@kernel
+def _fill(
+    words: NDArray[Any],
+    size: int,
+    encoded: NDArray[Any],
+    first: int,
+    index_row: int,
+    phase_row: int,
+) -> None:
+    for number in range(len(words)):
+        for row in range(words.shape[1]):
+            words[number, 0, row] = encoded[0, row]
+        for row in range(1, words.shape[1]):
+            word, line = encoded[1, row], words[number, row]
+            for lane in range(LANES):
+                line[lane] = word
+        for lane in range(LANES):
+            index = first + number * LANES + lane
+            words[number, index_row, lane] = index & WORD
+            words[number, index_row + 1, lane] = index >> 32
+        for lane in range(max(0, lanes_in(number, size)), LANES):
+            words[number, phase_row, lane] = 0
+
+
+@kernel
+def _gather(source: NDArray[Any], lanes: Ints, target: NDArray[Any], playing_rows: int) -> None:
+    rows = target.shape[1]
+    for number in range(len(target)):
+        used = lanes_in(number, len(lanes))
+        for row in range(rows):
+            target[number, 0, row] = source[0, 0, row]
+        for row in range(1 if used < LANES else playing_rows, rows):
+            for lane in range(LANES):
+                target[number, row, lane] = 0
+        for lane in range(used):
+            origin = lanes[number * LANES + lane]
+            column = source[origin // LANES, :, origin % LANES]
+            for row in range(1, playing_rows):
+                target[number, row, lane] = column[row]

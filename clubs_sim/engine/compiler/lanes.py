@@ -1,0 +1,272 @@
+"""numba types that make one lane of a block read like a Python object.
+
+`state.hand` becomes a load at a fixed offset from the block, plus the lane. With one base address
+and fixed offsets, LLVM sees that rows never overlap and vectorizes a loop over lanes without
+checks. A field indexed by seat blends its rows, because gathers are slow.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, errors
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    overload_attribute,
+    register_model,
+    unbox,
+)
+
+from clubs_sim.engine.compiler.narrow import NARROW, is_whole
+from clubs_sim.engine.compiler.primitives import I1, I32, I64, converted, primitive
+from clubs_sim.model import blocks, chance
+from clubs_sim.model.layout import ROW_LENGTH, Layout
+from clubs_sim.model.state import fields_of
+
+
+class _OfLayout(types.Type):
+    def __init__(self, layout: Layout, detail: str = "") -> None:
+        self.layout = layout
+        game = layout.state.__module__.split(".")[1]
+        super().__init__(f"{game}.{type(self).__name__.removesuffix('Type')}{detail}")
+
+
+class BlockType(_OfLayout):
+    """The address of a block."""
+
+
+class StateType(_OfLayout):
+    """A block, a lane, and whether writes take effect."""
+
+
+class ViewType(_OfLayout):
+    """The same, read-only and without the hidden fields."""
+
+
+class BySeatType(_OfLayout):
+    """One by-seat field of a state or a view."""
+
+    def __init__(self, owner: StateType | ViewType, field: str) -> None:
+        self.field, self.viewed = field, isinstance(owner, ViewType)
+        super().__init__(owner.layout, f"[{owner.name}.{field}]")
+
+
+@register_model(BlockType)
+class _BlockModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: BlockType) -> None:
+        super().__init__(manager, kind, I64)
+
+
+@register_model(StateType)
+@register_model(ViewType)
+@register_model(BySeatType)
+class _LaneModel(models.StructModel):
+    def __init__(self, manager: Any, kind: _OfLayout) -> None:
+        members = [("block", types.int64), ("lane", types.int64), ("enabled", types.boolean)]
+        super().__init__(manager, kind, members)
+
+
+@unbox(BlockType)
+def _unbox_batch(_kind: BlockType, batch: Any, unboxer: Any) -> Any:
+    address = unboxer.pyapi.object_getattr_string(batch, "address")
+    value = unboxer.pyapi.long_as_longlong(address)
+    unboxer.pyapi.decref(address)
+    return NativeValue(value)
+
+
+class _Lane:
+    """Emits the loads and stores for one lane."""
+
+    def __init__(self, builder: Any, layout: Layout, value: Any) -> None:
+        self.builder, self.layout = builder, layout
+        self.word = ir.IntType(layout.word_bits)
+        address, self.lane, self.enabled = (builder.extract_value(value, i) for i in range(3))
+        self.base = builder.inttoptr(address, self.word.as_pointer())
+        # Known to be readable, so a load may move out of a branch or a loop.
+        size = builder.module.add_metadata([I64(_block_bytes(layout))])
+        self.base.set_metadata("dereferenceable", size)
+
+    def _pointer(self, name: str, offset: int) -> Any:
+        place = self.layout.places[name]
+        if self.layout.fields[name].shared:
+            return self.builder.gep(self.base, [I64(place)], inbounds=True)
+        start = self.builder.gep(self.base, [I64((place + offset) * ROW_LENGTH)], inbounds=True)
+        return self.builder.gep(start, [self.lane], inbounds=True)
+
+    def load(self, name: str, offset: int = 0) -> Any:
+        word = self.builder.load(self._pointer(name, offset), align=1)
+        if self.layout.fields[name].shared:
+            word.set_metadata("invariant.load", self.builder.module.add_metadata([]))
+        return word
+
+    def store(self, name: str, word: Any, condition: Any, offset: int = 0) -> None:
+        builder, old = self.builder, self.load(name, offset)
+        # A mask that LLVM can see through turns into a masked store, many times slower with AVX2.
+        mask = builder.sext(builder.and_(condition, self.enabled), self.word)
+        change = builder.and_(builder.xor(old, word), builder.xor(mask, self.load("zero")))
+        builder.store(builder.xor(old, change), self._pointer(name, offset), align=1)
+
+    def widen(self, name: str, word: Any) -> Any:
+        return self.builder.sext(word, I64) if self.layout.fields[name].signed else word
+
+    def _packing(self, name: str, seat: Any) -> tuple[Any, Any, Any]:
+        """Whether the seat exists, its shift within the word, and the mask of one value."""
+        bits, builder = self.layout.fields[name].bits, self.builder
+        place = builder.sub(seat, self.word(1))
+        exists = builder.icmp_unsigned("<", place, self.word(self.layout.seats))
+        return exists, builder.mul(place, self.word(bits)), self.word((1 << bits) - 1)
+
+    def _is_seat(self, seat: Any, offset: int) -> Any:
+        return self.builder.icmp_unsigned("==", seat, self.word(offset + 1))
+
+    def load_seat(self, name: str, seat: Any) -> Any:
+        builder, word = self.builder, self.word(0)
+        if self.layout.fields[name].bits:
+            exists, shift, mask = self._packing(name, seat)
+            value = builder.and_(builder.lshr(self.load(name), shift), mask)
+            return builder.select(exists, value, word)
+        for offset in range(self.layout.seats):
+            word = builder.select(self._is_seat(seat, offset), self.load(name, offset), word)
+        return word
+
+    def store_seat(self, name: str, seat: Any, word: Any) -> None:
+        builder = self.builder
+        if self.layout.fields[name].bits:
+            exists, shift, mask = self._packing(name, seat)
+            others = builder.and_(self.load(name), builder.not_(builder.shl(mask, shift)))
+            value = builder.shl(builder.and_(word, mask), shift)
+            self.store(name, builder.or_(others, value), exists)
+        else:
+            for offset in range(self.layout.seats):
+                self.store(name, word, self._is_seat(seat, offset), offset)
+
+
+def _value_type(layout: Layout, name: str) -> Any:
+    return NARROW if layout.word_bits == 32 and not layout.fields[name].signed else types.int64
+
+
+def _block_bytes(layout: Layout) -> int:
+    return layout.rows * ROW_LENGTH * layout.word_bits // 8
+
+
+@infer_getattr
+class _StateAttributes(AttributeTemplate):
+    key: type[_OfLayout] = StateType
+
+    def generic_resolve(self, owner: StateType | ViewType, name: str) -> Any:
+        visible = owner.layout.view if isinstance(owner, ViewType) else owner.layout.state
+        if field := fields_of(visible).get(name):
+            return BySeatType(owner, name) if field.by_seat else _value_type(owner.layout, name)
+        return None
+
+
+@infer_getattr
+class _ViewAttributes(_StateAttributes):
+    key = ViewType
+
+
+@lower_getattr_generic(StateType)
+@lower_getattr_generic(ViewType)
+def _get_field(_context: Any, builder: Any, owner: _OfLayout, value: Any, name: str) -> Any:
+    if owner.layout.fields[name].by_seat:
+        return value
+    lane = _Lane(builder, owner.layout, value)
+    return lane.widen(name, lane.load(name))
+
+
+@lower_setattr_generic(StateType)
+@lower_setattr_generic(ViewType)
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    if isinstance(signature.args[0], ViewType):
+        raise errors.TypingError(f"a view is read-only, so view.{name} cannot be set")
+    lane = _Lane(builder, signature.args[0].layout, args[0])
+    [value] = converted(context, builder, signature.args[1:], args[1:])
+    lane.store(name, builder.trunc(value, lane.word), I1(1))
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):
+    def generic(self, args: Any, _keywords: Any) -> Any:
+        owner, index = args
+        if isinstance(owner, BlockType) and is_whole(index):
+            return signature(StateType(owner.layout), owner, types.int64)
+        if isinstance(owner, BySeatType) and is_whole(index):
+            return signature(_value_type(owner.layout, owner.field), owner, types.int64)
+        return None
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):
+    def generic(self, args: Any, _keywords: Any) -> Any:
+        if isinstance(args[0], BySeatType) and not args[0].viewed and all(map(is_whole, args[1:])):
+            return signature(types.none, args[0], types.int64, types.int64)
+        return None
+
+
+@lower_builtin(operator.getitem, BlockType, types.int64)
+def _lane_of_block(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [*args, I1(1)])
+
+
+@lower_builtin(operator.getitem, BySeatType, types.int64)
+def _get_seat(_context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    owner = signature.args[0]
+    lane = _Lane(builder, owner.layout, args[0])
+    word = lane.load_seat(owner.field, builder.trunc(args[1], lane.word))
+    if owner.viewed and owner.field == "dealt":
+        word = builder.and_(word, builder.or_(lane.load("seen"), lane.load("hand")))
+    return lane.widen(owner.field, word)
+
+
+@lower_builtin(operator.setitem, BySeatType, types.int64, types.int64)
+def _set_seat(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    lane = _Lane(builder, signature.args[0].layout, args[0])
+    lane.store_seat(signature.args[0].field, *(builder.trunc(arg, lane.word) for arg in args[1:]))
+    return context.get_dummy_value()
+
+
+@primitive(blocks.block_at, lambda first, number: first)
+def _block_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    [number] = converted(context, builder, signature.args[1:], args[1:])
+    return builder.add(args[0], builder.mul(number, I64(_block_bytes(signature.args[0].layout))))
+
+
+@primitive(blocks.only_if, lambda state, condition: state if isinstance(state, StateType) else None)
+def _only_if(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    state, condition = args
+    return builder.insert_value(state, builder.and_(builder.extract_value(state, 2), condition), 2)
+
+
+def _state_behind(view: Any) -> Any:
+    raise TypeError("this runs only inside a compiled kernel")
+
+
+primitive(blocks.view_of, lambda state: ViewType(state.layout))(lambda *call: call[-1][0])
+primitive(_state_behind, lambda view: StateType(view.layout))(lambda *call: call[-1][0])
+
+
+@overload_attribute(ViewType, "random", jit_options={"forceinline": True})
+def _random(view: Any) -> Any:
+    def draw(view: Any) -> int:
+        return chance.decision_bits(_state_behind(view))
+
+    return draw
+
+
+@primitive(blocks.call, lambda address, block, first, second, third: types.int64)
+def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    # numba's own calling convention: a status, with the result and any exception by reference.
+    pointer = I64.as_pointer()
+    kind = ir.FunctionType(I32, [pointer, pointer, I64, I64, I64, I64])
+    result, exception = (cgutils.alloca_once(builder, I64, zfill=True) for _ in range(2))
+    numbers = converted(context, builder, signature.args[2:], args[2:])
+    function = builder.inttoptr(args[0], kind.as_pointer())
+    builder.call(function, [result, exception, args[1], *numbers])
+    return builder.load(result)

@@ -1,0 +1,127 @@
+"""Machine code for the primitives of `cards.bits`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import CallableTemplate, infer_global
+from numba.extending import lower_builtin
+from numba.np.arrayobj import populate_array
+
+from clubs_sim.cards import bits
+from clubs_sim.engine.compiler.narrow import NARROW, is_whole, type_of_either
+from clubs_sim.model import blocks
+
+I1, I32, I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+FLOATS = types.Array(types.float64, 1, "C", readonly=True, aligned=False)
+
+PRIMITIVES: set[Callable[..., Any]] = set()
+
+
+def primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[..., Any]:
+    """Register the decorated code generator as `function`, whose result type `typer` gives."""
+    PRIMITIVES.add(function)
+
+    @infer_global(function)
+    class Template(CallableTemplate):
+        prefer_literal = True  # a small constant beside a narrow number keeps it narrow
+
+        def generic(self) -> Any:
+            return typer
+
+    return lower_builtin(function, types.VarArg(types.Any))  # type: ignore[no-any-return]
+
+
+def converted(context: Any, builder: Any, kinds: Any, values: Any, to: Any = types.int64) -> Any:
+    return [context.cast(builder, v, kind, to) for kind, v in zip(kinds, values, strict=True)]
+
+
+def _top_bit(builder: Any, word: Any) -> Any:
+    # Smearing is quicker than counting leading zeros, which AVX2 has to emulate.
+    shift = 1
+    while shift < word.type.width:
+        word = builder.or_(word, builder.lshr(word, word.type(shift)))
+        shift *= 2
+    return builder.xor(word, builder.lshr(word, word.type(1)))
+
+
+def _register_unary(function: Callable[[int], int], kind: Any, emit: Callable[..., Any]) -> None:
+    @primitive(function, lambda bits: kind if is_whole(bits) else None)
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return emit(builder, *converted(context, builder, signature.args, args, kind))
+
+
+_register_unary(bits.narrow, NARROW, lambda builder, word: word)
+for _wide, _narrow, _emit in (
+    (bits.bit_count, bits.bit_count32, lambda builder, word: builder.ctpop(word)),
+    (bits.bottom_bit, bits.bottom_bit32, lambda builder, w: builder.and_(w, builder.neg(w))),
+    (bits.top_bit, bits.top_bit32, _top_bit),
+):
+    _register_unary(_wide, types.int64, _emit)
+    _register_unary(_narrow, NARROW, _emit)
+
+
+def _either_type(condition: Any, yes: Any, no: Any) -> Any:
+    if isinstance(yes, types.Boolean) and isinstance(no, types.Boolean):
+        return types.boolean
+    numbers = all(isinstance(side, types.Number | types.Boolean) for side in (yes, no))
+    return type_of_either(yes, no) or (types.float64 if numbers else None)
+
+
+@primitive(bits.where, _either_type)
+def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    condition = context.cast(builder, args[0], signature.args[0], types.boolean)
+    yes, no = converted(context, builder, signature.args[1:], args[1:], signature.return_type)
+    return builder.select(condition, yes, no)
+
+
+def _nonzero_or(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.icmp_unsigned("!=", first, first.type(0)), first, second)
+
+
+@primitive(bits.first_nonempty, lambda first, second: type_of_either(first, second))
+def _first_nonempty(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    sides = converted(context, builder, signature.args, args, signature.return_type)
+    return _nonzero_or(builder, *sides)
+
+
+@primitive(bits.prefer, lambda cards, wanted: type_of_either(cards) if is_whole(wanted) else None)
+def _prefer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cards, wanted = converted(context, builder, signature.args, args, signature.return_type)
+    return _nonzero_or(builder, builder.and_(cards, wanted), cards)
+
+
+@primitive(bits.wide_product, lambda first, second: types.UniTuple(types.int64, 2))
+def _wide_product(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    low_half = I64(0xFFFFFFFF)
+    factors = converted(context, builder, signature.args, args)
+    product = builder.mul(*(builder.and_(factor, low_half) for factor in factors))
+    halves = builder.lshr(product, I64(32)), builder.and_(product, low_half)
+    return context.make_tuple(builder, signature.return_type, halves)
+
+
+primitive(bits.foul, lambda reason: types.boolean)(lambda *_: I1(1))
+primitive(bits.fair, lambda: types.boolean)(lambda *_: I1(0))
+
+
+def _array_at(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
+    array, size = context.make_array(kind)(context, builder), I64(kind.dtype.bitwidth // 8)
+    populate_array(array, builder.bitcast(data, array.data.type), [length], [size], size, None)
+    return array._getvalue()
+
+
+@primitive(blocks.floats_at, lambda address, length: FLOATS)
+def _floats_at(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    data = builder.inttoptr(args[0], ir.DoubleType().as_pointer())
+    data.set_metadata("dereferenceable", builder.module.add_metadata([I64(8 * blocks.READ_AHEAD)]))
+    return _array_at(context, builder, FLOATS, data, args[1])
+
+
+@primitive(blocks.scratch, lambda length, kind: types.Array(kind.dtype, 1, "C"))
+def _scratch(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
+    length, kind = signature.args[0].literal_value, signature.return_type
+    data = cgutils.alloca_once(builder, context.get_data_type(kind.dtype), size=length)
+    data.align = 64
+    return _array_at(context, builder, kind, data, I64(length))

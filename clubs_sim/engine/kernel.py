@@ -1,0 +1,41 @@
+"""The way into compiled code. numba is imported only when a kernel is first called."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from clubs_sim.model.layout import Layout
+
+Args = ParamSpec("Args")
+Result = TypeVar("Result")
+
+
+def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
+    """Run `function` compiled and without the GIL. It takes batches, arrays and numbers."""
+    entry_points: dict[tuple[Any, ...], Callable[..., Result]] = {}
+
+    @wraps(function)
+    def run(*args: Any) -> Result:
+        kinds = tuple(map(_kind, args))
+        if kinds not in entry_points:
+            from clubs_sim.engine.compiler.kernels import entry_point
+
+            entry_points[kinds] = entry_point(function, args)
+        return entry_points[kinds](*args)
+
+    return cast(Callable[Args, Result], run)
+
+
+def _kind(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    return value.layout.state if hasattr(value, "layout") else type(value)
+
+
+def block_function(function: Callable[..., int], layout: Layout, is_short: bool = True) -> int:
+    """Compile `function(block, int, int, int)`, and give the address that `blocks.call` takes."""
+    from clubs_sim.engine.compiler import kernels
+
+    return kernels.block_function(function, layout, is_short)

@@ -1,0 +1,105 @@
+"""Error messages that point at the user's own code."""
+
+import dis
+import linecache
+import re
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
+
+from clubs_sim.engine.compiler.code_scan import is_ours, reached
+from clubs_sim.inputs.errors import StrategyError
+
+_LIBRARY_PLACES = ("<frozen ", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+_TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:at|from) (\S+) \((\d+)\)')
+_UNDEFINED = r"name '(\w+)' is not defined"
+_TYPE_NAMES = {  # numba's names, and Python's
+    r"Literal\[(\w+)\]\([^()]*\)": r"\1",
+    r"OptionalType\(\w+\)|\bnone\b": "None",
+    r"\bunicode_type\b": "str",
+    r"\b(?:u?(int)|(float))\d+\b": r"\1\2",
+    r"\.? Raised from .*": "",
+}
+_CAUSES = {
+    r"Unknown attribute '(\w+)' of type \w+\.View": "the view has no field {}",
+    _UNDEFINED: "the name {} is not defined",
+    r">>> setitem\(\w+\.BySeat\[\w+\.View\.(\w+)": "a view is read-only, so view.{} cannot be set",
+    r">>> setitem\(.*(readonly) array": "params and global arrays are read-only",
+    r"unsupported opcode \((IMPORT_NAME)": "it imports; move the import to the top of the file",
+    r"Untyped global name '(\w+)'": "{} is of a type that compiled code cannot use",
+    r"(it must return a whole number.*|a view is read-only.*)": "{}",
+    r"(too many positional arguments|missing a required argument.*)": "a call has {}",
+    r"((?:Cannot unify|Can't unify|Unknown attribute|Use of unsupported|Invalid use).*)": "{}",
+    r"(?s).*>>> ([^\n]*)": "compiled code has no {}",
+}
+
+
+def place(filename: str, line: int) -> str:
+    source = linecache.getline(filename, line).strip()
+    return f"{filename}, line {line}" + (f" (`{source}`)" if source else "")
+
+
+def definition(function: Callable[..., Any]) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+@contextmanager
+def compile_failure(strategy: str, function: FunctionType) -> Iterator[None]:
+    """Boil numba's pages of report down to the cause and the user's line."""
+    try:
+        yield
+    except Exception as error:
+        if is_ours(function):
+            raise
+        report = _TERMINAL_STYLE.sub("", str(error))
+        causes = (t.format(m[1]) for p, t in _CAUSES.items() if (m := re.search(p, report)))
+        lines = (line.strip() for line in report.splitlines() if not line.startswith("Failed in"))
+        cause = next(causes, next(filter(None, lines), type(error).__name__))
+        for pattern, plain in _TYPE_NAMES.items():
+            cause = re.sub(pattern, plain, cause)
+        users = [each for each in reached(function) if not is_ours(each)]
+        files = {each.__code__.co_filename for each in users}
+        mentioned = ((m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(report))
+        places: Iterator[str] = (
+            place(file, line)
+            for name, line in mentioned
+            for file in files
+            if file.endswith(name.lstrip("./"))
+        )
+        if undefined := re.search(_UNDEFINED, report):  # numba gives only the function's first line
+            places = _uses_of(undefined[1], users)
+        raise StrategyError(
+            f"strategy {strategy}: {function.__name__} does not compile: {cause}; "
+            f"see {next(places, definition(function))}"
+        ) from error
+
+
+def _uses_of(name: str, functions: list[FunctionType]) -> Iterator[str]:
+    for function in functions:
+        for step in dis.get_instructions(function):
+            if step.argval == name and step.positions and step.positions.lineno:
+                yield place(function.__code__.co_filename, step.positions.lineno)
+
+
+def users_line(error: BaseException) -> str:
+    """The last line of the user's code that an exception passed through, if there is one."""
+    frames = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not _is_library(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
+    ]
+    return place(*frames[-1]) if frames else ""
+
+
+def _is_library(module: str, filename: str) -> bool:
+    return module.startswith(("clubs_sim.", "numpy")) or filename.startswith(_LIBRARY_PLACES)
+
+
+def raised_at(error: BaseException) -> str:
+    """An exception on one line, and where in the user's code it came from."""
+    where = f" at {line}" if (line := users_line(error)) else ""
+    return f"{type(error).__name__} ({' '.join(str(error).split())}){where}"

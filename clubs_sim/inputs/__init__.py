@@ -1,0 +1,1 @@
+"""What comes from outside: errors, numbers as people type them, and files."""

@@ -1,0 +1,72 @@
+"""Operations on blocks of hands. `engine.compiler` gives them their meaning in compiled code."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn, Protocol, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.model.state import HandState, SeatView
+
+READ_AHEAD = 64  # `floats_at` may read this many before it knows that they are needed
+
+State = TypeVar("State", bound=HandState)
+State_co = TypeVar("State_co", bound=HandState, covariant=True)
+
+
+class Block(Protocol[State_co]):
+    """A block of hands. `block[lane]` is one of them, to read and write in place."""
+
+    def __getitem__(self, lane: int) -> State_co: ...
+
+
+def compiled_only() -> NoReturn:
+    raise TypeError("this runs only inside a compiled kernel")
+
+
+def block_at(first: Block[State], number: int) -> Block[State]:
+    """A later block of the same batch."""
+    compiled_only()
+
+
+def only_if(state: State, condition: bool) -> State:
+    """The same hand, but writes to it take effect only under `condition`. Costs no branch."""
+    return state if condition else cast(State, _Ignoring(state))
+
+
+class _Ignoring:
+    """Reads like a state, and drops all writes."""
+
+    def __init__(self, state: HandState) -> None:
+        vars(self)["_state"] = state
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._state, name)
+        return value.copy() if isinstance(value, list) else value
+
+    def __setattr__(self, name: str, value: int) -> None:
+        pass
+
+
+def view_of(state: HandState) -> SeatView:
+    """The same hand, read-only, and with no field that its mover may not know."""
+    compiled_only()
+
+
+def call(address: int, block: Block[State], first: int, second: int, third: int) -> int:
+    """Call a block function."""
+    compiled_only()
+
+
+def floats_at(address: int, length: int) -> NDArray[Any]:
+    compiled_only()
+
+
+def attempt(choose: Callable[..., Any], view: SeatView, params: NDArray[Any]) -> int:
+    """A strategy's move, or INVALID if it raises. Python then runs it again to find out why."""
+    compiled_only()
+
+
+def scratch(length: int, kind: type[np.generic]) -> NDArray[Any]:
+    """An array of constant length on the stack, not cleared."""
+    compiled_only()

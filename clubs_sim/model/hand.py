@@ -1,0 +1,179 @@
+"""One hand in plain Python, played move by move through the engine's own rules.
+
+Cards may be unknown. An unknown card joins a seat's hand at the moment that the seat shows it.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from clubs_sim.cards.notation import CardsLike, card_names, cards_text, parse_cards, words
+from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, SECOND_JOKER, Cards, count, deck_of, highest
+from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
+from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.model.game import Game, Phase, pile_cards
+from clubs_sim.model.options import Rules, changed_options
+from clubs_sim.model.state import OVER
+
+RECORD_FORMAT = 1
+_MAX_TOTAL = 10**6
+
+
+class Hand:
+    def __init__(self, game: Game, rules: Rules, state: Any) -> None:
+        self.game, self.rules, self.state = game, rules, state
+        self.moves: list[tuple[int, str]] = []
+
+    @classmethod
+    def dealt(
+        cls, game: Game, rules: Rules, seats: Sequence[CardsLike], upcard: str | None = None
+    ) -> Self:
+        """A hand that has not begun, with some or all of each seat's cards."""
+        hand = cls(game, rules, game.fresh_state(rules))
+        deck, piles = game.deck_size(rules), game.piles(rules)
+        for pile, cards in zip(piles, seats, strict=False):
+            hand.state.dealt[pile.seat] = held = parse_cards(cards, hand.placed, deck)
+            if count(held) > pile.size:
+                raise InputError(f"seat {pile.seat} is dealt {pile.size} cards, not {count(held)}")
+        if upcard is not None:
+            if len(piles) == rules.players:
+                raise InputError(f"{rules.title} has no upcard; leave it out")
+            card = parse_cards(upcard, deck=deck)
+            if count(card) != 1:
+                raise InputError(f"the upcard is one card, not {quoted(upcard)}")
+            if card & hand.placed:
+                raise InputError(f"the upcard {cards_text(card)} is also in a hand")
+            setattr(hand.state, piles[-1].field, card)
+        return hand
+
+    def copy(self) -> "Hand":
+        twin = Hand(self.game, self.rules, self.game.layout.state().copied_from(self.state))
+        twin.moves = self.moves.copy()
+        return twin
+
+    @property
+    def placed(self) -> Cards:
+        """The cards whose pile is known."""
+        return sum(pile_cards(self.state, pile) for pile in self.game.piles(self.rules))
+
+    def unknown_in(self, seat: int) -> int:
+        return self.game.piles(self.rules)[seat - 1].size - count(self.state.dealt[seat])
+
+    @property
+    def over(self) -> bool:
+        return bool(self.state.phase == OVER)
+
+    @property
+    def phase(self) -> Phase:
+        return self.game.phase_by_flag[self.state.phase]
+
+    def per_seat(self, field: str) -> list[int]:
+        return [int(value) for value in getattr(self.state, field)[1 : self.rules.players + 1]]
+
+    def require_all_cards(self) -> None:
+        for pile in self.game.piles(self.rules):
+            if (held := count(pile_cards(self.state, pile))) < pile.size:
+                whose = f"seat {pile.seat} needs {pile.size} cards, but has {held}"
+                raise InputError(whose if pile.seat else f"the {pile.field} is missing; name it")
+
+    def set_totals(self, totals: Sequence[object]) -> None:
+        """Make this a hand of a game that stands at `totals`, in seat order."""
+        if len(totals) != self.rules.players:
+            raise InputError(f"totals needs {self.rules.players} numbers, not {len(totals)}")
+        self.state.in_game = 1
+        for seat, total in enumerate(totals, 1):
+            self.state.totals[seat] = whole_number(total, "a total", -_MAX_TOTAL, _MAX_TOTAL)
+
+    def begin(self, first_move: str = "") -> None:
+        """Go on from the deal to the first decision."""
+        self.game.infer_start(self.state, "".join(words(first_move)[:1]))
+        self._settle()
+
+    def legal_moves(self) -> list[int]:
+        return [] if self.over else self.phase.legal_moves(self.state)
+
+    def play(self, text: str, seat: int | None = None) -> None:
+        """Make a written move. A refused one leaves the hand as it was."""
+        if not isinstance(text, str):
+            raise InputError(f"a move is text such as 'play JD', not {quoted(text)}")
+        if self.over:
+            raise IllegalMoveError(f"{quoted(text)} comes after the hand is over")
+        mover, phase = self.state.seat, self.phase
+        if seat not in (None, mover):
+            raise IllegalMoveError(
+                f"seat {seat} moves out of turn with {quoted(text)}: "
+                f"it is for seat {mover} to {phase.expected}"
+            )
+        assert phase.parse is not None and phase.foul is not None
+        try:
+            move = phase.parse(words(text))
+            if move is None:
+                raise IllegalMoveError(f"it must {phase.expected}")
+            move, state = self._revealing(move) if phase.shows_cards else (move, self.state)
+            if reason := phase.foul(state, move):
+                raise IllegalMoveError(reason.format_map(vars(state)))
+        except InputError as error:
+            raise IllegalMoveError(f"seat {mover} cannot {quoted(text)}: {error}") from None
+        self.state = state
+        self.make(move)
+
+    def play_all(self, moves: Iterable[tuple[int | None, str]]) -> None:
+        for number, (seat, text) in enumerate(moves, 1):
+            try:
+                self.play(text, seat)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
+
+    def make(self, move: int) -> None:
+        """Make a move that is known to be legal."""
+        self.moves.append((int(self.state.seat), self.phase.text(move)))
+        self.state.moves_made += 1
+        self.phase.apply(self.state, move)
+        self._settle()
+
+    def _revealing(self, move: int) -> tuple[int, Any]:
+        """The move with the right joker, and a state in which the mover holds its unknown cards."""
+        state, seat = self.state, self.state.seat
+        unplaced = deck_of(self.game.deck_size(self.rules)) & ~self.placed
+        if move & JOKERS == FIRST_JOKER:
+            move ^= FIRST_JOKER ^ highest(state.hand & JOKERS or unplaced & JOKERS or JOKERS)
+        shown = move & unplaced
+        if not shown or count(shown) > self.unknown_in(seat):
+            return move, state
+        if denied := shown & self.game.cannot_hold(state, self.game.piles(self.rules)[seat - 1]):
+            raise IllegalMoveError(f"it failed to follow suit, so cannot hold {cards_text(denied)}")
+        state = self.copy().state
+        state.dealt[seat] |= shown
+        self.game.begin_turn(state)
+        return move, state
+
+    def _settle(self) -> None:
+        state = self.state
+        while not self.over and not self.phase.decision:
+            self.phase.apply(state, 0)
+        if self.over:
+            for rule in (self.game.score_seat, self.game.review_seat):
+                for seat in range(1, self.rules.players + 1):
+                    rule(state, seat)
+        elif not state.seen & JOKERS and state.hand & JOKERS == SECOND_JOKER:
+            # Jokers look alike, so which of them a seat holds must tell it nothing.
+            state.dealt = [c ^ JOKERS if count(c & JOKERS) == 1 else c for c in state.dealt]
+            self.game.begin_turn(state)
+
+    def record(self) -> dict[str, Any]:
+        return hand_record(self.game, self.rules, self.state, self.moves)
+
+
+def hand_record(
+    game: Game, rules: Rules, state: Any, moves: Iterable[tuple[int, str]]
+) -> dict[str, Any]:
+    seats = slice(1, rules.players + 1)
+    record = {"format": RECORD_FORMAT, "game": rules.game, "rules": changed_options(rules)}
+    record["deal"] = [card_names(cards) for cards in state.dealt[seats]]
+    for pile in game.piles(rules)[rules.players :]:
+        record[pile.field] = cards_text(pile_cards(state, pile))
+    record["moves"] = [list(move) for move in moves]
+    if state.in_game:
+        record["totals"] = state.totals[seats]
+    if state.phase == OVER:
+        record |= {"tricks": state.tricks[seats], "score": state.score[seats]}
+    return record

@@ -1,0 +1,51 @@
+"""Players as the engine meets them: for each phase, a block function and its parameters."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.options import Rules
+
+
+@dataclass(frozen=True)
+class Policy:
+    function: int  # the address of a block function
+    first: int = 0  # its two integers, which mostly say where its parameters lie
+    second: int = 0
+    keeps: object = None  # whatever those addresses point into
+    rerun: Callable[[Any], object] | None = None  # the same decision in Python, to explain a fault
+    failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
+    source: str = ""  # where it is defined, likewise
+
+
+class Player(ABC):
+    name: str
+
+    @property
+    @abstractmethod
+    def version(self) -> str:
+        """Changes whenever the play may."""
+
+    @abstractmethod
+    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy: ...
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By value, because a worker cannot import a notebook's or a loose file's functions.
+        return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+
+
+def _unpickled(kind: type[Player], fields: bytes) -> Player:
+    return kind(**cloudpickle.loads(fields))
+
+
+def digest(*parts: object) -> str:
+    content = b"\0".join(
+        p.tobytes() if isinstance(p, np.ndarray) else str(p).encode() for p in parts
+    )
+    return hashlib.sha256(content).hexdigest()[:12]

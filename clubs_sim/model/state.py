@@ -1,0 +1,118 @@
+"""How a game declares the state of one hand.
+
+A state class is a list of integer fields. In plain Python an instance holds one hand. In compiled
+code the same attribute names read and write one lane of a block, so that each rule is written
+once and runs in both places.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+from clubs_sim.cards.sets import Cards
+
+BySeat = list[int]  # indexed by seat number; seat 0 is nobody, and reads as 0
+MAX_SEATS = 6
+
+# Phases are flags, so that the phases of a whole block can be gathered in one word.
+OVER = 0
+FOUL = 1 << 15
+
+# What `move` holds before a strategy has answered. None is a legal move in any game.
+UNDECIDED, ASKED, INVALID = 0x7FFFFFF1, 0x7FFFFFF3, 0x7FFFFFF5
+
+
+@dataclass(frozen=True)
+class Field:
+    shared: bool = False  # one value for a whole batch
+    by_seat: bool = False
+    bits: int = 0  # if set, all seats' values are packed in one word
+    signed: bool = False
+    outcome: bool = False  # written only once the hand is over
+
+
+def shared() -> Any:
+    return Field(shared=True)
+
+
+def row() -> Any:
+    return Field()
+
+
+def by_seat(bits: int = 0, signed: bool = False) -> Any:
+    return Field(by_seat=True, bits=bits, signed=signed)
+
+
+def outcome(bits: int = 0, signed: bool = False) -> Any:
+    return Field(by_seat=True, bits=bits, signed=signed, outcome=True)
+
+
+def fields_of(cls: type) -> dict[str, Field]:
+    return _fields_of(cls)
+
+
+@cache
+def _fields_of(cls: type) -> dict[str, Field]:
+    return {
+        name: field
+        for base in reversed(cls.__mro__)
+        for name, field in vars(base).items()
+        if isinstance(field, Field)
+    }
+
+
+class Fields:
+    def __init__(self) -> None:
+        for name, field in fields_of(type(self)).items():
+            setattr(self, name, [0] * (MAX_SEATS + 1) if field.by_seat else 0)
+
+    def copied_from(self, other: "Fields") -> Self:
+        """Take over every field that the two have in common."""
+        for name in vars(self).keys() & vars(other).keys():
+            value = getattr(other, name)
+            setattr(self, name, value.copy() if isinstance(value, list) else value)
+        return self
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v}' for k, v in vars(self).items())})"
+
+
+class SeatView(Fields):
+    """What the seat to move may know, in any game."""
+
+    random: int  # 32 fresh bits, drawn only if a strategy reads them
+
+    players: int = shared()
+    in_game: int = shared()
+    seat: int = row()
+    hand: Cards = row()
+    legal: Cards = row()
+    seen: Cards = row()
+    dealt: BySeat = by_seat()  # a view shows only the cards that are seen or its own
+    totals: BySeat = by_seat(signed=True)
+    trick: Cards = row()
+    led: Cards = row()
+    beating: Cards = row()
+    leader: int = row()
+    winner: int = row()
+    shown_out: BySeat = by_seat(bits=4)
+
+
+class HandState(SeatView):
+    """A view, and the engine's own fields, which no strategy can reach."""
+
+    zero: int = shared()  # always 0, which the compiler must not know
+    seed_low: int = shared()
+    seed_high: int = shared()
+    purpose: int = shared()
+    index_low: int = row()
+    index_high: int = row()
+    round: int = row()  # the hand of a game, or the attempt of a sampler
+    player_at: BySeat = by_seat(bits=4)
+    phase: int = row()
+    move: int = row()
+    moves_made: int = row()
+    score: BySeat = outcome(signed=True)
+    points: BySeat = outcome(signed=True)
+
+    tricks: BySeat

@@ -1,0 +1,65 @@
+"""A player whose decisions come from fitted networks."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clubs_sim.engine.kernel import block_function
+from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player, Policy, digest
+from clubs_sim.players.network import Menu, Weights, judging
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPlayer(Player):
+    name: str
+    edition: str
+    menus: Mapping[int, Menu]  # by phase
+    table_of: Callable[[Any], str]  # names the kind of table, each of which has its own weights
+    rule_inputs: Callable[[Any], tuple[int, ...]]
+    file: Path
+    shortcut: Callable[[Any, int], Player | None] | None = None  # for a choice that is always clear
+    trial_weights: Mapping[str, Weights] = field(default_factory=dict)  # by menu, while fitting
+
+    @property
+    def version(self) -> str:
+        stored = (matrix for _, pair in sorted(load_weights(self.file).items()) for matrix in pair)
+        return digest(self.edition, *stored)
+
+    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy:
+        if self.shortcut and (simpler := self.shortcut(rules, phase.flag)):
+            return simpler.policy(game, rules, phase)
+        menu = self.menus[phase.flag]
+        key = f"{self.table_of(rules)}.{menu.name}"
+        weights = self.trial_weights.get(menu.name) or load_weights(self.file)[key]
+        packed = weights.packed(self.rule_inputs(rules))
+        return Policy(_judge(menu, game), packed.ctypes.data, weights.hidden.shape[1], keeps=packed)
+
+
+@lru_cache(maxsize=64)
+def _judge(menu: Menu, game: Game) -> int:
+    return block_function(judging(menu, game.layout), game.layout, is_short=False)
+
+
+@cache
+def load_weights(file: Path) -> dict[str, Weights]:
+    with np.load(file) as stored:
+        keys = {name.rpartition(".")[0] for name in stored.files}
+        return {
+            key: Weights(*(stored[f"{key}.{part}"] for part in Weights._fields)) for key in keys
+        }
+
+
+def save_weights(file: Path, weights: Mapping[str, Weights]) -> None:
+    arrays: dict[str, Any] = {
+        f"{key}.{part}": matrix
+        for key, pair in sorted(weights.items())
+        for part, matrix in pair._asdict().items()
+    }
+    np.savez_compressed(file, **arrays)
+    load_weights.cache_clear()

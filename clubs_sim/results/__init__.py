@@ -1,0 +1,1 @@
+"""What the entry points return: result classes, their plots and their saved files."""

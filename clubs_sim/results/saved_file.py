@@ -1,0 +1,52 @@
+"""The file that holds saved results: versioned, plain JSON."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.files import PathLike, explained, read_text, write_atomically
+
+SAVED_FORMAT = 1
+MAX_SAVED_BYTES = 2_000_000_000  # a full bid table for six players is the largest
+
+
+def write_saved(path: PathLike, entries: list[dict[str, Any]]) -> None:
+    content = json.dumps({"format": SAVED_FORMAT, "results": entries}, separators=(",", ":"))
+    with explained("write", path):
+        write_atomically(path, f"{content}\n".encode())
+
+
+def read_saved(path: PathLike) -> list[dict[str, Any]]:
+    try:
+        saved = json.loads(read_text(path, MAX_SAVED_BYTES))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path}, line {error.lineno}: not a saved result, or cut off ({error.msg})"
+        ) from None
+    except RecursionError:
+        saved = None
+    entries = saved.get("results") if isinstance(saved, dict) else None
+    if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
+        raise InputError(f"{path} is not a saved result; make one with --out FILE.json")
+    if "format" not in saved:
+        raise InputError(f"{path} is printed output, not a saved result; save with --out FILE.json")
+    if saved["format"] != SAVED_FORMAT:
+        raise InputError(
+            f"{path} has format {quoted(saved['format'])}, which is unknown; upgrade clubs-sim"
+        )
+    return entries
+
+
+@contextmanager
+def damage_reported(path: PathLike) -> Iterator[None]:
+    """While entries become results: any that is missing or of the wrong shape blames the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise InputError(
+            f"{path} is damaged ({type(error).__name__}: {error}); make it again"
+        ) from None

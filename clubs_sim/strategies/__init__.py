@@ -1,0 +1,1 @@
+"""What users give as a strategy, and the player that each stands for."""

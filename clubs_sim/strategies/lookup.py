@@ -1,0 +1,106 @@
+"""From a name, a file or a `Strategy` to the players at the table."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from clubs_sim.advice.search import SearchPlayer
+from clubs_sim.bid_tables.loading import table_player
+from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.scalar import ScalarPlayer
+from clubs_sim.results.result import Result
+from clubs_sim.strategies.python_files import load_from_file
+from clubs_sim.strategies.strategy import DEFAULT, Strategies, Strategy, StrategyLike
+
+
+def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
+    if isinstance(strategy, Strategy):
+        for decision in strategy._functions.keys() - game.decisions:
+            raise StrategyError(
+                f"strategy {strategy.name} has {decision}, which is no decision of {rules.title}"
+            )
+        base = player_for(game, rules, strategy.base)
+        # With no functions of its own, it tunes its base: `basic` has a parameter.
+        if not strategy._functions and len(strategy.params):
+            tunable = base is game.players["basic"] or isinstance(strategy.base, Strategy)
+            if not tunable or not isinstance(base, ScalarPlayer):
+                raise StrategyError(
+                    f"strategy {strategy.name} has params but no function to read them, and "
+                    f"{base.name} takes none"
+                )
+            return ScalarPlayer(
+                strategy.name, base.functions, strategy.params, base.base, base.edition
+            )
+        return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
+    if isinstance(strategy, Result):
+        return table_player(game, rules, strategy, "bid table")
+    if not isinstance(strategy, str | os.PathLike):
+        raise InputError(f"a strategy is a name, a file or a cs.Strategy, not {quoted(strategy)}")
+    text = os.fspath(strategy).strip()
+    file, _, name = text.rpartition(":")
+    if text.lower() in game.players:
+        return game.players[text.lower()]
+    if text.lower() == "search":
+        return SearchPlayer("search", game.players[DEFAULT])
+    if file.endswith(".py") or text.endswith(".py"):
+        return player_for(
+            game, rules, _from_file(*((text, "") if text.endswith(".py") else (file, name)))
+        )
+    if Path(text).suffix.lower() in (".csv", ".tsv", ".txt", ".json"):
+        return table_player(game, rules, text, Path(text).name)
+    raise unknown("strategy", text, [*game.players, "search", "FILE.py:NAME", "TABLE.csv"])
+
+
+def _from_file(file: str, name: str) -> Strategy:
+    found = {k: v for k, v in load_from_file(file).items() if isinstance(v, Strategy)}
+    if not found:
+        raise StrategyError(f"{file} defines no strategy; add NAME = cs.Strategy(...)")
+    if not name and len(found) == 1:
+        return next(iter(found.values()))
+    by_name = {strategy.name: strategy for strategy in found.values()} | found
+    if name not in by_name:
+        raise unknown(f"strategy in {file}", name, found)
+    return by_name[name]
+
+
+def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """One player for each seat. Seats with the same strategy share one, and so one call."""
+    if isinstance(strategies, str):
+        strategies = [name.strip() for name in strategies.split(",")]
+    listed = list(strategies) if isinstance(strategies, Sequence) else [strategies]
+    if len(listed) not in (1, rules.players):
+        raise InputError(
+            f"give one strategy, or one for each of the {rules.players} seats, not {len(listed)}"
+        )
+    keys = [each if isinstance(each, str) else id(each) for each in listed]
+    found = {
+        key: player_for(game, rules, each)
+        for key, each in dict(zip(keys, listed, strict=True)).items()
+    }
+    return [found[key] for key in keys] * (rules.players // len(listed))
+
+
+def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """For work that plays out each choice thousands of times."""
+    players = players_for(game, rules, strategies)
+    for player in players:
+        base: Player | None = player
+        while isinstance(base, ScalarPlayer):
+            base = base.base
+        if isinstance(base, SearchPlayer):
+            raise InputError(
+                "search is too slow to be assumed in rollouts; use strong in its place"
+            )
+    return players
+
+
+def strategy_facts(players: list[Player], strategies: Strategies) -> dict[str, Any]:
+    """What a saved result says of its players: their versions, and how to name them again."""
+    facts: dict[str, Any] = {"strategy_versions": [player.version for player in players]}
+    if isinstance(strategies, str) and ("." in strategies):
+        facts["strategy_sources"] = [name.strip() for name in strategies.split(",")]
+    return facts
