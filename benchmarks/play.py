@@ -29,7 +29,7 @@ _BOLDNESS: dict[str, list[float]] = {
 
 
 def shown(figure: Estimate, rules: Rules) -> str:
-    digits = game_of(rules).part("summary").DIGITS + 1
+    digits = game_of(rules).figures.wording.digits + 1
     return f"{figure.value:+.{digits}f} ±{figure.high - figure.value:.{digits}f}"
 
 
@@ -40,10 +40,10 @@ def _duel(rules: Rules, new: Player, old: Player, hands: int, seed: int = SEED) 
 
 
 def _one_among(rules: Rules, one: Any, others: Any) -> str:
-    side = game_of(rules).sides(rules)[0]
+    side = game_of(rules).scoring.sides(rules)[0]
     players = [one if seat in side else others for seat in range(1, rules.players + 1)]
     tables = cs.match(rules, players, games=12_000, seed=SEED).tables
-    digits = game_of(rules).part("summary").DIGITS
+    digits = game_of(rules).figures.wording.digits
     standing, gap = (dict(tables[name].iloc[0]) for name in ("standings", "differences"))
     return f"{percent(standing, 'p_win')}, {estimate(gap, 'points', digits, '+')}"
 
@@ -68,7 +68,7 @@ def ladder() -> Iterator[Row]:
         )
         yield {
             "table": describe_rules(rules).replace(", standard rules", ""),
-            "fair": f"{1 / len(game.sides(rules)):.0%}",
+            "fair": f"{1 / len(game.scoring.sides(rules)):.0%}",
             "basic among random": _one_among(rules, "basic", "random"),
             "strong among basic": _one_among(rules, "strong", "basic"),
             "among tuned basic": _one_among(rules, "strong", tuned),

@@ -38,7 +38,7 @@ def _forecasts(rules: Rules, index: int) -> Iterator[tuple[float, bool]]:
         while not real.over:
             naming = real.seat == seat and real.legal_moves()[0].startswith("trump")
             real.apply(f"trump {row['trump']}" if naming else real.suggest())
-        has_bid, made = game_of(rules).part("columns").contract(_as_batch(real), seat)
+        has_bid, made = game_of(rules).figures.contract(_as_batch(real), seat)
         if has_bid[0]:
             yield row["p_made"], bool(made[0])
 
@@ -65,7 +65,7 @@ def calibration() -> Iterator[Row]:
 
 def _met_at_the_table(rules: Rules, card: cs.BidTable, hands: int) -> pd.DataFrame:
     """The card's seat in ordinary deals, each with the row that it was bid from."""
-    module, parts = game_of(rules).part("bid_card"), []
+    module, parts = game_of(rules).bid_card, []
     for seat in range(1, rules.players + 1):
         players = [card if n == seat else "strong" for n in range(1, rules.players + 1)]
         rows = cs.sample(rules, hands, seed=8 + seat, strategies=players)
@@ -82,7 +82,7 @@ def _met_at_the_table(rules: Rules, card: cs.BidTable, hands: int) -> pd.DataFra
             own.assign(
                 **dict(
                     zip(
-                        module.FEATURES,
+                        module.features,
                         np.array([module.features_of(c) for c in own["cards"].tolist()]).T,
                         strict=True,
                     )
@@ -101,7 +101,7 @@ def cards() -> Iterator[Row]:
     for rules in FOUR_PLAYERS:
         start = time.perf_counter()
         card = cs.bid_table(rules, seed=1)
-        seconds, keys = time.perf_counter() - start, game_of(rules).part("bid_card").KEYS
+        seconds, keys = time.perf_counter() - start, game_of(rules).bid_card.keys
         met = _met_at_the_table(rules, card, 60_000).groupby(keys, as_index=False)
         fresh = met.agg(
             n=("points", "size"),

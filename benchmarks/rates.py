@@ -76,8 +76,8 @@ def stages() -> Iterator[Row]:
 def _stage_seconds(rules: Rules, strategy: str) -> dict[str, float]:
     game = game_of(rules)
     engine = Engine(game, rules, [game.players[strategy]] * rules.players)
-    dealer, tallies = Dealer(game, rules, game.fresh_state(rules)), game.part("tallies")
-    counts = {name: np.ones(list(axes.values()), np.int64) for name, axes in tallies.AXES.items()}
+    dealer, figures = Dealer(game, rules, game.fresh_state(rules)), game.figures
+    counts = {name: np.ones(list(axes.values()), np.int64) for name, axes in figures.axes.items()}
     batch = dealer.undealt(0, BATCH_HANDS // 8)
     spent = dict.fromkeys(["deal", "rules", "bid", "play", "other choices", "score", "tally"], 0.0)
     spent["deal"] = best_seconds(partial(dealer.deal_into, batch), 1)
@@ -88,7 +88,7 @@ def _stage_seconds(rules: Rules, strategy: str) -> dict[str, float]:
         spent[stage] += best_seconds(partial(engine.ask, batch, phase), 1)
         mark = time.perf_counter()
     spent["score"] = best_seconds(partial(engine.finish, batch), 1)
-    spent["tally"] = best_seconds(partial(tallies.add, batch, counts), 1)
+    spent["tally"] = best_seconds(partial(figures.tally, batch, counts), 1)
     return spent
 
 

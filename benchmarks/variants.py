@@ -8,10 +8,13 @@ import numpy as np
 
 import clubs_sim as cs
 from clubs_sim.clubs.play.bids import MOST_MELDS, bid_of, melds_bid, pairs_bid, tresses_bid
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
-from clubs_sim.model.game import Game, Phase
+from clubs_sim.games import game_of
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
+from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
 from clubs_sim.players.callback import python_policy
 
@@ -28,16 +31,16 @@ class ChangedBidder(Player):
     def version(self) -> str:
         return self.base.version
 
-    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy:
+    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         if phase.decision != "bid":
-            return self.base.policy(game, rules, phase)
-        engine = Engine(game, rules, [self.base] * rules.players)
+            return self.base.policy(layout, rules, phase)
+        engine = Engine(game_of(rules), rules, [self.base] * rules.players)
 
         def decide(hands: Batch) -> Ints:
             engine.ask(hands, phase)
             return np.asarray(self.change(rules, hands, hands["move"]))
 
-        return python_policy(game.layout, decide)
+        return python_policy(layout, decide)
 
 
 def _legal_or_pass(rules: cs.DirtyClubs, hands: Batch, bids: Ints) -> Ints:

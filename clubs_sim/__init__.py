@@ -5,7 +5,7 @@ Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from clubs_sim.api.rules import load_rules
 from clubs_sim.clubs.rules import Clubs
@@ -16,15 +16,18 @@ from clubs_sim.version import __version__
 if TYPE_CHECKING:
     from clubs_sim import cards, plots
     from clubs_sim.api.advice import advise
-    from clubs_sim.api.bids import BidTable, bid_table
-    from clubs_sim.api.matches import Match, match
+    from clubs_sim.api.bids import bid_table
+    from clubs_sim.api.matches import match
     from clubs_sim.api.position import Position, deal
     from clubs_sim.api.replay import replay
     from clubs_sim.api.sampling import sample, sample_chunks
     from clubs_sim.api.saved import load, merge
-    from clubs_sim.api.simulation import Run, simulate
+    from clubs_sim.api.simulation import simulate
     from clubs_sim.api.solving import solve
+    from clubs_sim.results.bid_table import BidTable
+    from clubs_sim.results.match import Match
     from clubs_sim.results.result import Result
+    from clubs_sim.results.run import Run
     from clubs_sim.strategies.strategy import Strategy
 
 __all__ = [
@@ -37,20 +40,23 @@ __all__ = [
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
 _HOMES = {
     "api.advice": ("advise",),
-    "api.bids": ("BidTable", "bid_table"),
-    "api.matches": ("Match", "match"),
+    "api.bids": ("bid_table",),
+    "api.matches": ("match",),
     "api.position": ("Position", "deal"),
     "api.replay": ("replay",),
     "api.sampling": ("sample", "sample_chunks"),
     "api.saved": ("load", "merge"),
-    "api.simulation": ("Run", "simulate"),
+    "api.simulation": ("simulate",),
     "api.solving": ("solve",),
+    "results.bid_table": ("BidTable",),
+    "results.match": ("Match",),
+    "results.run": ("Run",),
     "results.result": ("Result",),
     "strategies.strategy": ("Strategy",),
 }
 
 
-def _find(name: str) -> Any:
+def _find(name: str) -> object:
     if name in ("cards", "plots"):
         return import_module(f"{__name__}.{name}")
     for module, names in _HOMES.items():

@@ -1,7 +1,7 @@
 """Plots of results. Each takes `ax=` and returns the Axes; without one it makes a pyplot figure."""
 
+from clubs_sim.results.bid_table import bid_card
 from clubs_sim.results.plotting import (
-    bid_card,
     bid_success,
     lengths,
     meld_values,

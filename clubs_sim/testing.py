@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from random import Random
-from typing import Any
+
+import numpy as np
 
 try:
     from hypothesis import strategies as st
@@ -12,11 +13,11 @@ except ImportError as error:
         "clubs_sim.testing needs Hypothesis; install it with: pip install 'clubs-sim[testing]'"
     ) from error
 
-from clubs_sim.api.position import Position, deal, usual_move
+from clubs_sim.api.position import Position, deal
 from clubs_sim.api.simulation import simulate
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.user_errors import raised_at
-from clubs_sim.games import RULES, game_of, rules_class
+from clubs_sim.games import RULES, game_of, rules_class, rules_from
 from clubs_sim.inputs.errors import InputError, StrategyError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.hand import Hand
@@ -35,7 +36,7 @@ _MOVES_PER_HAND = 60  # so that one endless hand cannot use up a whole check
 
 def _some_rules(kind: type[Rules], between: Callable[[int, int], int]) -> Rules:
     """Rules with each option picked by `between`, except where those before it forbid the pick."""
-    options: dict[str, Any] = {}
+    options: dict[str, int] = {}
     for option in fields(kind):
         low, high = option.metadata.get("range", (0, 1))
         usual = [option.default] if isinstance(option.default, int) else []
@@ -121,21 +122,26 @@ def check_strategy(
 def _rule_sets(given: Rules | str, count: int, chance: Random) -> list[Rules]:
     if isinstance(given, Rules):
         return [given]
-    kind: Any = rules_class(given)
-    return [kind(), *(_some_rules(kind, chance.randint) for _ in range(count - 1))]
+    kind = rules_class(given)
+    return [
+        rules_from({"game": given}),
+        *(_some_rules(kind, chance.randint) for _ in range(count - 1)),
+    ]
 
 
 def _compare_with_python(strategy: StrategyLike, rules: Rules, count: int, seed: int) -> None:
     game, chance = game_of(rules), Random(seed)
     player = player_for(game, rules, strategy)
     engine = Engine(game, rules, [player] * rules.players)
-    policies = {phase: player.policy(game, rules, phase) for phase in game.phases if phase.decision}
+    policies = {
+        phase: player.policy(game.layout, rules, phase) for phase in game.phases if phase.decision
+    }
     for _, position in zip(range(count), _wandering(engine, seed, chance), strict=False):
         hand = position._hand
         phase, policy = hand.phase, policies[hand.phase]
         if policy.rerun is None or len(hand.legal_moves()) == 1:  # a forced move may not be asked
             continue
-        compiled = usual_move(engine, hand)
+        compiled = engine.usual_move(hand.state)
         who = f"strategy {player.name}: {phase.decision}{policy.source}"
         where = f"try it on cs.Position.from_record({position.record()})"
         try:
@@ -156,9 +162,11 @@ def _wandering(engine: Engine, seed: int, chance: Random) -> Iterator[Position]:
         position = deal(rules, seed, index)
         hand = position._hand
         if index % 2:  # every other hand is part of a game
-            progress = (chance.randrange(game.goal(rules)) for _ in range(rules.players))
-            hand.set_totals([game.total_after(rules, points) for points in progress])
+            progress = (chance.randrange(game.scoring.goal(rules)) for _ in range(rules.players))
+            hand.set_totals(game.totals_at(rules, np.array(list(progress))).tolist())
         while not hand.over and len(hand.moves) < _MOVES_PER_HAND:
             yield position
             strays = chance.random() < 0.3
-            hand.make(chance.choice(hand.legal_moves()) if strays else usual_move(engine, hand))
+            hand.make(
+                chance.choice(hand.legal_moves()) if strays else engine.usual_move(hand.state)
+            )

@@ -87,7 +87,7 @@ def moves_to_try(hand):
     """Legal and illegal moves alike, as numbers."""
     moves = list(hand.phase.candidates(hand.state))
     if hand.phase.decision == "play":
-        return moves + [1 << bit for bit in range(min(hand.game.deck_size(hand.rules), 52))]
+        return moves + [1 << bit for bit in range(min(hand.game.deck.size(hand.rules), 52))]
     if hand.phase.decision == "meld":
         return moves
     return list(range(4096 if hand.rules.game == "clubs" else 8))

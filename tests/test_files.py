@@ -10,9 +10,9 @@ from command_line import BOTH, QUICK, printed, refusal, results
 
 import clubs_sim as cs
 from clubs_sim import cli
-from clubs_sim.api.rules import MAX_RULE_FILE_BYTES
 from clubs_sim.cli.commands import replay
 from clubs_sim.inputs.files import MAX_LINE_CHARS, replacing
+from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
 from clubs_sim.results.saved_file import MAX_SAVED_BYTES
 
 SAVED = Path(__file__).with_name("saved")
@@ -158,8 +158,8 @@ def test_records_stream_in_constant_memory(form, monkeypatch):
 
     # Judging a hand is slow under tracemalloc, so each gets a fresh copy of one verdict.
     row = json.dumps({"game": "clubs", "over": True, "tricks": [1], "score": [1], "foul": None})
-    monkeypatch.setattr("clubs_sim.api.replay.open_record", lambda *_: ())
-    monkeypatch.setattr("clubs_sim.api.replay.verdict", lambda: json.loads(row))
+    monkeypatch.setattr("clubs_sim.runs.records.open_record", lambda *_: ())
+    monkeypatch.setattr("clubs_sim.runs.records.verdict", lambda: json.loads(row))
     monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 200)
     assert peak(1000) * 2 > peak(10_000)
 

@@ -99,7 +99,7 @@ def test_copies_of_random_are_called_different_one_time_in_twenty(rules, column,
 @tables(*TABLES)
 @pytest.mark.parametrize(("better", "worse"), [("basic", "random"), ("strong", "basic")])
 def test_the_better_player_wins_more_than_its_share(rules, better, worse):
-    fair = 1 / len(game_of(rules).sides(rules))
+    fair = 1 / len(game_of(rules).scoring.sides(rules))
     seats = [better, *[worse] * (rules.players - 1)]
     if rules == TABLES["partners"]:
         seats[2] = better

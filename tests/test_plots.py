@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import matplotlib
 import numpy as np
@@ -15,9 +14,9 @@ from matplotlib.figure import Figure
 import clubs_sim as cs
 from clubs_sim import cli, plots
 from clubs_sim.display.distributions import Series, draw_distributions
-from clubs_sim.display.figures import figure_of
+from clubs_sim.display.figures import figure_of, save_figure
+from clubs_sim.display.sheet import draw_card
 from clubs_sim.display.sheet_content import Grid
-from clubs_sim.results.plotting import save_card, save_figure
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +88,9 @@ def test_each_meld_stands_over_its_rank(clubs, ax):
 
 
 def test_names_stay_text(dirty, ax, tmp_path):
-    odd = replace(dirty, strategies=["_mine", r"$\nonsense$", "_mine", "_mine"])
+    odd = replace(
+        dirty, _lineup=replace(dirty._lineup, names=["_mine", r"$\nonsense$", "_mine", "_mine"])
+    )
     plots.scores(odd, by="strategy", ax=ax)
     assert legend_of(ax) == ["_mine", r"$\nonsense$"]
     save_figure(ax.figure, tmp_path / "odd.png")  # as mathtext, this would raise
@@ -126,7 +127,7 @@ def test_the_card_fits_both_a4_and_letter(tmp_path):
     columns = pd.MultiIndex.from_product([[f"seat {n}" for n in range(1, 7)], list("-1234")])
     levels = pd.DataFrame(3, [f"{n} trumps, right bauer, 1 ace" for n in range(12)], columns)
     grid = Grid("Title", "", levels.map("{}?".format), levels, list("abcd"), ["A note. " * 60])
-    save_card(SimpleNamespace(_grid=lambda: grid), tmp_path / "card.pdf")
+    save_figure(figure_of([("card", lambda ax: draw_card(ax, grid))]), tmp_path / "card.pdf")
     [size] = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", (tmp_path / "card.pdf").read_bytes())
     assert float(size[0]) <= 595.3
     assert float(size[1]) <= 792

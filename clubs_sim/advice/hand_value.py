@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 
@@ -26,15 +27,14 @@ def worth_to(
     points = hands["points"][lanes, seats - 1].astype(float)
     if not hands.size or not hands.state(0).in_game:
         return points
-    sides, goal = game.side_matrix(rules).astype(float), game.goal(rules)
+    sides, goal = game.side_matrix(rules).astype(float), game.scoring.goal(rules)
     before = game.progress_at(rules, hands["totals"]) @ sides
-    after = before + game.score_sign * hands["score"] @ sides
+    after = before + game.scoring.sign * hands["score"] @ sides
     best = after.max(axis=1)
     doubt = np.where(best >= goal, 1e-3, _doubt(after, goal, mean, spread))
     odds = np.exp((after - best[:, None]) / doubt[:, None])
     chance = odds[lanes, sides.argmax(axis=1)[seats - 1]] / odds.sum(axis=1)
     count = sides.shape[1]
     in_points = chance * _doubt(before, goal, mean, spread) * count**2 / (count - 1)
-    near, weight = game.part("choices").WINNING_MATTERS
-    weight = weight * (goal - before.max(axis=1) <= near)
+    weight = game.advice.endgame_weight * (goal - before.max(axis=1) <= game.advice.endgame)
     return np.asarray((1 - weight) * points + weight * in_points)

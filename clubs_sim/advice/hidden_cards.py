@@ -1,18 +1,18 @@
 """Positions with hidden cards: guessing them, and how well a guess fits the bidding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.advice.shuffling import deal_hidden
 from clubs_sim.cards.sets import deck_of
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.inputs.errors import InputError
-from clubs_sim.model.game import pile_cards
-from clubs_sim.model.state import OVER, UNDECIDED
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.piles import pile_cards
+from clubs_sim.model.state import OVER, UNDECIDED, HandState
 
 _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game
 
@@ -20,17 +20,19 @@ _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game
 class Positions:
     """Some states that share their rules and their stream, each with only its known cards dealt."""
 
-    def __init__(self, engine: Engine, states: Sequence[Any]) -> None:
+    def __init__(self, engine: Engine, states: Sequence[HandState]) -> None:
         game, self.engine = engine.game, engine
-        self._piles = piles = game.piles(engine.rules)
+        self._piles = piles = game.deck.piles(engine.rules)
         self._batch = Batch.of_each(game.layout, states)
         self._known = np.array([[pile_cards(state, pile) for pile in piles] for state in states])
         self._missing = [pile.size for pile in piles] - np.bitwise_count(self._known).astype(int)
-        self._hidden = deck_of(game.deck_size(engine.rules)) & ~self._known.sum(axis=1)
-        barred = np.array([[game.cannot_hold(state, pile) for pile in piles] for state in states])
+        self._hidden = deck_of(game.deck.size(engine.rules)) & ~self._known.sum(axis=1)
+        barred = np.array(
+            [[game.inference.cannot_hold(state, pile) for pile in piles] for state in states]
+        )
         self._barred = barred & self._hidden[:, None] * (self._missing > 0)
 
-        said = [game.said(state) for state in states]
+        said = [game.inference.said(state) for state in states]
         self._said_count = np.array([len(moves) for moves in said])
         self._said = np.zeros((len(states), self._said_count.max() + 1), np.int64)
         self._telling = np.zeros(self._said.shape, bool)  # a move from known cards tells nothing
@@ -81,7 +83,9 @@ class Positions:
             made, telling = self._said.take(cell), self._telling.take(cell) & (phases == phase.flag)
             if telling.any():
                 self.engine.ask(replay, phase)
-                surprise += telling * self.engine.game.surprise(phase, made, replay["move"])
+                surprise += telling * self.engine.game.inference.surprise(
+                    phase, made, replay["move"]
+                )
             replay["move"] = np.where(phases == phase.flag, made, UNDECIDED)
 
     def _fill(self, batch: Batch, cards: Ints) -> None:

@@ -1,24 +1,23 @@
 """Looking ahead from many positions at once, each from what its mover knows."""
 
-from typing import Any
-
 import numpy as np
 
 from clubs_sim.advice.hand_value import worth_to
 from clubs_sim.advice.hidden_cards import Positions
 from clubs_sim.advice.rollouts import play_out
-from clubs_sim.engine.batch import Batch, Ints, batches
+from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import Purpose, decision_bits, seeded
-from clubs_sim.model.game import Phase
-from clubs_sim.model.state import UNDECIDED
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.state import UNDECIDED, HandState
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.stats.intervals import Doubles
 
-Case = tuple[Any, list[int], int]  # a rebuilt state, the moves to try, and how many samples
+Case = tuple[HandState, list[int], int]  # a rebuilt state, the moves to try, and how many samples
 
 
-def rebuilt(state: Any) -> Any:
+def rebuilt(state: HandState) -> HandState:
     """The position as its mover knows it, with the view's random bits in place of the seed."""
     known = seeded(as_known_to_mover(state), 0, Purpose.SEARCH)
     known.index_high, known.index_low, known.round = decision_bits(state), 0, 0
@@ -27,7 +26,7 @@ def rebuilt(state: Any) -> Any:
 
 
 def _fitting_guesses(
-    engine: Engine, states: list[Any], samples: Ints, guesses: Ints, look: int
+    engine: Engine, states: list[HandState], samples: Ints, guesses: Ints, look: int
 ) -> tuple[Batch, list[Ints]]:
     """The best-fitting guesses, from a quarter to all of `samples`; and each state's lanes."""
     positions = Positions(engine, states)
@@ -64,7 +63,7 @@ def values_of(
     pairs = list(zip(groups, options, strict=True))
     lanes = np.concatenate([np.tile(group, len(moves)) for group, moves in pairs])
     tried = np.concatenate([np.repeat(moves, len(group)) for group, moves in pairs])
-    worth, usual_points = [], engine.game.part("choices").HAND_POINTS
+    worth, usual_points = [], engine.game.advice.hand_points
     for first, size in batches(0, len(lanes)):
         batch = hands.take(lanes[first : first + size])
         seats = batch["seat"]

@@ -1,18 +1,20 @@
 """Advice: race the candidates on one sample, then measure them on a fresh one."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clubs_sim.advice.rollouts import Plan, plan_columns, play_out
+from clubs_sim.advice.rollouts import plan_columns, play_out
 from clubs_sim.advice.sampler import Sampler
 from clubs_sim.engine.batch import BATCH_HANDS, Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.chance import Purpose
+from clubs_sim.model.parts import Plan
+from clubs_sim.model.state import HandState
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, hands_to_go, play_games
 from clubs_sim.stats.intervals import bounded_mean, plain_mean, share
@@ -26,11 +28,6 @@ _SURE = 2.5  # standard errors by which a candidate must trail to be dropped
 _WIN_PRECISION = 0.005
 _LEAST_SAMPLES = 2048
 _GUESS_COST = 0.3  # of one guess at the hidden cards, in rollouts
-
-
-class Budget(NamedTuple):
-    precision: float  # the half-width to aim for, in points
-    rollouts: int  # the most that one stage may spend
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class Trial:
         batch = hands.take(np.tile(np.arange(hands.size), len(plans)))
         moves = {flag: column.repeat(hands.size) for flag, column in plan_columns(plans).items()}
         play_out(self.engine, batch, self.seat, moves)
-        has_bid, made = self.engine.game.part("columns").contract(batch, self.seat)
+        has_bid, made = self.engine.game.figures.contract(batch, self.seat)
         measures = (
             batch["points", self.seat],
             batch["tricks", self.seat],
@@ -91,7 +88,7 @@ class Advised(NamedTuple):
 
 def advise(
     engine: Engine,
-    state: Any,
+    state: HandState,
     seat: int,
     plans: list[Plan],
     seed: int,
@@ -99,7 +96,7 @@ def advise(
     workers: Workers,
 ) -> Advised:
     game, rules = engine.game, engine.rules
-    budget: Budget = Budget(*game.part("choices").ADVICE_BUDGET)
+    budget = game.advice
     measure, precision = (WON, _WIN_PRECISION) if state.in_game else (POINTS, budget.precision)
 
     progress = game.progress_at(rules, np.array(state.totals[1 : rules.players + 1]))
@@ -110,10 +107,10 @@ def advise(
         return Trial(engine, sampler, seat, plans, dealer if state.in_game else None, cost)
 
     sampler = Sampler(engine, state, seed, Purpose.CHOOSE)
-    contenders, spread = _race(trial(sampler, Purpose.CHOOSE), measure, precision, budget, workers)
-    everyone = trial(sampler.redirected(engine, state, seed, Purpose.REPORT), Purpose.REPORT)
+    contenders, spread = _race(trial(sampler, Purpose.CHOOSE), measure, precision, workers)
+    everyone = trial(sampler.on_stream(Purpose.REPORT), Purpose.REPORT)
     finalists = replace(everyone, plans=[plans[n] for n in contenders])
-    low, high = (0, 1) if state.in_game else game.points_range(rules)
+    low, high = (0, 1) if state.in_game else game.scoring.points_range(rules)
     wanted = _samples_for(precision, spread, high - low)
     samples = samples or max(
         _FIRST_SAMPLES, min(max(wanted, _LEAST_SAMPLES), finalists.affordable(budget.rollouts))
@@ -135,7 +132,7 @@ def _samples_for(precision: float, spread: float, reach: float) -> int:
 
 
 def _race(
-    trial: Trial, measure: int, precision: float, budget: Budget, workers: Workers
+    trial: Trial, measure: int, precision: float, workers: Workers
 ) -> tuple[list[int], float]:
     """The plans that may be best, and the largest standard deviation among their figures."""
     running = np.arange(len(trial.plans))
@@ -146,7 +143,7 @@ def _race(
         reach = gaps.mean(axis=1) + _SURE * np.maximum(gaps.std(axis=1), precision) / done**0.5
         running, values, gaps = running[reach >= 0], values[reach >= 0], gaps[reach >= 0]
         going = replace(trial, plans=[trial.plans[n] for n in running])
-        if len(running) <= 2 or done > going.affordable(budget.rollouts / 8):
+        if len(running) <= 2 or done > going.affordable(going.engine.game.advice.rollouts / 8):
             return running.tolist(), float(max(values.std(axis=1).max(), gaps.std(axis=1).max()))
         values = np.hstack([values, going.run(workers, done, done)[measure]])
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.parts import Plan
 from clubs_sim.model.state import UNDECIDED
-
-Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
 
 
 def plan_columns(plans: list[Plan]) -> dict[int, Ints]:

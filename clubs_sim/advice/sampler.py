@@ -1,6 +1,6 @@
 """An endless, numbered supply of deals that fit one position."""
 
-from typing import Any
+from copy import copy
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from clubs_sim.engine.batch import BATCH_HANDS, Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.model.chance import Purpose, seeded
+from clubs_sim.model.state import HandState
 
 _PILOT_GUESSES = 16_384
 _LEAST_ACCEPTED = 1 / 300
@@ -21,19 +22,22 @@ class Sampler:
     moves are very rare, or such as the assumed players never make.
     """
 
-    def __init__(self, engine: Engine, state: Any, seed: int, purpose: Purpose) -> None:
-        self._positions = Positions(engine, [seeded(state, seed, purpose)])
-        pilot = Positions(engine, [seeded(state, seed, Purpose.PILOT)])
+    def __init__(self, engine: Engine, state: HandState, seed: int, purpose: Purpose) -> None:
+        self._engine, self._state, self._seed = engine, state, seed
+        self._positions, pilot = self._positions_for(purpose), self._positions_for(Purpose.PILOT)
         indexes = np.arange(_PILOT_GUESSES if pilot.hinted[0] else 1)
         _, surprise = pilot.guess(np.zeros_like(indexes), indexes, np.zeros_like(indexes))
         self.tolerance = int(np.sort(surprise)[int(_LEAST_ACCEPTED * len(surprise))])
         self.accepted = float(np.mean(surprise <= self.tolerance))
 
-    def redirected(self, engine: Engine, state: Any, seed: int, purpose: Purpose) -> "Sampler":
-        """The same, on another stream."""
-        twin = Sampler.__new__(Sampler)
-        vars(twin).update(vars(self), _positions=Positions(engine, [seeded(state, seed, purpose)]))
+    def on_stream(self, purpose: Purpose) -> "Sampler":
+        """The same supply, with other deals."""
+        twin = copy(self)
+        twin._positions = self._positions_for(purpose)
         return twin
+
+    def _positions_for(self, purpose: Purpose) -> Positions:
+        return Positions(self._engine, [seeded(self._state, self._seed, purpose)])
 
     def deal(self, first: int, hands: int) -> Batch:
         """For each index, the first of its own guesses that is kept."""

@@ -1,13 +1,11 @@
 """Dealing the hidden cards of positions: evenly over all the ways that the play so far allows."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import bottom_bit
-from clubs_sim.engine.batch import Ints
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import block_at
 from clubs_sim.model.chance import below, deal_bits
 from clubs_sim.model.layout import LANES
@@ -69,7 +67,7 @@ def _deal_by_ways(
 
 @kernel
 def deal_hidden(
-    streams: Any, which: Ints, hidden: Ints, missing: Ints, barred: Ints, piles: Ints
+    streams: Hands, which: Ints, hidden: Ints, missing: Ints, barred: Ints, piles: Ints
 ) -> bool:
     """Complete each row of `piles` for position `which[row]`, with the bits of that hand.
 

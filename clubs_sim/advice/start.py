@@ -1,38 +1,96 @@
 """Where hands start: nothing known, some cards known, or some moves made as well."""
 
 from dataclasses import dataclass
-from typing import Any
+
+from msgspec import Struct, structs
 
 from clubs_sim.advice.sampler import Sampler
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.chance import Purpose, seeded
-from clubs_sim.model.deal_text import MovesLike, deal_options, set_totals, split_moves
+from clubs_sim.model.deal_text import (
+    MovesLike,
+    TotalsLike,
+    deal_text,
+    set_totals,
+    split_moves,
+    upcard_text,
+)
 from clubs_sim.model.hand import Hand
+from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.runs.simulation import Source
+
+
+class StartOptions(Struct, kw_only=True, omit_defaults=True):
+    """What was known of the hands, in a standard form."""
+
+    deal: str = ""
+    upcard: str = ""
+    moves: list[str] = []
+    totals: list[int] = []
+
+    def texts(self) -> dict[str, str]:
+        """Those that were given, as they would be typed."""
+        return {
+            name: value if isinstance(value, str) else ", ".join(map(str, value))
+            for name, value in structs.asdict(self).items()
+            if value
+        }
 
 
 @dataclass(frozen=True)
 class Start:
     hand: Hand
-    options: dict[str, Any]  # how it was asked for, in a standard form
+    options: StartOptions
 
     @classmethod
-    def of(cls, hand: Hand, moves: MovesLike | None = None, totals: Any = None) -> "Start":
-        options, listed = deal_options(hand), split_moves(moves)
+    def of(
+        cls, hand: Hand, moves: MovesLike | None = None, totals: TotalsLike | None = None
+    ) -> "Start":
+        deal, upcard, listed = deal_text(hand), upcard_text(hand), split_moves(moves)
         set_totals(hand, totals)
         if listed:
             hand.begin(str(listed[0]))
             hand.play_all((None, move) for move in listed)
             if hand.over:
                 raise InputError("after these moves the hand is over; `replay` scores it")
-            options["moves"] = [text for _, text in hand.moves]
-        if totals is not None:
-            options["totals"] = hand.per_seat("totals")
-        return cls(hand, options)
+        return cls._after(hand, deal, upcard)
+
+    @classmethod
+    def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
+        """A hand in play, without the cards that the seat to move has not seen."""
+        hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
+        hand.moves = whole.moves
+        hand.state.index_low = hand.state.index_high = 0
+        set_totals(hand, totals)
+        own = hand.copy()
+        own.state.dealt = [
+            cards * (seat == hand.state.seat) for seat, cards in enumerate(hand.state.dealt)
+        ]
+        return cls._after(hand, deal_text(own), upcard_text(own))
+
+    @classmethod
+    def _after(cls, hand: Hand, deal: str, upcard: str) -> "Start":
+        moves = [text for _, text in hand.moves]
+        totals = hand.per_seat("totals") if hand.state.in_game else []
+        return cls(hand, StartOptions(deal=deal, upcard=upcard, moves=moves, totals=totals))
 
     def source(self, engine: Engine, seed: int) -> Source:
         if self.hand.moves:
             return Sampler(engine, self.hand.state, seed, Purpose.PLAY)
         return Dealer(engine.game, engine.rules, seeded(self.hand.state, seed))
+
+
+def to_first_turn(hand: Hand, seat: int) -> tuple[Hand, Hand, list[str]]:
+    """With no moves given: where rollouts start, the seat's first turn, and what was assumed."""
+    advice = hand.game.advice
+    hand.begin()
+    turn = hand.copy()
+    if seat > 1 and turn.phase.shows_cards:
+        raise InputError(
+            f"there is no auction, and seat 1 leads; give the moves before seat {seat}'s"
+        )
+    while turn.state.seat != seat:
+        turn.play(advice.skipped_bid)
+    return turn if advice.skipped_bid_counts else hand, turn, [advice.skipped_note] * (seat > 1)

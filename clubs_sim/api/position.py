@@ -1,20 +1,19 @@
 """`Position`: one hand, move by move."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from clubs_sim.cards.notation import card_names
-from clubs_sim.engine.batch import Batch
+from clubs_sim.display.page import Row
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_and_rules, game_of
 from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal, set_totals, split_moves
-from clubs_sim.model.hand import Hand
+from clubs_sim.model.hand import Hand, Record
 from clubs_sim.model.options import Rules, describe_rules
-from clubs_sim.model.state import UNDECIDED
 from clubs_sim.model.views import view_from
 from clubs_sim.runs.records import open_record, verdict
 from clubs_sim.strategies.lookup import player_for
@@ -46,7 +45,7 @@ class Position:
         return position
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> "Position":
+    def from_record(cls, record: Record) -> "Position":
         """The position after a record's moves."""
         hand, moves, claims = open_record(record, game_and_rules)
         if foul := verdict(hand, moves, claims)["foul"]:
@@ -99,13 +98,13 @@ class Position:
             engine = _kept_engine(hand.rules, strategy)
         else:
             engine = _engine(hand.rules, strategy)
-        return hand.phase.text(usual_move(engine, hand))
+        return hand.phase.text(engine.usual_move(hand.state))
 
     def view(self) -> Any:
         """What the seat to move may know, as a strategy's functions get it."""
         return view_from(self._hand.game, self._in_play().state)
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Row:
         """The hand so far, as one line of a records file."""
         return self._hand.record()
 
@@ -132,23 +131,12 @@ class Position:
         return f"<Position: {describe_rules(self.rules)}; {seats}; {status}>"
 
 
-def _engine(rules: Rules, strategy: Any) -> Engine:
+def _engine(rules: Rules, strategy: StrategyLike) -> Engine:
     game = game_of(rules)
     return Engine(game, rules, [player_for(game, rules, strategy)] * rules.players)
 
 
 _kept_engine = lru_cache(maxsize=16)(_engine)  # a user's code may change between two calls
-
-
-def usual_move(engine: Engine, hand: Hand) -> int:
-    """The move that the engine's player makes in this hand, checked."""
-    batch = Batch.of_each(hand.game.layout, [hand.state])
-    batch["move"] = UNDECIDED
-    engine.refresh(batch)
-    engine.ask(batch, hand.phase)
-    move = int(batch["move"][0])
-    engine.step(batch, hand.phase)
-    return move
 
 
 def deal(rules: Rules, seed: int | None = None, index: int = 0) -> Position:

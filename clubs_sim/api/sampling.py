@@ -1,7 +1,6 @@
 """`sample`: the hands themselves, one row for each deal and seat."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.model.arrays import Columns
 from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.runs.chunks import Workers
@@ -44,7 +44,7 @@ def sample_chunks(
     simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
 
     def chunk(start: int, length: int) -> pd.DataFrame:
-        columns: dict[str, Any] = {}
+        columns: Columns = {}
         row = 0
         for part in workers.map(simulation.rows, batches(start, length)):
             columns = columns or {
@@ -77,12 +77,6 @@ def sample(
     count = parse_count(hands, "hands")
     if count > MAX_SAMPLE_HANDS:
         raise InputError(f"one sample holds {MAX_SAMPLE_HANDS:,} hands at most; use sample_chunks")
-    start: dict[str, Any] = {
-        "deal": deal,
-        "upcard": upcard,
-        "moves": moves,
-        "first_hand": first_hand,
-    }
     return next(
         sample_chunks(
             rules,
@@ -90,7 +84,10 @@ def sample(
             chunk_hands=count,
             seed=seed,
             strategies=strategies,
+            deal=deal,
+            upcard=upcard,
+            moves=moves,
+            first_hand=first_hand,
             threads=threads,
-            **start,
         )
     )

@@ -7,17 +7,17 @@ import pandas as pd
 
 from clubs_sim.bid_tables.loading import card_player
 from clubs_sim.bid_tables.regret import regret
-from clubs_sim.display.page import estimate, percent, rows_of
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Columns
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, hands_to_go
 from clubs_sim.runs.matches import Duplicate
-from clubs_sim.runs.simulation import Columns, Simulation, as_frame
+from clubs_sim.runs.simulation import Simulation, as_frame
 from clubs_sim.stats.intervals import Estimate, around
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
@@ -27,7 +27,7 @@ _USUAL_GAME_HANDS = 10
 
 
 def _sizes(engine: Engine, effort: float) -> dict[str, int]:
-    usual: dict[str, int] = engine.game.part("bid_card").CHECKS
+    usual = engine.game.bid_card.checks
     scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
     return {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
 
@@ -49,10 +49,8 @@ def extra_tables(
             parts += workers.map(partial(simulation.rows, seats=[seat + 1]), plan)
         return as_frame(game, {name: np.concatenate([p[name] for p in parts]) for name in parts[0]})
 
-    tables: Tables = game.part("card_page").extra_tables(
-        rules, card_player(game, rules, card), play
-    )
-    return tables
+    make = game.bid_card.page.extra_tables
+    return make(rules, card_player(game, rules, card), play) if make else {}
 
 
 def card_checks(
@@ -83,7 +81,7 @@ def _bolder_wins(
     engine: Engine, card: pd.DataFrame, player: Player, games: int, seed: int, workers: Workers
 ) -> Estimate:
     game, rules = engine.game, engine.rules
-    bolder, side = card_player(game, rules, card, "bolder_bid"), game.sides(rules)[0]
+    bolder, side = card_player(game, rules, card, "bolder_bid"), game.scoring.sides(rules)[0]
     players = [bolder if seat in side else player for seat in range(1, rules.players + 1)]
     match = Duplicate(
         Engine(game, rules, players), Dealer.fresh(game, rules, seed), DEFAULT_MAX_HANDS
@@ -97,22 +95,3 @@ def _bolder_wins(
     if played["unfinished"] > 0.05 * played["games"]:
         return around(np.nan, np.nan)
     return Estimate(first["p_win"], first["p_win_low"], first["p_win_high"])
-
-
-def check_sentences(checks: pd.DataFrame, digits: int, sides: int) -> list[str]:
-    over_basic, loss, bolder = rows_of(checks)
-    verdict = (
-        "more than"
-        if bolder["value_low"] > 1 / sides
-        else "less than"
-        if bolder["value_high"] < 1 / sides
-        else "about"
-    )
-    sentences = [
-        f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand "
-        f"over basic bidding. It loses at least {estimate(loss, 'value', digits)} against "
-        "playing out the likely bids first, as advise does.",
-        f"It plays for points, not for the game. Among players of this card, a bolder bidder wins "
-        f"{percent(bolder, 'value')} of games: {verdict} its fair share of {1 / sides:.1%}.",
-    ]
-    return sentences[:1] if np.isnan(bolder["value"]) else sentences

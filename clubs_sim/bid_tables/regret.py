@@ -1,7 +1,6 @@
 """What a bidder loses against one that plays out the likely bids first, as `advise` does."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from clubs_sim.advice.lookahead import leads, rebuilt, values_of
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.state import HandState
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Doubles, Estimate, plain_mean
 
@@ -30,7 +30,7 @@ class _Regret:
         start, phase = game.phases[:2]
         batch = Dealer.fresh(game, rules, self.seed).deal(first, hands)
         self.field.step(batch, start)
-        cases: dict[int, tuple[Any, list[int]]] = {}
+        cases: dict[int, tuple[HandState, list[int]]] = {}
         for seat in range(1, rules.players + 1):
             lanes = np.flatnonzero(
                 (batch["phase"] == phase.flag) & (batch.indexes % rules.players == seat - 1)
@@ -39,7 +39,7 @@ class _Regret:
             self.bidder.ask(theirs, phase)
             for lane, own in zip(lanes.tolist(), theirs["move"].tolist(), strict=True):
                 state = rebuilt(batch.state(lane))
-                others = game.part("choices").search_moves(phase, state, own)
+                others = game.advice.search_moves(phase, state, own)
                 cases[lane] = state, [own, *(bid for bid in others if bid != own)]
             self.field.ask(batch, phase)
             self.field.step(batch, phase)
@@ -61,7 +61,7 @@ class _Regret:
         return gains
 
     def _values(
-        self, cases: dict[int, tuple[Any, list[int]]], samples: int, look: int
+        self, cases: dict[int, tuple[HandState, list[int]]], samples: int, look: int
     ) -> list[Doubles]:
         listed = [(state, bids, samples) for state, bids in cases.values()]
         return values_of(self.field, self.field.game.phases[1], listed, look, _GUESSES_PER_SAMPLE)

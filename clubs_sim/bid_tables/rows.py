@@ -7,22 +7,22 @@ row sees just the hidden cards that go with its auction.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.advice.rollouts import play_out
 from clubs_sim.cards.sets import deck_of
-from clubs_sim.engine.batch import BATCH_HANDS, Batch, Ints, batches
+from clubs_sim.engine.batch import BATCH_HANDS, Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Flags, Ints
+from clubs_sim.model.bid_card import BidCard
 from clubs_sim.model.chance import Purpose, seeded
+from clubs_sim.model.game import Game
 from clubs_sim.stats.intervals import Doubles, Z
 
-Flags = NDArray[np.bool_]
-
-SUMS = ("samples", "total", "squares", "gain", "gain_squares", "has_bid", "made", "natural_club")
+SUMS = ("samples", "total", "squares", "gain", "gain_squares", "has_bid", "made", "extra")
 
 _LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
 _FIRST_LOOK = 24
@@ -55,8 +55,8 @@ class RowTask:
     with_baseline: bool = True
 
     @property
-    def _card(self) -> Any:
-        return self.engine.game.part("bid_card")
+    def _card(self) -> BidCard:
+        return self.engine.game.bid_card
 
     def run(self) -> Rows:
         choice, bolder, close = self._choose()
@@ -86,7 +86,7 @@ class RowTask:
         """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
         game, rules, seat = self.engine.game, self.engine.rules, self.seat
         state = seeded(game.fresh_state(rules), self.seed, purpose)
-        state.dealt[seat] = deck_of(game.piles(rules)[seat - 1].size)
+        state.dealt[seat] = deck_of(game.deck.piles(rules)[seat - 1].size)
         dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
         kinds = np.repeat(np.arange(len(room)), self.deals * (room.sum(axis=1) > 0) // (1 + timid))
         hands = self.draw(kinds, np.random.default_rng([self.seed, int(purpose), number]))
@@ -95,7 +95,7 @@ class RowTask:
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
             batch["dealt", seat] = hands[first : first + size]
             lanes = to_turn(self.engine, dealer.deal_into(batch), seat, timid)
-            rows = kinds[first + lanes] * room.shape[1] + self._card.to_beat(batch)[lanes]
+            rows = kinds[first + lanes] * room.shape[1] + to_beat(game, batch)[lanes]
             kept = _places_among_equals(rows) < left[rows]
             left -= np.bincount(rows, minlength=len(left))
             yield batch.take(lanes[kept]), rows[kept]
@@ -133,15 +133,15 @@ class RowTask:
             gap, gap_spread, _ = _moments(seen - seen[best[of], np.arange(len(of))], of, count)
             # A few samples may all happen to agree, so their spread is never taken as nil.
             errors = (
-                np.hypot(gap_spread, self._card.CLOSE * 40 / np.sqrt(n + 1)[:, None])
+                np.hypot(gap_spread, self._card.close * 40 / np.sqrt(n + 1)[:, None])
                 / np.sqrt(n + 1e-9)[:, None]
             )
             running &= gap + _SURE * errors >= 0
         gap = np.where(running, gap, -np.inf)
         doubted = (self.expected >= 0) & ((gap + _DOUBT * errors)[everyone, self.expected] >= 0)
         choice = np.where(doubted, self.expected, best)
-        rivals = running & (gap + Z * errors > -self._card.CLOSE)
-        cheap = means >= (means[everyone, choice] - self._card.BOLD)[:, None]
+        rivals = running & (gap + Z * errors > -self._card.close)
+        cheap = means >= (means[everyone, choice] - self._card.bold)[:, None]
         bolder = np.where(
             sizes >= _FIRST_LOOK, np.where(cheap & self.allowed, spreads, -1).argmax(axis=1), choice
         )
@@ -154,10 +154,15 @@ def to_turn(engine: Engine, batch: Batch, seat: int, timid: bool = False) -> Int
     engine.step(batch, start)
     for _ in range(seat - 1):
         engine.ask(batch, bidding)
-        if timid:
-            batch["move"] = engine.game.part("bid_card").timid(engine.rules, batch["move"])
+        if timid and (auction := engine.game.bid_card.auction):
+            batch["move"] = auction.timid(engine.rules, batch["move"])
         engine.step(batch, bidding)
     return np.flatnonzero(batch["phase"] == bidding.flag)
+
+
+def to_beat(game: Game, batch: Batch) -> Ints:
+    auction = game.bid_card.auction
+    return auction.to_beat(batch) if auction else np.zeros(batch.size, np.int64)
 
 
 def _places_among_equals(keys: Ints) -> Ints:

@@ -8,6 +8,8 @@ import pandas as pd
 from clubs_sim.cards.notation import CardsLike, cards_text, parse_cards, parse_rank, parse_suit
 from clubs_sim.cards.sets import JOKERS, rank_cards, suit_cards
 
+Sets = Any  # one set, an array or a column of them; what comes back is of the same sort
+
 
 def parse(cards: CardsLike) -> int:
     """The set of some written cards, such as "JH JD 10c"."""
@@ -24,7 +26,7 @@ def rank(name: str) -> int:
     return rank_cards(parse_rank(str(name).upper()))
 
 
-def count(sets: Any, among: CardsLike | int | None = None) -> Any:
+def count(sets: Sets, among: CardsLike | int | None = None) -> Sets:
     """How many cards each set has, or how many of those in `among`."""
     if among is not None:
         mask = among if isinstance(among, int) else parse(among)
@@ -32,14 +34,14 @@ def count(sets: Any, among: CardsLike | int | None = None) -> Any:
     return np.bitwise_count(sets).astype(np.int8)
 
 
-def holds(sets: Any, cards: CardsLike) -> Any:
+def holds(sets: Sets, cards: CardsLike) -> Sets:
     """Whether each set has all of `cards`."""
     wanted = parse(cards)
     others = wanted & ~JOKERS
     return (sets & others == others) & (count(sets, JOKERS) >= count(wanted & JOKERS))
 
 
-def text(sets: Any) -> Any:
+def text(sets: Sets) -> Sets:
     """Each set as written cards, from the highest."""
     if np.ndim(sets) == 0:
         return cards_text(int(sets))

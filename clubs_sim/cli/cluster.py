@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clubs_sim.inputs.errors import InputError
+
+if TYPE_CHECKING:
+    from clubs_sim.runs.chunks import DaskClient
 
 CONNECT_SECONDS = 10
 
 
 @contextmanager
-def cluster(address: str | None) -> Iterator[Any]:
+def cluster(address: str | None) -> Iterator["DaskClient | None"]:
     """A Dask client, or None without an address."""
     if address is None:
         yield None

@@ -1,21 +1,24 @@
 """Options, which mean the same wherever they apply. Values stay text: the library checks them."""
 
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from clubs_sim.api.rules import load_rules
 from clubs_sim.cards.notation import parse_cards
-from clubs_sim.games import RULES
+from clubs_sim.games import RULES, game_of
 from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model import options as core
 
 Text = str | None
 
+DEFAULT_HANDS = "1e6"
 
-def _option(flag: str, metavar: str | None, meaning: str) -> Any:
+
+def _option(flag: str, metavar: str | None, meaning: str) -> object:
     return typer.Option(flag, metavar=metavar, help=meaning, show_default=False)
 
 
@@ -61,12 +64,12 @@ FirstHand = Annotated[str, _option("--first-hand", "K", "Start at deal K.")]
 def rules_given(
     game: Text, players: Text, settings: list[str] | None, source: Text, deal: Text = None
 ) -> core.Rules:
-    options: dict[str, Any] = {}
+    options: dict[str, object] = {}
     for setting in settings or []:
         name, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, such as players=5, not {quoted(setting)}")
-        options[core.option_name(name)] = value
+        options[option_name(name)] = value
     options |= {
         name: value for name, value in (("game", game), ("players", players)) if value is not None
     }
@@ -87,7 +90,7 @@ def games_given(
     """The game named; else the one that the options or cards imply; else both."""
     if game is not None or source is not None:
         return [rules_given(game, players, settings, source, deal)]
-    names = {core.option_name(setting.partition("=")[0]) for setting in settings or []}
+    names = {option_name(setting.partition("=")[0]) for setting in settings or []}
     games = [name for name, kind in RULES.items() if names <= kind.__dataclass_fields__.keys()]
     if not games:
         known = {
@@ -96,15 +99,15 @@ def games_given(
         }
         games = [max(RULES, key=lambda name: (len(known[name]), _resembles(names, name)))]
     if len(games) > 1 and players is not None:
-        games = [name for name in games if _seats(name, players)] or games
+        games = [name for name in games if players.strip() in map(str, _table_sizes(name))] or games
     if len(games) > 1 and (deal or hand or upcard):
-        games = [_game_of_cards(deal or hand or "", upcard)]
+        games = [_game_of_cards(games, deal or hand or "", upcard)]
     return [rules_given(name, players, settings, None, deal) for name in games]
 
 
-def _seats(game: str, players: str) -> bool:
+def _table_sizes(game: str) -> range:
     fewest, most = RULES[game].__dataclass_fields__["players"].metadata["range"]
-    return players.strip() in map(str, range(fewest, most + 1))
+    return range(fewest, most + 1)
 
 
 def _resembles(names: set[str], game: str) -> int:
@@ -114,13 +117,24 @@ def _resembles(names: set[str], game: str) -> int:
     )
 
 
-def _game_of_cards(deal: str, upcard: Text) -> str:
+def _game_of_cards(games: list[str], deal: str, upcard: Text) -> str:
+    """The game whose hands can hold these cards; then by the upcard; then by the whole hands."""
     seats = [(parse_cards(c.replace("?", " ")).bit_count(), "?" in c) for c in deal.split("/")]
-    if any(named > 5 for named, _ in seats):
-        return "clubs"
-    if upcard or (5, False) in seats:
-        return "dirty-clubs"
-    raise InputError("these cards could be of either game; add --game clubs or --game dirty-clubs")
+
+    def fit(name: str) -> tuple[bool, bool, bool]:
+        rules = load_rules(name, players=_table_sizes(name)[0])
+        piles = game_of(rules).deck.piles(rules)
+        return (
+            all(named <= piles[0].size for named, _ in seats),
+            bool(upcard) and len(piles) > rules.players,
+            (piles[0].size, False) in seats,
+        )
+
+    best, runner_up = sorted(games, key=fit, reverse=True)[:2]
+    if fit(best) == fit(runner_up):
+        choices = " or ".join(f"--game {name}" for name in sorted(games))
+        raise InputError(f"these cards could be of either game; add {choices}")
+    return best
 
 
 def check_numbers(seed: Text, **counts: Text) -> None:

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -12,9 +12,13 @@ from clubs_sim.cli.output import Output
 from clubs_sim.cli.progress import progress_shown
 from clubs_sim.inputs.errors import Interrupted
 
+if TYPE_CHECKING:
+    from clubs_sim.results.checkpoints import Plan
+    from clubs_sim.results.tallied_result import Tallied
+
 
 def run_and_show(
-    plans: Sequence[Any],
+    plans: "Sequence[Plan[Tallied]]",
     output: Output,
     seed: str | None,
     threads: str | None,

@@ -4,17 +4,17 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import typer
 
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.commands.simulate import DEFAULT_HANDS
 from clubs_sim.cli.progress import progress_shown
 from clubs_sim.inputs.errors import InputError, Interrupted
 
 if TYPE_CHECKING:
     from clubs_sim.results.result import Result
+    from clubs_sim.results.run import Run
 
 Named = list[tuple[str, "Result"]]  # each with the name of its file, if it has one
 
@@ -64,7 +64,7 @@ class Source:
             named += [(file, one) for one in (loaded if isinstance(loaded, list) else [loaded])]
         return named
 
-    def _simulated(self, check: Callable[[Named], object]) -> list[Any]:
+    def _simulated(self, check: Callable[[Named], object]) -> "list[Run]":
         opt.check_numbers(self.seed, hands=self.hands)
         chosen = opt.games_given(
             self.game, self.players, self.settings, self.rules, None, None, None
@@ -78,7 +78,7 @@ class Source:
         from clubs_sim.runs.chunks import Workers
 
         starts = [Start.of(parse_deal(game_of(r), r, None, None), None) for r in chosen]
-        hands = self.hands or DEFAULT_HANDS
+        hands = self.hands or opt.DEFAULT_HANDS
         plans = [simulation_plan(start, hands, self.strategy, 0, False) for start in starts]
         check([("", plan(0)[0]) for plan in plans])
         with progress_shown("playing") as progress:

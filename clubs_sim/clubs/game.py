@@ -1,53 +1,23 @@
-"""Clubs, as the protocol that the rest of the package sees."""
+"""Clubs, as the typed parts that the rest of the package sees."""
 
-from typing import Any
+import math
 
 import numpy as np
 
-from clubs_sim.clubs.advice import inference
-from clubs_sim.clubs.play import bids, melds, move_lists, notation, scoring, state, tricks, turns
+from clubs_sim.clubs.advice import candidates, inference
+from clubs_sim.clubs.bid_card import bidding, page
+from clubs_sim.clubs.figures import columns, summary, tables, tallies
+from clubs_sim.clubs.play import bids, jokers, scoring, turns
+from clubs_sim.clubs.play.phases import PHASES
+from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, random, strong
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.model.game import Game, Phase, Pile
+from clubs_sim.model.bid_card import BidCard, CardPage, Effort
+from clubs_sim.model.figures import Figures, Wording
+from clubs_sim.model.game import Game
+from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Twins
+from clubs_sim.model.piles import Pile
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
-
-_CARD_PLAY: dict[str, Any] = {
-    "decision": "play",
-    "foul": tricks.play_foul,
-    "candidates": move_lists.plays,
-    "text": notation.play_text,
-    "parse": notation.parse_play,
-    "expected": "play a card, as in 'play 7H'",
-    "shows_cards": True,
-}
-
-PHASES = (
-    Phase(state.DEALT, bids.pick_up_cards),
-    Phase(
-        state.BID,
-        bids.make_bid,
-        decision="bid",
-        foul=bids.bid_foul,
-        candidates=move_lists.bids,
-        text=notation.bid_text,
-        parse=notation.parse_bid,
-        expected="bid, as in 'bid 2P1T1C'",
-    ),
-    Phase(state.LEAD, tricks.lead, **_CARD_PLAY),
-    Phase(state.FOLLOW, tricks.follow, **_CARD_PLAY),
-    Phase(state.TAKE, tricks.take_trick),
-    Phase(
-        state.MELD,
-        melds.make_meld,
-        decision="meld",
-        foul=melds.meld_foul,
-        candidates=move_lists.melds,
-        text=notation.meld_text,
-        parse=notation.parse_meld,
-        expected="meld, add, give or skip, as in 'meld 6H 6S' or 'add 6 6D'",
-        shows_cards=True,
-    ),
-)
 
 
 def _piles(rules: Clubs) -> list[Pile]:
@@ -55,28 +25,97 @@ def _piles(rules: Clubs) -> list[Pile]:
     return [Pile("dealt", seat, bids.hand_size(rules.players, seat)) for seat in seats]
 
 
-GAME = Game(
+GAME: Game[Clubs, State] = Game(
     module=__name__,
-    layout=state.LAYOUT,
+    layout=LAYOUT,
+    deck=Deck(
+        size=lambda _: DECK_SIZE,
+        piles=_piles,
+        twins=Twins(meant=jokers.meant, disguise=jokers.disguise),
+    ),
     phases=PHASES,
-    ragged=True,
-    deck_size=lambda _: DECK_SIZE,
-    piles=_piles,
     begin_turn=turns.begin_turn,
-    score_seat=scoring.score_seat,
-    review_seat=scoring.review_seat,
-    points_range=scoring.points_range,
+    ragged=True,
+    scoring=Scoring(
+        score_seat=scoring.score_seat,
+        review_seat=scoring.review_seat,
+        points_range=scoring.points_range,
+        sign=1,
+        sides=scoring.sides,
+        first_total=lambda _: 0,
+        goal=lambda rules: rules.target,
+    ),
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
         "strong": strong.PLAYER,
     },
-    infer_start=inference.infer_start,
-    cannot_hold=inference.cannot_hold,
-    said=inference.said,
-    surprise=inference.surprise,
-    sides=scoring.sides,
-    goal=lambda rules: rules.target,
-    total_after=lambda _, progress: progress,
-    score_sign=1,
+    inference=Inference(
+        from_first_move=None,
+        cannot_hold=inference.cannot_hold,
+        said=inference.said,
+        surprise=inference.surprise,
+    ),
+    advice=Advising(
+        candidates=candidates.for_advice,
+        precision=1.0,
+        rollouts=110_000,
+        skipped_bid="bid 0P0T1C",
+        skipped_bid_counts=False,
+        skipped_note="No moves were given, so the earlier seats' bids are taken as unknown.",
+        search_moves=candidates.search_moves,
+        search_samples=candidates.search_samples,
+        guesses_per_sample=3,
+        hand_points=(75.0, 85.0),
+        endgame=math.inf,
+        endgame_weight=0.8,
+    ),
+    figures=Figures(
+        axes=tallies.AXES,
+        tally=tallies.add,
+        tables=tables.tables,
+        findings=summary.findings,
+        sections=summary.sections,
+        columns=columns.columns,
+        categories=columns.CATEGORIES,
+        contract=columns.contract,
+        wording=Wording(
+            points=summary.POINTS,
+            digits=1,
+            score_bin=20,  # scores bunch on multiples of 20, so narrower bins would draw a comb
+            bid_axis="bid",
+            by_bid_title="Scores of the most common bids",
+        ),
+    ),
+    bid_card=BidCard(
+        features=bidding.FEATURES,
+        features_of=bidding.features_of,
+        kinds=bidding.kinds,
+        draw=bidding.draw,
+        allowed=bidding.allowed,
+        moves=bidding.moves,
+        labels=bidding.labels,
+        outcome=bidding.outcome,
+        extra_chance="p_natural_club",
+        effort=Effort(hands=2_400_000, cost=5),
+        checks={"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240},
+        close=1.0,
+        bold=6.0,
+        parse_bid=bidding.parse_bid,
+        as_params=bidding.as_params,
+        decisions={"bid": bidding.bid},
+        page=CardPage(
+            sections=page.sections,
+            notes=page.notes,
+            legend=page.legend,
+            hand_label=page.hand_label,
+            column_label=page.column_label,
+            cell=page.cell,
+            extra_tables=None,
+            sheet_notes=None,
+        ),
+        auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids
+        full=None,
+    ),
+    solver=None,
 )

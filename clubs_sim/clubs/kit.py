@@ -41,7 +41,7 @@ from clubs_sim.clubs.play.melds import (
 from clubs_sim.clubs.play.scoring import most_valuable, ranks_in
 from clubs_sim.clubs.play.state import DECK, NATURALS, WILDS, View, partner_of
 from clubs_sim.clubs.play.tricks import naming
-from clubs_sim.players.scalar import Params
+from clubs_sim.model.arrays import Params
 
 __all__ = [
     "CLUBS", "DIAMONDS", "HEARTS", "JOKERS", "NATURALS", "SKIP", "SPADES", "TWOS", "WILDS",

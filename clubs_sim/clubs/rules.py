@@ -1,7 +1,7 @@
 """The options of Clubs."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.options import Rules, number, switch
@@ -10,7 +10,7 @@ DECK_SIZE = 54
 MAX_BONUS = 1000
 MAX_TRICKS = 1000
 
-PRESETS: dict[str, dict[str, Any]] = {}
+PRESETS: dict[str, dict[str, int]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)

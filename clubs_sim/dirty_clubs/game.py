@@ -1,63 +1,23 @@
-"""Dirty Clubs, as the protocol that the rest of the package sees."""
-
-from typing import Any
+"""Dirty Clubs, as the typed parts that the rest of the package sees."""
 
 import numpy as np
 
-from clubs_sim.cards.notation import each_card
-from clubs_sim.dirty_clubs.advice import inference
-from clubs_sim.dirty_clubs.play import auction, notation, scoring, state, tricks
+from clubs_sim.dirty_clubs.advice import candidates, inference
+from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page
+from clubs_sim.dirty_clubs.figures import columns, summary, tables, tallies
+from clubs_sim.dirty_clubs.play import scoring, tricks
+from clubs_sim.dirty_clubs.play.phases import PHASES
+from clubs_sim.dirty_clubs.play.state import LAYOUT, State
 from clubs_sim.dirty_clubs.players import basic, random, strong
+from clubs_sim.dirty_clubs.players.strong_features import ENDGAME
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.model.game import Game, Phase, Pile
+from clubs_sim.dirty_clubs.solver.problems import best_line
+from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable
+from clubs_sim.model.figures import Figures, Wording
+from clubs_sim.model.game import Game
+from clubs_sim.model.parts import Advising, Deck, Inference, Scoring
+from clubs_sim.model.piles import Pile
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
-
-_CARD_PLAY: dict[str, Any] = {
-    "decision": "play",
-    "foul": tricks.card_foul,
-    "candidates": lambda hand: each_card(hand.hand),
-    "text": notation.card_text,
-    "parse": notation.parse_play,
-    "expected": "play a card, as in 'play JD'",
-    "shows_cards": True,
-}
-
-PHASES = (
-    Phase(state.DEALT, auction.turn_upcard),
-    Phase(
-        state.BID,
-        auction.make_bid,
-        decision="bid",
-        foul=auction.bid_foul,
-        candidates=lambda _: range(HAND_SIZE + 1),
-        text=notation.bid_text,
-        parse=notation.parse_bid,
-        expected="bid or pass, as in 'bid 3'",
-    ),
-    Phase(
-        state.TRUMP,
-        auction.name_trump,
-        decision="trump",
-        foul=auction.trump_foul,
-        candidates=lambda _: range(4),
-        text=notation.trump_text,
-        parse=notation.parse_trump,
-        expected="name trump, as in 'trump H'",
-    ),
-    Phase(
-        state.STAY,
-        auction.stay_or_drop,
-        decision="stay",
-        foul=auction.stay_foul,
-        candidates=lambda _: (1, 0),
-        text=notation.stay_text,
-        parse=notation.parse_stay,
-        expected="stay or drop",
-    ),
-    Phase(state.LEAD, tricks.lead, **_CARD_PLAY),
-    Phase(state.FOLLOW, tricks.follow, **_CARD_PLAY),
-    Phase(state.TAKE, tricks.take_trick),
-)
 
 
 def _piles(rules: DirtyClubs) -> list[Pile]:
@@ -66,28 +26,110 @@ def _piles(rules: DirtyClubs) -> list[Pile]:
     return [*hands, Pile("upcard", 0, 1)]
 
 
-GAME = Game(
+GAME: Game[DirtyClubs, State] = Game(
     module=__name__,
-    layout=state.LAYOUT,
+    layout=LAYOUT,
+    deck=Deck(size=lambda rules: rules.deck, piles=_piles, twins=None),
     phases=PHASES,
-    ragged=False,
-    deck_size=lambda rules: rules.deck,
-    piles=_piles,
     begin_turn=tricks.begin_turn,
-    score_seat=scoring.score_seat,
-    review_seat=scoring.review_seat,
-    points_range=scoring.points_range,
+    ragged=False,
+    scoring=Scoring(
+        score_seat=scoring.score_seat,
+        review_seat=scoring.review_seat,
+        points_range=scoring.points_range,
+        sign=-1,
+        sides=lambda rules: [(seat,) for seat in range(1, rules.players + 1)],
+        first_total=lambda rules: rules.start_score,
+        goal=lambda rules: rules.start_score,
+    ),
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
         "strong": strong.PLAYER,
     },
-    infer_start=inference.infer_start,
-    cannot_hold=inference.cannot_hold,
-    said=inference.said,
-    surprise=inference.surprise,
-    sides=lambda rules: [(seat,) for seat in range(1, rules.players + 1)],
-    goal=lambda rules: rules.start_score,
-    total_after=scoring.total_after,
-    score_sign=-1,
+    inference=Inference(
+        from_first_move=inference.from_first_move,
+        cannot_hold=inference.cannot_hold,
+        said=inference.said,
+        surprise=inference.surprise,
+    ),
+    advice=Advising(
+        candidates=candidates.for_advice,
+        precision=0.02,
+        rollouts=600_000,
+        skipped_bid="pass",
+        skipped_bid_counts=True,
+        skipped_note="No moves were given, so the earlier seats are taken to have passed.",
+        search_moves=candidates.search_moves,
+        search_samples=candidates.search_samples,
+        guesses_per_sample=4,
+        hand_points=(1.3, 1.6),
+        endgame=ENDGAME,
+        endgame_weight=0.5,
+    ),
+    figures=Figures(
+        axes=tallies.AXES,
+        tally=tallies.add,
+        tables=tables.tables,
+        findings=summary.findings,
+        sections=summary.sections,
+        columns=columns.columns,
+        categories=columns.CATEGORIES,
+        contract=columns.contract,
+        wording=Wording(
+            points=summary.POINTS,
+            digits=2,
+            score_bin=1,
+            bid_axis="winning bid, in tricks",
+            by_bid_title="The bidder's score by bid",
+        ),
+    ),
+    bid_card=BidCard(
+        features=bidding.FEATURES,
+        features_of=bidding.features_of,
+        kinds=bidding.kinds,
+        draw=bidding.draw,
+        allowed=bidding.allowed,
+        moves=bidding.moves,
+        labels=bidding.labels,
+        outcome=bidding.outcome,
+        extra_chance="p_bidder",
+        effort=Effort(hands=7_000_000, cost=11),
+        checks={"hands": 200_000, "games": 40_000, "deals": 640, "samples": 480},
+        close=0.03,
+        bold=0.3,
+        parse_bid=bidding.parse_bid,
+        as_params=bidding.as_params,
+        decisions={"bid": bidding.bid, "trump": bidding.trump},
+        page=CardPage(
+            sections=page.sections,
+            notes=page.notes,
+            legend=page.legend,
+            hand_label=page.hand_label,
+            column_label=page.column_label,
+            cell=page.cell,
+            extra_tables=page.extra_tables,
+            sheet_notes=page.sheet_notes,
+        ),
+        auction=Auction(
+            levels=bidding.BIDS,
+            to_beat=bidding.to_beat,
+            deals_for=bidding.deals_for,
+            timid=bidding.timid,
+            expected=bidding.expected,
+            suit=bidding.best_suit,
+        ),
+        full=FullTable(
+            effort=Effort(hands=450_000_000, cost=7),
+            hands=full_table.folded_hands,
+            shortlist=full_table.shortlist,
+            labels=full_table.labels,
+            finished=full_table.finished,
+            rows_for=full_table.rows_for,
+            first_gap=full_table.first_gap,
+            as_params=full_table.as_params,
+            decisions={"bid": full_table.bid, "trump": full_table.trump},
+        ),
+    ),
+    solver=best_line,
 )

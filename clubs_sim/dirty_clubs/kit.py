@@ -36,7 +36,7 @@ from clubs_sim.dirty_clubs.play.ranking import (
 )
 from clubs_sim.dirty_clubs.play.state import PASS, View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
-from clubs_sim.players.scalar import Params
+from clubs_sim.model.arrays import Params
 
 __all__ = [
     "ACES", "CLUBS", "DIAMONDS", "HEARTS", "JACKS", "KINGS", "PASS", "QUEENS", "SPADES", "TENS",

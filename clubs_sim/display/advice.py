@@ -1,18 +1,17 @@
 """Advice in words and tables."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
-from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
 
 Tables = Mapping[str, pd.DataFrame]
 
 _MOVES_SHOWN, _SPREADS_SHOWN, _MOST_TRICKS = 10, 3, 6
 
 
-def _name(row: Mapping[str, Any]) -> str:
+def _name(row: Row) -> str:
     return (
         f"{row['move']} in {row['trump']}"
         if isinstance(row.get("trump"), str)
@@ -51,7 +50,7 @@ def advice_sections(tables: Tables, digits: int, unit: str) -> list[Section]:
             }
         )
     more = len(moves) - len(shown)
-    spreads: dict[str, dict[str, Any]] = {_name(row): {} for row in moves[:_SPREADS_SHOWN]}
+    spreads: dict[str, Row] = {_name(row): {} for row in moves[:_SPREADS_SHOWN]}
     for row in rows_of(tables["tricks"]):
         if _name(row) in spreads:
             column = f"{_MOST_TRICKS}+" if row["tricks"] >= _MOST_TRICKS else str(row["tricks"])

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from clubs_sim.display.drawing import WHISKERS, bars, finish, legend, line_style
+from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
 from clubs_sim.display.page import quantiles
 
 _MOST_BINS, _MOST_BARS, _MOST_TICKS = 110, 100, 16
@@ -53,7 +53,8 @@ def draw_distributions(
     width = bin_width(high - low, grain)
     bins = np.arange(low // width, high // width + 1)
     as_bars = width == 1 and len(bins) * len(series) <= _MOST_BARS
-    handles, left_off, whiskers = [], 0.0, False
+    handles: list[Handle] = []
+    left_off, whiskers = 0.0, False
     for place, one in enumerate(series):
         counts = one.counts["count"].groupby(one.counts["value"] // width).sum()
         shares = counts.reindex(bins, fill_value=0) / counts.sum()

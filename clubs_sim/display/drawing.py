@@ -5,9 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
+from numpy.typing import ArrayLike
 
 from clubs_sim.display.lettering import LEADING, PLAIN, room, width_of, wrapped
+
+Handle = Artist | BarContainer  # what a legend's entry stands for
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
@@ -25,8 +30,14 @@ def line_style(place: int) -> dict[str, Any]:
 
 
 def bars(
-    ax: Axes, x: Any, rows: pd.DataFrame, name: str, scale: float = 1, place: int = 0, of: int = 1
-) -> Any:
+    ax: Axes,
+    x: ArrayLike,
+    rows: pd.DataFrame,
+    name: str,
+    scale: float = 1,
+    place: int = 0,
+    of: int = 1,
+) -> BarContainer:
     """One of `of` series of bars, side by side about each x, with the interval if there is one."""
     width, heights = 0.8 / of, scale * rows[name].to_numpy(float)
     centres = np.asarray(x, float) + width * (place - (of - 1) / 2)
@@ -39,7 +50,7 @@ def bars(
     return drawn
 
 
-def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
     """Inside the axes, so that no layout can clip it, and above the data, so that it hides none."""
     if not handles:
         return

@@ -1,35 +1,47 @@
 """Figures that need no display, and their bytes."""
 
 import io
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.gridspec import GridSpec
 
-Plot = Callable[..., Any]  # takes `ax=`
+from clubs_sim.display.page import Plot
+from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, explained, file_kind, write_atomically
 
 CARD = "card"  # the name of the one plot that takes a whole sheet
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
-SHEET_MARGINS: dict[str, Any] = {"left": 0.06, "right": 0.94, "bottom": 0.05, "top": 0.95}
 
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def figure_options(name: str, across: int = 1, down: int = 1) -> dict[str, Any]:
-    """The size and layout of a figure for so many panels of the plot with this name."""
+def _laid_out(figure: Figure, name: str, across: int = 1, down: int = 1) -> GridSpec:
+    """Size a figure for so many panels of the plot with this name, and give their places."""
     width, height = SHEET_INCHES if name == CARD else CHART_INCHES
-    layout = "none" if name == CARD else "constrained"
-    return {"figsize": (width * across, height * down), "layout": layout}
+    figure.set_size_inches(width * across, height * down)
+    figure.set_layout_engine("none" if name == CARD else "constrained")
+    if name == CARD:
+        return figure.add_gridspec(down, across, left=0.06, right=0.94, bottom=0.05, top=0.95)
+    return figure.add_gridspec(down, across)
+
+
+def axes_for(ax: Axes | None, name: str = "") -> Axes:
+    """The caller's axes, or those of a new pyplot figure."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    figure = pyplot.figure()
+    return figure.add_subplot(_laid_out(figure, name)[0])
 
 
 def figure_of(panels: Sequence[tuple[str, Plot]]) -> Figure:
     """Named plots, two abreast. It is unknown to pyplot, so there is nothing to close."""
-    name = CARD if any(name == CARD for name, _ in panels) else ""
-    across, down = min(len(panels), 2), -(-len(panels) // 2)
-    figure = Figure(**figure_options(name, across, down))
-    places = figure.add_gridspec(down, across, **(SHEET_MARGINS if name == CARD else {}))
+    figure, name = Figure(), CARD if any(name == CARD for name, _ in panels) else ""
+    places = _laid_out(figure, name, min(len(panels), 2), -(-len(panels) // 2))
     for place, (_, plot) in enumerate(panels):
         plot(ax=figure.add_subplot(places[place]))
     return figure
@@ -41,3 +53,9 @@ def figure_bytes(figure: Figure, form: str) -> bytes:
     with rc_context({"svg.hashsalt": "clubs-sim", "savefig.bbox": "standard", "pdf.fonttype": 42}):
         figure.savefig(out, format=form, dpi=180, metadata=_UNDATED[form])
     return out.getvalue()
+
+
+def save_figure(figure: Figure, path: PathLike) -> None:
+    content = figure_bytes(figure, file_kind(path, PICTURE_KINDS)[1:])
+    with explained("write", path):
+        write_atomically(path, content)

@@ -1,17 +1,17 @@
 """Pages as HTML: a fragment for notebooks, or one document that needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import jinja2
 
-from clubs_sim.display.page import Page
+from clubs_sim.display.page import Page, Plot
 from clubs_sim.display.text import printable
 
-Item = tuple[Page, Mapping[str, Callable[..., Any]], str]  # with its plots and its command
+Item = tuple[Page, Mapping[str, Plot], str]  # with its plots and its command
 
 
 @cache
@@ -39,7 +39,7 @@ def document(items: Sequence[Item]) -> str:
     return str(_macros().document(parts))
 
 
-def _picture(name: str, plot: Callable[..., Any]) -> dict[str, Any]:
+def _picture(name: str, plot: Plot) -> dict[str, object]:
     from clubs_sim.display.figures import CARD, figure_bytes, figure_of  # fragments need no plots
 
     figure = figure_of([(name, plot)])

@@ -1,11 +1,10 @@
 """A match in words and tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
-from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
 
 Sides = Sequence[tuple[int, ...]]
 Tables = Mapping[str, pd.DataFrame]
@@ -21,13 +20,13 @@ def _names(tables: Tables, sides: Sides) -> dict[int, str]:
     return names
 
 
-def _gaps(tables: Tables, names: Mapping[int, str]) -> list[dict[str, Any]]:
+def _gaps(tables: Tables, names: Mapping[int, str]) -> list[Row]:
     return [
         r for r in rows_of(tables["differences"]) if r["player"] in names and r["against"] in names
     ]
 
 
-def _verdict(row: Mapping[str, Any], measure: str, names: Mapping[int, str], digits: int) -> str:
+def _verdict(row: Row, measure: str, names: Mapping[int, str], digits: int) -> str:
     ahead, behind = names[row["player"]], names[row["against"]]
     if row[measure] < 0:
         ahead, behind = behind, ahead
@@ -73,7 +72,7 @@ def match_sections(tables: Tables, sides: Sides, digits: int, unit: str) -> list
         if row["player"] in names
     ]
 
-    def marked(row: Mapping[str, Any], measure: str, text: str) -> str:
+    def marked(row: Row, measure: str, text: str) -> str:
         return f"{text} {'settled' if row[f'{measure}_settled'] else '   open'}"
 
     gaps = [

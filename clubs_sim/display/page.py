@@ -1,11 +1,20 @@
 """What a result has to say to a person, before it is laid out as text, Markdown or HTML."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Row = dict[str, Any]  # of a table or of JSON, whose values have no static type
+
+
+class Plot(Protocol):
+    def __call__(self, *, ax: "Axes") -> "Axes": ...
 
 
 @dataclass(frozen=True)
@@ -24,23 +33,23 @@ class Page:
     notes: list[str] = field(default_factory=list)
 
 
-def rows_of(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    return table.to_dict("records")
+def rows_of(table: pd.DataFrame) -> list[Row]:
+    return cast(list[Row], table.to_dict("records"))
 
 
-def text_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
+def text_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:
     return pd.DataFrame([{name: str(cell) for name, cell in row.items()} for row in rows]).fillna(
         ""
     )
 
 
-def estimate(row: Mapping[Any, Any], name: str, digits: int = 2, sign: str = "") -> str:
+def estimate(row: Row, name: str, digits: int = 2, sign: str = "") -> str:
     """A figure with its interval: `1.25 ±0.02`, or `1.25 (0.40 to 1.30)` if that is lopsided."""
     value, low, high = (row[name + end] for end in ("", "_low", "_high"))
     return _with_interval(value, low, high, digits, sign, "")
 
 
-def percent(row: Mapping[Any, Any], name: str, digits: int = 1, sign: str = "") -> str:
+def percent(row: Row, name: str, digits: int = 1, sign: str = "") -> str:
     value, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
     return _with_interval(value, low, high, digits, sign, "%")
 

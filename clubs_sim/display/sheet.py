@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from numpy.typing import NDArray
 
 from clubs_sim.display.lettering import LEADING, PLAIN, legible, room, width_of, wrapped
 from clubs_sim.display.sheet_content import Grid
@@ -34,7 +35,9 @@ class _Pen:
             self.write(0, self.y + LEADING * size / 2, line, size, weight=700 if bold else 400)
             self.y += LEADING * size
 
-    def boxes(self, corners: list[Any], width: float, height: float, **style: Any) -> None:
+    def boxes(
+        self, corners: list[tuple[float, float]], width: float, height: float, **style: Any
+    ) -> None:
         outline = np.array([(0, 0), (width, 0), (width, height), (0, height)])
         shapes = [outline + corner for corner in corners]
         self.ax.add_collection(PolyCollection(shapes, clip_on=False, **style), autolim=False)
@@ -60,7 +63,7 @@ def draw_card(ax: Axes, grid: Grid) -> Axes:
     return ax
 
 
-def _legend(pen: _Pen, labels: list[str], colours: Any, size: float) -> None:
+def _legend(pen: _Pen, labels: list[str], colours: NDArray[np.float64], size: float) -> None:
     x, pen.y = 0.0, pen.y + size
     for label, colour in zip(labels, colours, strict=True):
         needed = size * (2 + width_of(label))
@@ -72,7 +75,7 @@ def _legend(pen: _Pen, labels: list[str], colours: Any, size: float) -> None:
     pen.y += 2 * size
 
 
-def _cells(pen: _Pen, grid: Grid, colours: Any, height: float) -> None:
+def _cells(pen: _Pen, grid: Grid, colours: NDArray[np.float64], height: float) -> None:
     names, texts = [str(name) for name in grid.cells.index], grid.cells.fillna("").to_numpy(str)
     columns = [c if isinstance(c, tuple) else (c, "") for c in grid.cells.columns]
     labels, levels = [str(label) for _, label in columns], grid.levels.to_numpy(int)

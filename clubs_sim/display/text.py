@@ -4,7 +4,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clubs_sim.display.page import Page, Section
+from clubs_sim.display.page import Page, Row, Section
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
@@ -120,7 +120,7 @@ def _escaped(text: str) -> str:
 
 
 def markdown_table(table: pd.DataFrame) -> str:
-    def line(cells: Any) -> str:
+    def line(cells: Iterable[object]) -> str:
         return "| " + " | ".join(_escaped(str(cell)) for cell in cells) + " |"
 
     rule = "| --- |" + " ---: |" * (len(table.columns) - 1)
@@ -136,7 +136,7 @@ def to_markdown(page: Page) -> str:
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    def cell(value: Any) -> Any:
+    def cell(value: object) -> object:
         if isinstance(value, list):
             # In brackets, a list of numbers is taken for neither a date nor a formula.
             is_text = any(isinstance(item, str) for item in value)
@@ -154,10 +154,10 @@ def to_csv(table: pd.DataFrame) -> str:
     return table.assign(**texts).to_csv(index=False, lineterminator="\n", float_format="%.8g")
 
 
-def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+def to_records(table: pd.DataFrame) -> list[Row]:
     """Rows that are valid JSON. Figures are rounded, so that no last bit differs by machine."""
 
-    def plain(value: Any) -> Any:
+    def plain(value: object) -> object:
         if isinstance(value, float):
             return float(f"{value:.10g}") if math.isfinite(value) else None
         return None if value is pd.NA else value
@@ -165,7 +165,7 @@ def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [{str(k): plain(v) for k, v in row.items()} for row in table.to_dict("records")]
 
 
-def from_records(rows: list[dict[str, Any]], columns: list[str] | None) -> pd.DataFrame:
+def from_records(rows: Sequence[object], columns: list[str]) -> pd.DataFrame:
     """JSON's null is a missing figure in a column of figures, and None in one of text."""
     table = pd.DataFrame(rows, columns=columns, dtype=object)
     figures = [

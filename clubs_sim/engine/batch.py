@@ -2,17 +2,15 @@
 
 import ctypes
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.arrays import Ints, Words
 from clubs_sim.model.chance import WORD
 from clubs_sim.model.layout import LANES, ROW_LENGTH, Layout
 from clubs_sim.model.state import HandState
-
-Ints = NDArray[np.int64]
 
 BATCH_HANDS = 16_384  # large enough to hide Python's share, small enough to stay in cache
 _CACHE_LINE = 64
@@ -32,7 +30,7 @@ class Batch:
         memory = np.empty(length + _CACHE_LINE, np.uint8)
         start = -memory.ctypes.data % _CACHE_LINE
         self.address = memory.ctypes.data + start
-        self.words: NDArray[Any] = (
+        self.words: Words = (
             memory[start : start + length].view(f"u{layout.word_bits // 8}").reshape(shape)
         )
 
@@ -55,8 +53,8 @@ class Batch:
     def at(cls, layout: Layout, address: int, size: int) -> "Batch":
         """The block that a block function was called with."""
         batch = cls.__new__(cls)
-        word: Any = ctypes.c_uint32 if layout.word_bits == 32 else ctypes.c_uint64
-        words = np.frombuffer((word * (layout.rows * ROW_LENGTH)).from_address(address), word)
+        memory = ctypes.c_char * (layout.rows * ROW_LENGTH * layout.word_bits // 8)
+        words = np.frombuffer(memoryview(memory.from_address(address)), f"u{layout.word_bits // 8}")
         batch.layout, batch.size, batch.address = layout, size, address
         batch.words = words.reshape(1, layout.rows, ROW_LENGTH)
         batch.players = int(batch.words[0, 0, layout.places["players"]])
@@ -72,7 +70,7 @@ class Batch:
         _gather(words, lanes, batch.words, batch.layout.playing_rows)
         return batch
 
-    def fill(self, encoded: NDArray[Any], first: int) -> None:
+    def fill(self, encoded: Words, first: int) -> None:
         places = self.layout.places
         _fill(self.words, self.size, encoded, first, places["index_low"], places["phase"])
 
@@ -113,7 +111,7 @@ class Batch:
                 padded = others | padded << shift
             row[:] = padded.reshape(row.shape)
 
-    def _row(self, name: str, seat: int) -> NDArray[Any]:
+    def _row(self, name: str, seat: int) -> Words:
         offset = 0 if self.layout.fields[name].bits else max(seat - 1, 0)
         return self.words[:, self.layout.places[name] + offset, :LANES]
 
@@ -125,12 +123,12 @@ class Batch:
     def indexes(self, values: Ints) -> None:
         self["index_high"], self["index_low"] = values >> 32, values & WORD
 
-    def state(self, lane: int) -> Any:
+    def state(self, lane: int) -> HandState:
         """One hand as a Python object."""
         return decode(self.layout, self.words[lane // LANES], lane % LANES)
 
 
-def encode(layout: Layout, state: HandState) -> NDArray[Any]:
+def encode(layout: Layout, state: HandState) -> Words:
     """A hand as two lines of words: its shared fields, and its lane."""
     words = [[0] * layout.rows, [0] * layout.rows]
     for name, field in layout.fields.items():
@@ -144,7 +142,7 @@ def encode(layout: Layout, state: HandState) -> NDArray[Any]:
     return np.array(words, np.int64).astype(f"u{layout.word_bits // 8}")
 
 
-def decode(layout: Layout, block: NDArray[Any], lane: int) -> Any:
+def decode(layout: Layout, block: Words, lane: int) -> HandState:
     state, words, sign = layout.state(), block[:, lane].tolist(), 1 << layout.word_bits - 1
     for name, field in layout.fields.items():
         place = layout.places[name]
@@ -175,9 +173,9 @@ def blocks_in(size: int) -> int:
 
 @kernel
 def _fill(
-    words: NDArray[Any],
+    words: Words,
     size: int,
-    encoded: NDArray[Any],
+    encoded: Words,
     first: int,
     index_row: int,
     phase_row: int,
@@ -198,7 +196,7 @@ def _fill(
 
 
 @kernel
-def _gather(source: NDArray[Any], lanes: Ints, target: NDArray[Any], playing_rows: int) -> None:
+def _gather(source: Words, lanes: Ints, target: Words, playing_rows: int) -> None:
     rows = target.shape[1]
     for number in range(len(target)):
         used = lanes_in(number, len(lanes))

@@ -1,18 +1,18 @@
 """Dealing in lanes: draw a Lehmer code, and decode it with byte compares alone."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import bit_count, bottom_bit
-from clubs_sim.engine.batch import Batch, Ints, blocks_in, encode
+from clubs_sim.engine.batch import Batch, blocks_in, encode
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.arrays import Ints, Words
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.chance import Purpose, deal_bits, seeded
-from clubs_sim.model.game import Game, Pile, pile_cards
+from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES, Layout
 from clubs_sim.model.options import Rules
+from clubs_sim.model.piles import Pile, pile_cards
 from clubs_sim.model.state import HandState
 
 Bytes = NDArray[np.uint8]
@@ -33,11 +33,11 @@ class Dealer:
     """Deals the unknown cards of hands like `state`: the same number known, pile by pile."""
 
     def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
-        piles, layout = game.piles(rules), game.layout
+        piles, layout = game.deck.piles(rules), game.layout
         held = [bit_count(pile_cards(state, pile)) for pile in piles]
         self._rows = np.array([pile_row(layout, pile) for pile in piles])
         self._targets = np.repeat(self._rows, np.array([pile.size for pile in piles]) - held)
-        self._deck, self._known = game.deck_size(rules), sum(held)
+        self._deck, self._known = game.deck.size(rules), sum(held)
         self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
 
     @classmethod
@@ -63,7 +63,7 @@ class Dealer:
 
 @kernel
 def _deal(
-    batch: Any, size: int, words: NDArray[Any], rows: Ints, targets: Ints, deck: int, known: int
+    batch: Batch, size: int, words: Words, rows: Ints, targets: Ints, deck: int, known: int
 ) -> None:
     draws = np.empty((_MOST_DRAWS + 1, LANES), np.uint8)
     spare = np.empty((2, LANES), np.int64)
@@ -105,7 +105,7 @@ def _step_over(draws: Bytes, taken: int, first: int, stop: int) -> None:
 
 
 def _step_over_known(
-    block: NDArray[Any], rows: Ints, known: int, draws: Bytes, cards: int, held: Ints
+    block: Words, rows: Ints, known: int, draws: Bytes, cards: int, held: Ints
 ) -> None:
     for lane in range(LANES):
         held[lane] = 0

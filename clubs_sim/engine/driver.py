@@ -4,13 +4,11 @@
 policy in that phase: the players who use it, its block function, and that function's two integers.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from clubs_sim.engine.batch import Ints, blocks_in, lanes_in
+from clubs_sim.engine.batch import Batch, blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.arrays import Ints, Words
 from clubs_sim.model.blocks import Block, block_at, call
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.state import FOUL, OVER, HandState
@@ -50,7 +48,7 @@ def _cycle(block: Block[HandState], lanes: int, steps: Ints, summon: int, calls:
 
 
 @kernel
-def each_block(batch: Any, size: int, function: int, first: int, second: int) -> int:
+def each_block(batch: Batch, size: int, function: int, first: int, second: int) -> int:
     """Run one block function over a batch. Returns its results, merged bit by bit."""
     results = 0
     for number in range(blocks_in(size)):
@@ -59,7 +57,7 @@ def each_block(batch: Any, size: int, function: int, first: int, second: int) ->
 
 
 @kernel
-def play_in_place(batch: Any, size: int, steps: Ints, summon: int, calls: Ints) -> bool:
+def play_in_place(batch: Batch, size: int, steps: Ints, summon: int, calls: Ints) -> bool:
     """Play every hand to its end. Returns False at the first illegal move."""
     for number in range(blocks_in(size)):
         block, lanes = block_at(batch, number), lanes_in(number, size)
@@ -73,18 +71,18 @@ def play_in_place(batch: Any, size: int, steps: Ints, summon: int, calls: Ints) 
 
 @kernel
 def play_pooled(
-    batch: Any,
+    batch: Batch,
     size: int,
     steps: Ints,
     summon: int,
     calls: Ints,
-    words: NDArray[Any],
-    pool: Any,
-    pooled: NDArray[Any],
+    words: Words,
+    pool_batch: Batch,
+    pooled: Words,
     rows: int,
 ) -> bool:
     """The same, for hands of uneven length: they pass through one block that is kept full."""
-    homes = np.empty(LANES, np.int64)
+    pool, homes = block_at(pool_batch, 0), np.empty(LANES, np.int64)
     live = upcoming = 0
     while True:
         while live < LANES and upcoming < size:
@@ -113,10 +111,10 @@ def play_pooled(
 
 
 def _move_lane(
-    source: NDArray[Any],
+    source: Words,
     block: int,
     lane: int,
-    target: NDArray[Any],
+    target: Words,
     to_block: int,
     to: int,
     rows: int,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from clubs_sim.engine.kernel import block_function
 from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.inputs.errors import StrategyError
-from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
+from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
-from clubs_sim.model.state import FOUL, INVALID
+from clubs_sim.model.state import FOUL, INVALID, HandState
 from clubs_sim.model.views import view_from
 
 
@@ -33,8 +34,8 @@ def _stages_of(game: Game) -> _Stages:
     others = (
         stages.summon,
         stages.refreshing(game.begin_turn),
-        stages.seat_by_seat(game.score_seat),
-        stages.seat_by_seat(game.review_seat),
+        stages.seat_by_seat(game.scoring.score_seat),
+        stages.seat_by_seat(game.scoring.review_seat),
     )
     steps = tuple(block_function(stages.stepping(phase), game.layout) for phase in game.phases)
     return _Stages(steps, *(block_function(function, game.layout) for function in others))
@@ -52,12 +53,14 @@ class Engine:
             users = sum(seat_bit(n) for n, each in enumerate(players, 1) if each is player)
             for number, phase in enumerate(game.phases):
                 if phase.decision:
-                    policy = self._policies[player, phase] = player.policy(game, rules, phase)
+                    policy = self._policies[player, phase] = player.policy(
+                        game.layout, rules, phase
+                    )
                     self._add_call(number, line, users, policy)
         self._stages = _stages_of(game)
         self._steps = np.array(self._stages.steps)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.game, self.rules, self.players)
 
     def _add_call(self, phase: int, line: int, users: int, policy: Policy) -> None:
@@ -89,6 +92,16 @@ class Engine:
         if phases & FOUL:
             self.refuse(batch)
         return phases
+
+    def usual_move(self, state: HandState) -> int:
+        """The move that its player makes in one hand, checked."""
+        batch = Batch.of_each(self.game.layout, [state])
+        phase = self.game.phase_by_flag[state.phase]
+        self.refresh(batch)
+        self.ask(batch, phase)
+        move = int(batch["move"][0])
+        self.step(batch, phase)
+        return move
 
     def turns(self, batch: Batch) -> Iterator[Phase]:
         """Play on, pausing before each decision. The caller must `ask`, or set `move` itself."""
@@ -132,7 +145,6 @@ class Engine:
                 move = policy.rerun(view_from(self.game, state))
             except Exception as error:
                 raise StrategyError(f"{context} raised {raised_at(error)}") from error
-        assert phase.foul is not None
         reason = phase.foul(state, move).format_map(vars(state)) or "it failed when compiled"
         raise StrategyError(
             f"{context}{policy.source} chose '{phase.text(move)}', which is illegal: {reason}"

@@ -6,28 +6,25 @@ can call any of them through one kind of pointer.
 
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
-from clubs_sim.cards.bits import fair, narrow, where
+from clubs_sim.cards.bits import narrow, where
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.engine.compiler.code_scan import has_loop
 from clubs_sim.model.blocks import Block, attempt, floats_at, only_if, scratch, view_of
-from clubs_sim.model.game import Phase
 from clubs_sim.model.layout import LANES, whole_strips
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.player import Decision
 from clubs_sim.model.state import ASKED, FOUL, INVALID, UNDECIDED, HandState
 
 BlockFunction = Callable[[Block[HandState], int, int, int], int]
 
 
-def _never_foul(state: HandState, move: int) -> str:
-    return fair()
-
-
 def stepping(phase: Phase) -> BlockFunction:
     """Check and make the move of each lane in `phase`. Returns the phases that lanes are now in."""
-    flag, apply, foul = phase.flag, phase.apply, phase.foul or _never_foul
+    flag, apply, foul = phase.flag, phase.apply, phase.foul
     moves = int(bool(phase.decision))
 
     def step(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
@@ -48,7 +45,7 @@ def stepping(phase: Phase) -> BlockFunction:
     return step
 
 
-def refreshing(begin_turn: Callable[[Any], None]) -> BlockFunction:
+def refreshing(begin_turn: Callable[[HandState], None]) -> BlockFunction:
     """Bring each mover's hand up to date after a deal."""
 
     def refresh(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
@@ -60,7 +57,7 @@ def refreshing(begin_turn: Callable[[Any], None]) -> BlockFunction:
     return refresh
 
 
-def seat_by_seat(rule: Callable[[Any, int], None]) -> BlockFunction:
+def seat_by_seat(rule: Callable[[HandState, int], None]) -> BlockFunction:
     def each_seat(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
         for seat in range(1, block[0].players + 1):
             for lane in range(whole_strips(lanes)):
@@ -83,7 +80,7 @@ def summon(block: Block[HandState], lanes: int, flag: int, players: int) -> int:
     return anyone
 
 
-def deciding(choose: Callable[..., Any], word_bits: int) -> BlockFunction:
+def deciding(choose: Decision, word_bits: int) -> BlockFunction:
     """Ask a strategy's scalar function in each summoned lane."""
     spare_bits, move_type = (32, np.uint32) if word_bits == 32 else (63, np.int64)
     # Without a loop, a function can do no harm in the other lanes, and is quicker unguarded.

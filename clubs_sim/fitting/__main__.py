@@ -15,10 +15,10 @@ from clubs_sim.players.network import Weights
 def fit(game: str, updates: int = 60, seed: int = 2**40, out: Path | None = None) -> None:
     """Fit every kind of table, with `updates` in each round, and replace the shipped weights."""
     chosen = game_named(game)
-    strong, school = chosen.part("strategies.strong"), School(chosen, seed)
+    school = School(chosen, seed)
     weights: dict[str, Weights] = {}
     first_learners = None
-    for table in strong.FITTED_TABLES:
+    for table in school.strong.tables:
         if first_learners:
             school.learners = copy.deepcopy(first_learners)
         for number, result in enumerate(
@@ -30,7 +30,7 @@ def fit(game: str, updates: int = 60, seed: int = 2**40, out: Path | None = None
         name = result.player.table_of(table)
         weights |= {f"{name}.{menu}": each for menu, each in result.player.trial_weights.items()}
         first_learners = first_learners or copy.deepcopy(school.learners)
-        save_weights(out or strong.PLAYER.file, weights)
+        save_weights(out or school.strong.file, weights)
 
 
 if __name__ == "__main__":

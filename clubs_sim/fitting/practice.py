@@ -1,25 +1,27 @@
 """Practice: play hands, stop at some decisions, and play out every candidate on the same cards."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.advice.hand_value import worth_to
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.engine.layers import store_column
 from clubs_sim.fitting.learner import Floats
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import block_at, scratch, view_of
 from clubs_sim.model.chance import seeded
-from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES, STRIP
 from clubs_sim.model.options import Rules
+from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import INVALID, UNDECIDED
 from clubs_sim.players.fitted import FittedPlayer
 from clubs_sim.players.network import MOST_ROWS, Menu
@@ -35,10 +37,10 @@ class Lesson(NamedTuple):
 
 
 @cache
-def _describer(menu: Menu) -> Any:
+def _describer(menu: Menu) -> Callable[[Batch, Ints, Ints], None]:
     describe, finish = menu.describe, menu.finish
 
-    def describe_all(batch: Any, features: Ints, candidates: Ints) -> None:
+    def describe_all(batch: Batch, features: Ints, candidates: Ints) -> None:
         counted, offered = scratch(_CELLS, np.int64), scratch(_CELLS, np.int64)
         for hand in range(len(features)):
             view = view_of(block_at(batch, hand // LANES)[hand % LANES])
@@ -69,7 +71,7 @@ def practise(
     batch = Dealer(game, rules, state).deal(0, hands)
     if chance.random() < _IN_GAME:
         batch["in_game"] = 1
-        batch["totals"] = game.total_after(rules, _random_progress(game, rules, hands, chance))
+        batch["totals"] = game.totals_at(rules, _random_progress(game, rules, hands, chance))
     stops: dict[Phase, list[Batch]] = {}
     for phase in engine.turns(batch):
         choosing = (batch["phase"] == phase.flag) & (batch["move"] == UNDECIDED)
@@ -91,7 +93,7 @@ def practise(
 
 def _random_progress(game: Game, rules: Rules, hands: int, chance: np.random.Generator) -> Ints:
     """Each seat's own points at some moment of a game that is not yet won."""
-    goal, side_size = game.goal(rules), len(game.sides(rules)[0])
+    goal, side_size = game.scoring.goal(rules), len(game.scoring.sides(rules)[0])
     best = chance.random((hands, 1)) * goal
     gaps = chance.normal(size=(hands, rules.players)) * 0.33 * np.sqrt(best * goal)
     return np.asarray((best + gaps - gaps.max(axis=1, keepdims=True)) / side_size, np.int64)

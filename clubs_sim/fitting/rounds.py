@@ -36,7 +36,9 @@ class School:
 
     def __init__(self, game: Game, seed: int) -> None:
         self._game, self._chance = game, np.random.default_rng(seed)
-        self._strong = game.part("strategies.strong")
+        strong = game.players["strong"]
+        assert isinstance(strong, FittedPlayer)
+        self.strong: FittedPlayer = strong
         self.learners: dict[str, Learner] = {}
 
     def rounds(self, table: Rules, updates: int) -> Iterator[Round]:
@@ -57,14 +59,14 @@ class School:
 
     def _pupil(self) -> FittedPlayer:
         weights = {name: learner.rounded() for name, learner in self.learners.items()}
-        pupil: FittedPlayer = replace(self._strong.PLAYER, trial_weights=weights)
+        pupil: FittedPlayer = replace(self.strong, trial_weights=weights)
         return pupil
 
     def _lessons(self, table: Rules) -> Iterator[Lesson]:
         pupil, basic = self._pupil(), self._game.players["basic"]
         model = pupil if len(self.learners) == len(pupil.menus) else basic
         for _ in range(_SITTINGS):
-            rules = self._strong.practice_rules(table, self._chance)
+            rules = self.strong.practice_rules(table, self._chance)
             seats = list(range(1, rules.players + 1))
             if self._chance.random() < _MIXED:
                 seats = self._chance.permutation(seats)[

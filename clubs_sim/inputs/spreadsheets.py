@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import PathLike, read_lines
-from clubs_sim.model.options import option_name
+from clubs_sim.inputs.names import option_name
 
-Row = dict[str, str]
+Cells = dict[str, str]
 
 MAX_ROWS = 10_000_000
 _MOST_TITLE_LINES = 50
@@ -29,7 +29,7 @@ def _header(
     return None
 
 
-def read_sheet(path: PathLike, needed: Sequence[str]) -> Iterator[tuple[int, Row]]:
+def read_sheet(path: PathLike, needed: Sequence[str]) -> Iterator[tuple[int, Cells]]:
     """Each row below the header that has the `needed` columns, with its line number."""
     lines = read_lines(path)
     if (header := _header(lines, needed)) is None:

@@ -1,16 +1,17 @@
 """Operations on blocks of hands. `engine.compiler` gives them their meaning in compiled code."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn, Protocol, TypeVar, cast
+from typing import NoReturn, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.model.state import HandState, SeatView
+from clubs_sim.model.arrays import Hands, Params
+from clubs_sim.model.state import HandState, S, SeatView
 
 READ_AHEAD = 64  # `floats_at` may read this many before it knows that they are needed
 
-State = TypeVar("State", bound=HandState)
+Number = TypeVar("Number", bound=np.integer)
 State_co = TypeVar("State_co", bound=HandState, covariant=True)
 
 
@@ -24,14 +25,14 @@ def compiled_only() -> NoReturn:
     raise TypeError("this runs only inside a compiled kernel")
 
 
-def block_at(first: Block[State], number: int) -> Block[State]:
-    """A later block of the same batch."""
+def block_at(batch: Hands, number: int) -> Block[S]:
+    """One block of a batch."""
     compiled_only()
 
 
-def only_if(state: State, condition: bool) -> State:
+def only_if(state: S, condition: bool) -> S:
     """The same hand, but writes to it take effect only under `condition`. Costs no branch."""
-    return state if condition else cast(State, _Ignoring(state))
+    return state if condition else cast(S, _Ignoring(state))
 
 
 class _Ignoring:
@@ -40,7 +41,7 @@ class _Ignoring:
     def __init__(self, state: HandState) -> None:
         vars(self)["_state"] = state
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         value = getattr(self._state, name)
         return value.copy() if isinstance(value, list) else value
 
@@ -53,20 +54,20 @@ def view_of(state: HandState) -> SeatView:
     compiled_only()
 
 
-def call(address: int, block: Block[State], first: int, second: int, third: int) -> int:
+def call(address: int, block: Block[S], first: int, second: int, third: int) -> int:
     """Call a block function."""
     compiled_only()
 
 
-def floats_at(address: int, length: int) -> NDArray[Any]:
+def floats_at(address: int, length: int) -> Params:
     compiled_only()
 
 
-def attempt(choose: Callable[..., Any], view: SeatView, params: NDArray[Any]) -> int:
+def attempt(choose: Callable[..., int], view: SeatView, params: Params) -> int:
     """A strategy's move, or INVALID if it raises. Python then runs it again to find out why."""
     compiled_only()
 
 
-def scratch(length: int, kind: type[np.generic]) -> NDArray[Any]:
+def scratch(length: int, kind: type[Number]) -> NDArray[Number]:
     """An array of constant length on the stack, not cleared."""
     compiled_only()

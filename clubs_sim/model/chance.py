@@ -7,8 +7,7 @@ bits are for, so that no two uses ever share them.
 from enum import IntEnum
 
 from clubs_sim.cards.bits import wide_product
-from clubs_sim.model.blocks import State
-from clubs_sim.model.state import HandState
+from clubs_sim.model.state import HandState, S
 
 WORD = 0xFFFFFFFF
 Words = tuple[int, int, int, int]
@@ -28,7 +27,7 @@ class Purpose(IntEnum):
     SEARCH = 4
 
 
-def seeded(state: State, seed: int, purpose: Purpose = Purpose.PLAY) -> State:
+def seeded(state: S, seed: int, purpose: Purpose = Purpose.PLAY) -> S:
     """A copy of `state` that draws from the given stream."""
     copy = type(state)().copied_from(state)
     copy.seed_high, copy.seed_low, copy.purpose = seed >> 32, seed & WORD, int(purpose)

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from clubs_sim.cards.notation import CardsLike, cards_text, parse_cards
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
-from clubs_sim.model.game import Game, pile_cards
+from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
+from clubs_sim.model.piles import pile_cards
 
 DealLike = str | Sequence[CardsLike]
 MovesLike = str | Sequence[str]
+TotalsLike = str | Sequence[int]
 
 # A comma also separates cards, so only one before a verb ends a move.
 _BETWEEN_MOVES = re.compile(r"[;\n]|,(?=\s*(?:[a-z]{3,}\b(?<!joker)|,|$))", re.IGNORECASE)
@@ -63,14 +64,15 @@ def parse_deal(
     dealt = Hand.dealt(game, rules, [cards.replace("?", " ") for cards in seats], upcard)
     for number, cards in enumerate(seats, 1):
         if "?" not in cards and (lacking := dealt.unknown_in(number)):
+            size = game.deck.piles(rules)[number - 1].size
             raise InputError(
-                f"seat {number} lacks {lacking} of its {game.piles(rules)[number - 1].size} cards "
-                f"in {quoted(cards.strip())}; name all as dealt, or add ? for the rest"
+                f"seat {number} lacks {lacking} of its {size} cards in {quoted(cards.strip())}; "
+                "name all as dealt, or add ? for the rest"
             )
     return dealt
 
 
-def set_totals(hand: Hand, totals: str | Sequence[int] | None) -> None:
+def set_totals(hand: Hand, totals: TotalsLike | None) -> None:
     if totals is None:
         return
     hand.set_totals(totals.replace(",", " ").split() if isinstance(totals, str) else list(totals))
@@ -80,13 +82,15 @@ def set_totals(hand: Hand, totals: str | Sequence[int] | None) -> None:
         raise InputError(f"at totals {hand.per_seat('totals')} the game is already won")
 
 
-def deal_options(hand: Hand) -> dict[str, Any]:
-    """The known cards, as `--deal` and `--upcard` would give them."""
-    piles, players = hand.game.piles(hand.rules), hand.rules.players
+def deal_text(hand: Hand) -> str:
+    """The seats' known cards, as `parse_deal` reads them; empty if there are none."""
     seats = [
-        f"{cards_text(pile_cards(hand.state, p))} {'?' * bool(hand.unknown_in(p.seat))}".strip()
-        for p in piles[:players]
+        f"{cards_text(cards)} {'?' * bool(hand.unknown_in(seat))}".strip()
+        for seat, cards in enumerate(hand.per_seat("dealt"), 1)
     ]
-    options = {"deal": " / ".join(seats) if set(seats) != {"?"} else ""}
-    options |= {pile.field: cards_text(pile_cards(hand.state, pile)) for pile in piles[players:]}
-    return {name: text for name, text in options.items() if text}
+    return " / ".join(seats) if set(seats) != {"?"} else ""
+
+
+def upcard_text(hand: Hand) -> str:
+    piles = hand.game.deck.piles(hand.rules)[hand.rules.players :]
+    return " ".join(cards_text(pile_cards(hand.state, pile)) for pile in piles)

@@ -3,23 +3,28 @@
 Cards may be unknown. An unknown card joins a seat's hand at the moment that the seat shows it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from clubs_sim.cards.notation import CardsLike, card_names, cards_text, parse_cards, words
-from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, SECOND_JOKER, Cards, count, deck_of, highest
+from clubs_sim.cards.sets import Cards, count, deck_of
+from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
-from clubs_sim.model.game import Game, Phase, pile_cards
+from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules, changed_options
-from clubs_sim.model.state import OVER
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.piles import pile_cards
+from clubs_sim.model.state import OVER, HandState
+
+Record = Mapping[str, Any]  # one line of a records file
 
 RECORD_FORMAT = 1
 _MAX_TOTAL = 10**6
 
 
 class Hand:
-    def __init__(self, game: Game, rules: Rules, state: Any) -> None:
+    def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
         self.game, self.rules, self.state = game, rules, state
         self.moves: list[tuple[int, str]] = []
 
@@ -29,7 +34,7 @@ class Hand:
     ) -> Self:
         """A hand that has not begun, with some or all of each seat's cards."""
         hand = cls(game, rules, game.fresh_state(rules))
-        deck, piles = game.deck_size(rules), game.piles(rules)
+        deck, piles = game.deck.size(rules), game.deck.piles(rules)
         for pile, cards in zip(piles, seats, strict=False):
             hand.state.dealt[pile.seat] = held = parse_cards(cards, hand.placed, deck)
             if count(held) > pile.size:
@@ -53,10 +58,10 @@ class Hand:
     @property
     def placed(self) -> Cards:
         """The cards whose pile is known."""
-        return sum(pile_cards(self.state, pile) for pile in self.game.piles(self.rules))
+        return sum(pile_cards(self.state, pile) for pile in self.game.deck.piles(self.rules))
 
     def unknown_in(self, seat: int) -> int:
-        return self.game.piles(self.rules)[seat - 1].size - count(self.state.dealt[seat])
+        return self.game.deck.piles(self.rules)[seat - 1].size - count(self.state.dealt[seat])
 
     @property
     def over(self) -> bool:
@@ -70,7 +75,7 @@ class Hand:
         return [int(value) for value in getattr(self.state, field)[1 : self.rules.players + 1]]
 
     def require_all_cards(self) -> None:
-        for pile in self.game.piles(self.rules):
+        for pile in self.game.deck.piles(self.rules):
             if (held := count(pile_cards(self.state, pile))) < pile.size:
                 whose = f"seat {pile.seat} needs {pile.size} cards, but has {held}"
                 raise InputError(whose if pile.seat else f"the {pile.field} is missing; name it")
@@ -85,7 +90,8 @@ class Hand:
 
     def begin(self, first_move: str = "") -> None:
         """Go on from the deal to the first decision."""
-        self.game.infer_start(self.state, "".join(words(first_move)[:1]))
+        if infer := self.game.inference.from_first_move:
+            infer(self.state, "".join(words(first_move)[:1]))
         self._settle()
 
     def legal_moves(self) -> list[int]:
@@ -103,7 +109,6 @@ class Hand:
                 f"seat {seat} moves out of turn with {quoted(text)}: "
                 f"it is for seat {mover} to {phase.expected}"
             )
-        assert phase.parse is not None and phase.foul is not None
         try:
             move = phase.parse(words(text))
             if move is None:
@@ -130,16 +135,18 @@ class Hand:
         self.phase.apply(self.state, move)
         self._settle()
 
-    def _revealing(self, move: int) -> tuple[int, Any]:
-        """The move with the right joker, and a state in which the mover holds its unknown cards."""
+    def _revealing(self, move: int) -> tuple[int, HandState]:
+        """The move with the right twin, and a state in which the mover holds its unknown cards."""
         state, seat = self.state, self.state.seat
-        unplaced = deck_of(self.game.deck_size(self.rules)) & ~self.placed
-        if move & JOKERS == FIRST_JOKER:
-            move ^= FIRST_JOKER ^ highest(state.hand & JOKERS or unplaced & JOKERS or JOKERS)
+        unplaced = deck_of(self.game.deck.size(self.rules)) & ~self.placed
+        if twins := self.game.deck.twins:
+            move = twins.meant(state, move, unplaced)
         shown = move & unplaced
         if not shown or count(shown) > self.unknown_in(seat):
             return move, state
-        if denied := shown & self.game.cannot_hold(state, self.game.piles(self.rules)[seat - 1]):
+        if denied := shown & self.game.inference.cannot_hold(
+            state, self.game.deck.piles(self.rules)[seat - 1]
+        ):
             raise IllegalMoveError(f"it failed to follow suit, so cannot hold {cards_text(denied)}")
         state = self.copy().state
         state.dealt[seat] |= shown
@@ -151,25 +158,23 @@ class Hand:
         while not self.over and not self.phase.decision:
             self.phase.apply(state, 0)
         if self.over:
-            for rule in (self.game.score_seat, self.game.review_seat):
+            for rule in (self.game.scoring.score_seat, self.game.scoring.review_seat):
                 for seat in range(1, self.rules.players + 1):
                     rule(state, seat)
-        elif not state.seen & JOKERS and state.hand & JOKERS == SECOND_JOKER:
-            # Jokers look alike, so which of them a seat holds must tell it nothing.
-            state.dealt = [c ^ JOKERS if count(c & JOKERS) == 1 else c for c in state.dealt]
-            self.game.begin_turn(state)
+        elif twins := self.game.deck.twins:
+            twins.disguise(state)
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Row:
         return hand_record(self.game, self.rules, self.state, self.moves)
 
 
 def hand_record(
-    game: Game, rules: Rules, state: Any, moves: Iterable[tuple[int, str]]
-) -> dict[str, Any]:
+    game: Game, rules: Rules, state: HandState, moves: Iterable[tuple[int, str]]
+) -> Row:
     seats = slice(1, rules.players + 1)
-    record = {"format": RECORD_FORMAT, "game": rules.game, "rules": changed_options(rules)}
+    record: Row = {"format": RECORD_FORMAT, "game": rules.game, "rules": changed_options(rules)}
     record["deal"] = [card_names(cards) for cards in state.dealt[seats]]
-    for pile in game.piles(rules)[rules.players :]:
+    for pile in game.deck.piles(rules)[rules.players :]:
         record[pile.field] = cards_text(pile_cards(state, pile))
     record["moves"] = [list(move) for move in moves]
     if state.in_game:

@@ -6,8 +6,9 @@ shared fields. The outcome rows come last, so that a hand in play can be moved w
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic
 
-from clubs_sim.model.state import Field, HandState, SeatView, fields_of
+from clubs_sim.model.state import Field, S, SeatView, fields_of
 
 LANES = 256
 STRIP = 32  # loops run over whole strips, so that none needs a scalar tail
@@ -20,8 +21,8 @@ def whole_strips(lanes: int) -> int:
 
 
 @dataclass(frozen=True)
-class Layout:
-    state: type[HandState]
+class Layout(Generic[S]):
+    state: type[S]
     view: type[SeatView]
     word_bits: int
     seats: int

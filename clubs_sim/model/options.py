@@ -1,7 +1,9 @@
 """The base of both games' rules: a frozen, checked set of options."""
 
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, cast
+
+from typing_extensions import TypeVar
 
 from clubs_sim.inputs.errors import InputError, quoted, unknown
 from clubs_sim.inputs.numbers import whole_number
@@ -10,11 +12,12 @@ _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH_WORDS |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def number(default: int | None, low: int, high: int, meaning: str) -> Any:
-    return field(default=default, metadata={"range": (low, high), "meaning": meaning})
+def number(default: int | None, low: int, high: int, meaning: str) -> int:
+    """Declare an option. Flags, rule files, views and `clubs-sim rules` all follow from this."""
+    return cast(int, field(default=default, metadata={"range": (low, high), "meaning": meaning}))
 
 
-def switch(default: bool, meaning: str) -> Any:
+def switch(default: bool, meaning: str) -> bool:
     return field(default=default, metadata={"meaning": meaning})
 
 
@@ -43,11 +46,10 @@ class Rules:
             object.__setattr__(self, option.name, value)
 
 
-def option_name(text: str) -> str:
-    return text.strip().lower().replace("-", "_").replace(" ", "_")
+R = TypeVar("R", bound=Rules, default=Rules)  # one game's rules
 
 
-def changed_options(rules: Rules) -> dict[str, Any]:
+def changed_options(rules: Rules) -> dict[str, int]:
     """The player count, and every option that is not at its default for that count."""
     defaults = asdict(type(rules)(players=rules.players))
     changed = {name: value for name, value in asdict(rules).items() if value != defaults[name]}

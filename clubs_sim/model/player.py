@@ -9,8 +9,13 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.arrays import Params
+from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.state import SeatView
+
+Decision = Callable[[Any, Params], int]  # a strategy's function, of either game's view
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,9 @@ class Policy:
     first: int = 0  # its two integers, which mostly say where its parameters lie
     second: int = 0
     keeps: object = None  # whatever those addresses point into
-    rerun: Callable[[Any], object] | None = None  # the same decision in Python, to explain a fault
+    rerun: Callable[[SeatView], int] | None = (
+        None  # the same decision in Python, to explain a fault
+    )
     failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
     source: str = ""  # where it is defined, likewise
 
@@ -33,9 +40,9 @@ class Player(ABC):
         """Changes whenever the play may."""
 
     @abstractmethod
-    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy: ...
+    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy: ...
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # By value, because a worker cannot import a notebook's or a loose file's functions.
         return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
 

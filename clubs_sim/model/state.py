@@ -5,11 +5,14 @@ code the same attribute names read and write one lane of a block, so that each r
 once and runs in both places.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Self
+from typing import Self, cast
+
+from typing_extensions import TypeVar
 
 from clubs_sim.cards.sets import Cards
+from clubs_sim.model.options import Rules
 
 BySeat = list[int]  # indexed by seat number; seat 0 is nobody, and reads as 0
 MAX_SEATS = 6
@@ -31,20 +34,26 @@ class Field:
     outcome: bool = False  # written only once the hand is over
 
 
-def shared() -> Any:
-    return Field(shared=True)
+# Like `dataclasses.field`, each of these is typed as the value that an instance will hold.
+def shared() -> int:
+    return cast(int, Field(shared=True))
 
 
-def row() -> Any:
-    return Field()
+def row() -> int:
+    return cast(int, Field())
 
 
-def by_seat(bits: int = 0, signed: bool = False) -> Any:
-    return Field(by_seat=True, bits=bits, signed=signed)
+def by_seat(bits: int = 0, signed: bool = False) -> BySeat:
+    return cast(BySeat, Field(by_seat=True, bits=bits, signed=signed))
 
 
-def outcome(bits: int = 0, signed: bool = False) -> Any:
-    return Field(by_seat=True, bits=bits, signed=signed, outcome=True)
+def outcome(bits: int = 0, signed: bool = False) -> BySeat:
+    return cast(BySeat, Field(by_seat=True, bits=bits, signed=signed, outcome=True))
+
+
+def option_fields(rules: type[Rules]) -> type:
+    """A base class that gives a view a shared field for each option of `rules`."""
+    return type("Options", (), {option.name: shared() for option in fields(rules)})
 
 
 def fields_of(cls: type) -> dict[str, Field]:
@@ -116,3 +125,6 @@ class HandState(SeatView):
     points: BySeat = outcome(signed=True)
 
     tricks: BySeat
+
+
+S = TypeVar("S", bound=HandState, default=HandState)  # one game's state

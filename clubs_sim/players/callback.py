@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clubs_sim.engine.batch import Batch, Ints
+from clubs_sim.engine.batch import Batch
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.player import Policy
 from clubs_sim.model.state import ASKED, INVALID, UNDECIDED

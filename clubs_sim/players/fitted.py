@@ -1,29 +1,32 @@
 """A player whose decisions come from fitted networks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, cast
 
 import numpy as np
 
 from clubs_sim.engine.kernel import block_function
-from clubs_sim.model.game import Game, Phase
-from clubs_sim.model.options import Rules
+from clubs_sim.model.layout import Layout
+from clubs_sim.model.options import R, Rules
+from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest
 from clubs_sim.players.network import Menu, Weights, judging
 
 
 @dataclass(frozen=True, eq=False)
-class FittedPlayer(Player):
+class FittedPlayer(Player, Generic[R]):
     name: str
     edition: str
     menus: Mapping[int, Menu]  # by phase
-    table_of: Callable[[Any], str]  # names the kind of table, each of which has its own weights
-    rule_inputs: Callable[[Any], tuple[int, ...]]
+    table_of: Callable[[R], str]  # names the kind of table, each of which has its own weights
+    rule_inputs: Callable[[R], tuple[int, ...]]
     file: Path
-    shortcut: Callable[[Any, int], Player | None] | None = None  # for a choice that is always clear
+    tables: Sequence[R]  # one of each kind, to fit on
+    practice_rules: Callable[[R, np.random.Generator], R]
+    shortcut: Callable[[R, int], Player | None] | None = None  # for a choice that is always clear
     trial_weights: Mapping[str, Weights] = field(default_factory=dict)  # by menu, while fitting
 
     @property
@@ -31,19 +34,22 @@ class FittedPlayer(Player):
         stored = (matrix for _, pair in sorted(load_weights(self.file).items()) for matrix in pair)
         return digest(self.edition, *stored)
 
-    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy:
+    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
+        rules = cast(R, rules)
         if self.shortcut and (simpler := self.shortcut(rules, phase.flag)):
-            return simpler.policy(game, rules, phase)
+            return simpler.policy(layout, rules, phase)
         menu = self.menus[phase.flag]
         key = f"{self.table_of(rules)}.{menu.name}"
         weights = self.trial_weights.get(menu.name) or load_weights(self.file)[key]
         packed = weights.packed(self.rule_inputs(rules))
-        return Policy(_judge(menu, game), packed.ctypes.data, weights.hidden.shape[1], keeps=packed)
+        return Policy(
+            _judge(menu, layout), packed.ctypes.data, weights.hidden.shape[1], keeps=packed
+        )
 
 
 @lru_cache(maxsize=64)
-def _judge(menu: Menu, game: Game) -> int:
-    return block_function(judging(menu, game.layout), game.layout, is_short=False)
+def _judge(menu: Menu, layout: Layout) -> int:
+    return block_function(judging(menu, layout), layout, is_short=False)
 
 
 @cache

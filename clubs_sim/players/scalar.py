@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from types import ModuleType
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.engine import stages
 from clubs_sim.engine.compiler.code_scan import fingerprint
 from clubs_sim.engine.kernel import block_function
 from clubs_sim.engine.user_errors import compile_failure, definition
+from clubs_sim.model.arrays import Params
 from clubs_sim.model.blocks import READ_AHEAD
-from clubs_sim.model.game import Game, Phase
+from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
-from clubs_sim.model.player import Player, Policy, digest
-
-Params = NDArray[np.float64]
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.player import Decision, Player, Policy, digest
+from clubs_sim.model.state import S
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,23 +25,24 @@ class ScalarPlayer(Player):
     """Plain functions of `(view, params)`, one per decision. `base` makes the other decisions."""
 
     name: str
-    functions: Mapping[str, Any]
+    functions: Mapping[str, Decision]
     params: Params = field(default_factory=lambda: np.zeros(0))
     base: Player | None = None
     edition: str = ""  # a built-in's stated version; others go by their code
 
     @property
     def version(self) -> str:
-        code = self.edition or sorted((k, fingerprint(f)) for k, f in self.functions.items())
+        functions = cast(Mapping[str, FunctionType], self.functions)
+        code = self.edition or sorted((k, fingerprint(f)) for k, f in functions.items())
         return digest(code, self.params, self.base.version if self.base else "")
 
-    def policy(self, game: Game, rules: Rules, phase: Phase) -> Policy:
+    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         choose = self.functions.get(phase.decision)
         if choose is None:
             assert self.base is not None, f"{self.name} has no {phase.decision} and no base"
-            return self.base.policy(game, rules, phase)
-        with compile_failure(self.name, choose):
-            function = block_function(stages.deciding(choose, game.layout.word_bits), game.layout)
+            return self.base.policy(layout, rules, phase)
+        with compile_failure(self.name, cast(FunctionType, choose)):
+            function = block_function(stages.deciding(choose, layout.word_bits), layout)
         padded = np.concatenate([self.params, np.zeros(READ_AHEAD)])
         return Policy(
             function,
@@ -53,7 +54,7 @@ class ScalarPlayer(Player):
         )
 
 
-def functions_of(module: ModuleType, phases: Iterable[Phase]) -> dict[str, Any]:
+def functions_of(module: ModuleType, phases: Iterable[Phase[S]]) -> dict[str, Decision]:
     """A module's function for each decision."""
     return {phase.decision: getattr(module, phase.decision) for phase in phases if phase.decision}
 

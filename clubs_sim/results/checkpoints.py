@@ -1,19 +1,21 @@
 """Running simulations and matches with their files: saving as they go, and resuming."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, Interrupted
 from clubs_sim.inputs.files import PathLike, check_writable, explained, file_kind, replacing
 from clubs_sim.inputs.numbers import parse_seed
-from clubs_sim.results.saved_file import damage_reported, read_saved, write_saved
-from clubs_sim.results.tallied_result import Kind, Progress, Tallied, difference, spans_text
-from clubs_sim.runs.chunks import Work, Workers
+from clubs_sim.results.opening import opened
+from clubs_sim.results.saved_file import read_saved, write_saved
+from clubs_sim.results.tallied_result import Kind, Tallied, difference, spans_text
+from clubs_sim.runs.chunks import Progress, Work, Workers
 from clubs_sim.runs.simulation import Chunk
 
 # Given the seed: the empty result, and what makes its work (which may take a compile).
@@ -29,7 +31,7 @@ class _RunFile:
         file_kind(path, [".json"])
         check_writable(path, overwrite=True)
         self._path, self._resume = path, resume
-        self._entries: list[dict[str, Any]] = []
+        self._entries: list[Row] = []
         self._results: list[Tallied] = []
         if Path(path).exists() and (resume or not overwrite):
             try:
@@ -38,7 +40,7 @@ class _RunFile:
                 raise self._refusal("it is not a saved result") from None
 
     @property
-    def seed(self) -> Any:
+    def seed(self) -> object:
         """That of the run to resume, if there is one."""
         return self._entries[0].get("seed") if self._resume and self._entries else None
 
@@ -53,9 +55,9 @@ class _RunFile:
         self._results = list(planned)
         return planned
 
-    def _continued(self, new: Kind, entry: dict[str, Any]) -> Kind:
-        with damage_reported(self._path):
-            old = new._from_saved(entry)
+    def _continued(self, new: Kind, entry: Row) -> Kind:
+        old = opened(entry, self._path)
+        assert isinstance(old, Tallied)  # it is of the same kind
         if cause := difference(old, new):
             raise self._refusal(f"they differ in {cause}")
         [(first, stop)] = new._asked
@@ -114,7 +116,7 @@ def _carry_on(
 
 def run_plans(
     plans: Sequence[Plan[Kind]],
-    seed: Any,
+    seed: object,
     workers: Workers,
     progress: Progress | None = None,
     out: PathLike | None = None,
@@ -156,8 +158,10 @@ def run_plans(
     raise Interrupted(done)  # only now, so that the records so far are kept
 
 
-def run_plan(plan: Plan[Kind], *args: Any, **options: Any) -> Kind:
+@contextmanager
+def as_one_run() -> Iterator[None]:
+    """For a single plan, `Interrupted.partial` is its result, not a list."""
     try:
-        return run_plans([plan], *args, **options)[0]
+        yield
     except Interrupted as stop:
         raise Interrupted(next(iter(stop.partial), None)) from None

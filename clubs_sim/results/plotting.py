@@ -1,33 +1,28 @@
-"""Plots of results. Each takes `ax=` and returns the Axes; without one it makes a pyplot figure.
+"""Plots of runs and matches.
 
-The result classes import this module, so it knows them only by their tables. It imports what
-draws inside its functions, so that only those who plot wait for matplotlib.
+What draws is imported inside the functions, so that only those who plot wait for matplotlib.
 """
 
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from clubs_sim.inputs.errors import InputError, unknown
-from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, explained, file_kind, write_atomically
 from clubs_sim.model.options import describe_rules
+from clubs_sim.results.result import Result
+from clubs_sim.results.tallied_result import Tallied
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 Groups = list[tuple[str, pd.DataFrame]]  # a result's histograms, each with its name
 
-_BETTER = {"clubs": "higher is better", "dirty-clubs": "lower is better"}
-# Clubs scores bunch on multiples of 5, 10 and 20, so narrower bins would draw a comb.
-_BIN_GRAIN = {"clubs": 20, "dirty-clubs": 1}
 _BIDS_SHOWN = 5
 
 
 def scores(
-    *results: Any,
+    *results: Tallied,
     by: str | None = None,
     labels: Sequence[str] | None = None,
     ax: "Axes | None" = None,
@@ -44,23 +39,31 @@ def scores(
         raise unknown("grouping", by, ("seat", "bid", "strategy"))
     if by != "strategy":
         _check(results, "seats", f"a simulation to split by {by}")
-    game, groups = results[0].rules.game, [_score_groups(result, by) for result in results]
-    title = f"Scores by {by}"
-    if by == "bid":
-        title = "Scores of the most common bids" if game == "clubs" else "The bidder's score by bid"
-    x_label = f"score for one hand, in points ({_BETTER[game]})"
-    return _overlay(results, groups, labels, ax, _BIN_GRAIN[game], title, x_label, "hands")
+    wording, groups = (
+        results[0]._game.figures.wording,
+        [_score_groups(result, by) for result in results],
+    )
+    title = wording.by_bid_title if by == "bid" else f"Scores by {by}"
+    x_label = f"score for one hand, in points ({_better(results[0])})"
+    return _overlay(results, groups, labels, ax, wording.score_bin, title, x_label, "hands")
 
 
-def totals(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None" = None) -> "Axes":
+def totals(
+    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+) -> "Axes":
     """Each player's total when a game ends; with partners, the side's."""
     _check(matches, "totals", "a match of whole games")
-    game, groups = matches[0].rules.game, [_players(m, "totals", "total") for m in matches]
-    title, x_label = "Final totals", f"total when the game ends, in points ({_BETTER[game]})"
-    return _overlay(matches, groups, labels, ax, _BIN_GRAIN[game], title, x_label, "games")
+    wording, groups = (
+        matches[0]._game.figures.wording,
+        [_players(m, "totals", "total") for m in matches],
+    )
+    title, x_label = "Final totals", f"total when the game ends, in points ({_better(matches[0])})"
+    return _overlay(matches, groups, labels, ax, wording.score_bin, title, x_label, "games")
 
 
-def lengths(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None" = None) -> "Axes":
+def lengths(
+    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+) -> "Axes":
     """How many hands a game takes."""
     _check(matches, "totals", "a match of whole games")
     groups = [[("", m.tables["lengths"].rename(columns={"hands": "value"}))] for m in matches]
@@ -69,16 +72,16 @@ def lengths(*matches: Any, labels: Sequence[str] | None = None, ax: "Axes | None
     return _overlay(matches, groups, labels, ax, 1, "How long a game lasts", x_label, "games")
 
 
-def bid_success(run: Any, *, ax: "Axes | None" = None) -> "Axes":
+def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
     """How often each bid is made."""
     _check([run], "bid_success", "a simulation")
     from clubs_sim.display.charts import draw_bid_success
 
-    bid = "bid" if run.rules.game == "clubs" else "winning bid, in tricks"
+    bid = run._game.figures.wording.bid_axis
     return draw_bid_success(_axes(ax), run.tables["bid_success"], _caption(run), bid)
 
 
-def trick_odds(run: Any, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
+def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
     """The chance of each number of tricks, for the `role` "bidder", "defender" or "dirty"."""
     _check([run], "trick_odds", "a simulation of Dirty Clubs")
     if role not in ("bidder", "defender", "dirty"):
@@ -88,7 +91,7 @@ def trick_odds(run: Any, *, role: str = "bidder", ax: "Axes | None" = None) -> "
     return draw_trick_odds(_axes(ax), run.tables["trick_odds"], _caption(run), role)
 
 
-def meld_values(run: Any, *, ax: "Axes | None" = None) -> "Axes":
+def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
     """What a meld earns, by rank and kind."""
     _check([run], "meld_values", "a simulation of Clubs")
     from clubs_sim.display.charts import draw_meld_values
@@ -96,75 +99,43 @@ def meld_values(run: Any, *, ax: "Axes | None" = None) -> "Axes":
     return draw_meld_values(_axes(ax), run.tables["meld_values"], _caption(run))
 
 
-def bid_card(table: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """A bid table as a coloured grid. Its lettering is fitted to the size that `ax` has now."""
-    if not hasattr(table, "_grid"):
-        raise InputError(f"this plot needs a bid table, not {_described(table)}")
-    from clubs_sim.display.figures import CARD
-    from clubs_sim.display.sheet import draw_card
-
-    grid = table._grid()
-    return draw_card(_axes(ax, CARD), grid)
-
-
-def save_figure(figure: "Figure", path: PathLike) -> None:
-    """Write a PNG, SVG or PDF. Equal figures give equal files."""
-    from clubs_sim.display.figures import figure_bytes
-
-    content = figure_bytes(figure, file_kind(path, PICTURE_KINDS)[1:])
-    with explained("write", path):
-        write_atomically(path, content)
-
-
-def save_card(table: Any, path: PathLike) -> None:
-    """Write a bid table as one sheet, which prints on both A4 and Letter."""
-    from clubs_sim.display.figures import CARD, figure_of
-
-    save_figure(figure_of([(CARD, partial(bid_card, table))]), path)
-
-
-def _check(results: Sequence[Any], table: str, needed: str) -> None:
+def _check(results: Sequence[Tallied], table: str, needed: str) -> None:
     if not results:
         raise InputError(f"this plot needs {needed}")
     for result in results:
-        if table not in getattr(result, "tables", ()) or not hasattr(result, "_done"):
-            raise InputError(f"this plot needs {needed}, not {_described(result)}")
+        if not isinstance(result, Tallied) or table not in result.tables:
+            raise InputError(f"this plot needs {needed}, not {described(result)}")
     if len({result.rules.game for result in results}) > 1:
         raise InputError("the two games score differently; plot each on axes of its own")
 
 
-def _described(result: Any) -> str:
-    if not hasattr(result, "_kind"):
+def described(result: object) -> str:
+    if not isinstance(result, Result):
         return f"a value of type {type(result).__name__}"
     game = f" of {result.rules.title}" if result.rules else ""
-    unit = f" in {result._unit}" if result._kind == "match" else ""
+    unit = f" in {result._extent()[1]}" if isinstance(result, Tallied) else ""
     return f"this {result._kind} result{game}{unit}"
 
 
-def _axes(ax: "Axes | None", name: str = "") -> "Axes":
-    if ax is not None:
-        return ax
-    from matplotlib import pyplot
+def _axes(ax: "Axes | None") -> "Axes":
+    from clubs_sim.display.figures import axes_for
 
-    from clubs_sim.display.figures import CARD, SHEET_MARGINS, figure_options
-
-    figure = pyplot.figure(**figure_options(name))
-    return figure.add_subplot(figure.add_gridspec(**(SHEET_MARGINS if name == CARD else {}))[0])
+    return axes_for(ax)
 
 
-def _caption(result: Any) -> list[str]:
-    heading, names = result._heading(), result.strategies
-    unit = "games" if "games" in heading else "hands"
+def _better(result: Tallied) -> str:
+    return "higher is better" if result._game.scoring.sign > 0 else "lower is better"
+
+
+def _caption(result: Tallied) -> list[str]:
+    (count, unit), names = result._extent(), result.strategies
     who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    played = f"{heading[unit]:,} {unit}{' (partial)' * result.partial}; {who}; seed {result.seed}"
-    start = "".join(
-        f"; {name} {', '.join(map(str, value)) if isinstance(value, list) else value}"
-        for name, value in heading.get("start", {}).items()
-    )
+    played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; seed {result.seed}"
+    start = "".join(f"; {name} {text}" for name, text in result._setting().items())
     return [describe_rules(result.rules) + start, played]
 
 
-def _players(match: Any, table: str, outcome: str) -> Groups:
+def _players(match: Tallied, table: str, outcome: str) -> Groups:
     rows = match.tables[table].rename(columns={outcome: "value"})
     return [
         (f"player {player} ({name})", rows[rows["player"] == player])
@@ -172,7 +143,7 @@ def _players(match: Any, table: str, outcome: str) -> Groups:
     ]
 
 
-def _score_groups(result: Any, by: str) -> Groups:
+def _score_groups(result: Tallied, by: str) -> Groups:
     if "standings" in result.tables:
         return _players(result, "scores", "score")
     names = result.strategies
@@ -196,7 +167,7 @@ def _score_groups(result: Any, by: str) -> Groups:
 
 
 def _overlay(
-    results: Sequence[Any],
+    results: Sequence[Tallied],
     groups: Sequence[Groups],
     labels: Sequence[str] | None,
     ax: "Axes | None",

@@ -2,111 +2,102 @@
 
 import json
 import shlex
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Self
 
 import pandas as pd
+from msgspec import to_builtins
+from msgspec.json import encode
 
 from clubs_sim.display import text
-from clubs_sim.display.page import Page
-from clubs_sim.games import rules_from
+from clubs_sim.display.page import Page, Plot, Row
 from clubs_sim.inputs.errors import unknown
 from clubs_sim.inputs.files import FILE_FORMATS, PathLike, explained, file_kind, write_atomically
 from clubs_sim.model.options import Rules, changed_options, describe_rules
 from clubs_sim.results.saved_file import write_saved
+from clubs_sim.results.shapes import Heading
 from clubs_sim.stats.tables import Tables
+
+Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Result:
     """`tables` holds the figures. `print` it for a summary, or `save` it."""
 
-    _kind: ClassVar[str]
-    _command_name: ClassVar[str] = ""
-
     rules: Rules | None
     seed: int | None = None
-    strategies: list[str] = field(default_factory=list)
-    _facts: dict[str, Any] = field(default_factory=dict)  # further entries of its JSON form
     _stored: Tables = field(default_factory=dict)
+
+    @property
+    def strategies(self) -> list[str]:
+        """The name of each seat's strategy; empty if nothing was played."""
+        return []
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
+        """The figures, as tidy tables by name."""
         return self._make_tables()
 
     def _make_tables(self) -> Tables:
         return self._stored
 
+    def _heading(self) -> Heading:
+        """All that its saved entry holds beside the figures."""
+        raise NotImplementedError
+
     def _page(self) -> Page:
         raise NotImplementedError
 
-    def _plots(self) -> dict[str, Any]:
-        """The plots that suit this result, by name: functions that take `ax=`."""
+    def _plots(self) -> dict[str, Plot]:
+        """The plots that suit this result, by name."""
         return {}
 
-    def _options(self) -> dict[str, Any]:
-        """Its command's own options."""
-        return {}
+    def _commands(self) -> list[str]:
+        """The command lines that give this result again, if there are any."""
+        return []
+
+    def _command(self, name: str, options: Options) -> str:
+        words = ["clubs-sim", *name.split()]
+        if self.rules:
+            changed = changed_options(self.rules)
+            words += ["--game", self.rules.game, "--players", str(changed.pop("players"))]
+            for option, setting in changed.items():
+                words += ["--set", f"{option}={str(setting).lower()}"]
+        for flag, value in options.items():
+            if value is True:
+                words.append(f"--{flag}")
+            elif isinstance(value, list):
+                words += [f"--{flag}", ",".join(map(str, value))]
+            elif value is not None and value is not False:
+                words += [f"--{flag}", str(value)]
+        return shlex.join(words)
+
+    @property
+    def _kind(self) -> str:
+        return str(self._heading().__struct_config__.tag)
 
     def _title(self, what: str = "") -> str:
         return ": ".join(filter(None, [describe_rules(self.rules) if self.rules else "", what]))
 
-    def _played_by(self) -> str:
-        names = self.strategies
-        who = f"all seats {names[0]}" if len(set(names)) == 1 else f"seats {', '.join(names)}"
-        return f"{who}; seed {self.seed}; ± is a 95% interval"
-
-    def _command(self) -> str:
-        """The command line that gives this result again."""
-        words = ["clubs-sim", *self._command_name.split()]
-        if self.rules:
-            options = changed_options(self.rules)
-            words += ["--game", self.rules.game, "--players", str(options.pop("players"))]
-            for name, value in options.items():
-                words += ["--set", f"{name}={str(value).lower()}"]
-        named = self._facts.get("strategy_sources", self.strategies)
-        strategy = ",".join(named if len(set(named)) > 1 else named[:1])
-        for name, value in {**self._options(), "strategy": strategy, "seed": self.seed}.items():
-            if value is True:
-                words.append(f"--{name}")
-            elif value not in (None, "", []) and value is not False:
-                words += [
-                    f"--{name}",
-                    ",".join(map(str, value)) if isinstance(value, list) else str(value),
-                ]
-        return shlex.join(words)
-
-    def _heading(self) -> dict[str, Any]:
-        rules = {"game": self.rules.game, "rules": asdict(self.rules)} if self.rules else {}
-        played = {"seed": self.seed, "strategies": self.strategies} if self.strategies else {}
-        return {"kind": self._kind, **rules, **played, **self._facts}
-
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Row:
         """Plain data: this result's entry in `--format json`."""
         tables = {name: text.to_records(table) for name, table in self.tables.items()}
-        return self._heading() | {"tables": tables}
+        return {**json.loads(encode(self._heading())), "tables": tables}
 
-    def _saved(self) -> dict[str, Any]:
-        columns = {name: list(table.columns) for name, table in self.tables.items()}
-        return self.to_dict() | {"columns": columns}
+    def _contents(self) -> Row:
+        """The figures, as they are saved."""
+        return {
+            "tables": {name: self._saved_rows(table) for name, table in self.tables.items()},
+            "columns": {name: list(table.columns) for name, table in self.tables.items()},
+        }
 
-    @classmethod
-    def _from_saved(cls, entry: dict[str, Any]) -> Self:
-        facts = {key: value for key, value in entry.items() if key != "kind"}
-        rules = None
-        if "game" in facts:
-            rules = rules_from({**facts.pop("rules"), "game": facts.pop("game")})
-        seed, strategies = facts.pop("seed", None), facts.pop("strategies", [])
-        contents = cls._take_contents(facts)
-        return cls(rules=rules, seed=seed, strategies=strategies, _facts=facts, **contents)
+    def _saved_rows(self, table: pd.DataFrame) -> Sequence[object]:
+        return text.to_records(table)
 
-    @classmethod
-    def _take_contents(cls, facts: dict[str, Any]) -> dict[str, Any]:
-        """Remove from a saved entry what `_saved` added, and return it as fields."""
-        tables, columns = facts.pop("tables"), facts.pop("columns", {})
-        return {"_stored": {n: text.from_records(tables[n], columns.get(n)) for n in tables}}
+    def _saved(self) -> Row:
+        return {**to_builtins(self._heading()), **self._contents()}
 
     def save(self, path: PathLike, table: str | None = None) -> None:
         """Write a file of the kind that its extension names. `cs.load` opens a `.json`."""
@@ -133,7 +124,7 @@ def render(results: Sequence[Result], form: str, table: str | None = None) -> st
     if form == "html":
         from clubs_sim.display.html import document
 
-        return document([(r._page(), r._plots(), r._command()) for r in results])
+        return document([(r._page(), r._plots(), "\n".join(r._commands())) for r in results])
     show = text.to_markdown if form == "markdown" else text.to_text
     return "\n".join(show(page) for page in pages(results, table))
 

@@ -8,12 +8,15 @@ from clubs_sim.display.page import Page, Section
 from clubs_sim.games import PRESETS
 from clubs_sim.model.options import Rules
 from clubs_sim.results.result import Result
+from clubs_sim.results.shapes import ListingHeading
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Listing(Result):
-    _kind = "rules"
     rules: Rules
+
+    def _heading(self) -> ListingHeading:
+        return ListingHeading(game=self.rules.game, rules=asdict(self.rules))
 
     def _page(self) -> Page:
         table = self.tables["options"].map(
@@ -32,7 +35,8 @@ class Listing(Result):
 
 
 def listing(rules: Rules) -> Listing:
-    defaults = asdict(type(rules)(players=rules.players)) | {"players": 4}
+    defaults = asdict(type(rules)(players=rules.players))
+    defaults["players"] = rules.__dataclass_fields__["players"].default
     rows = [
         {
             "option": option.name,

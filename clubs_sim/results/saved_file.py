@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
+from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import PathLike, explained, read_text, write_atomically
 
@@ -12,13 +12,13 @@ SAVED_FORMAT = 1
 MAX_SAVED_BYTES = 2_000_000_000  # a full bid table for six players is the largest
 
 
-def write_saved(path: PathLike, entries: list[dict[str, Any]]) -> None:
+def write_saved(path: PathLike, entries: list[Row]) -> None:
     content = json.dumps({"format": SAVED_FORMAT, "results": entries}, separators=(",", ":"))
     with explained("write", path):
         write_atomically(path, f"{content}\n".encode())
 
 
-def read_saved(path: PathLike) -> list[dict[str, Any]]:
+def read_saved(path: PathLike) -> list[Row]:
     try:
         saved = json.loads(read_text(path, MAX_SAVED_BYTES))
     except json.JSONDecodeError as error:

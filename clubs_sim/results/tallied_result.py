@@ -1,21 +1,24 @@
 """Results that are tallies over a range of deals, and so can be saved, resumed and merged."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar
+from itertools import product
+from typing import Self, TypeVar
 
-from clubs_sim.model.options import Rules
-from clubs_sim.results.result import Result
+from msgspec import to_builtins
+
+from clubs_sim.display.page import Row
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.results.played import Played
+from clubs_sim.results.shapes import Span
 from clubs_sim.stats.tallies import Tallies
 
-Progress = Callable[[int, int], None]  # (done, total)
-Span = tuple[int, int]  # the first deal, and the one after the last
+# Entries of a heading in which two parts of one result may differ.
+_OF_THE_PART = ("deals", "partial", "hands", "games", "strategy_sources")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Tallied(Result):
-    rules: Rules
+class Tallied(Played):
     _asked: list[Span]
     _covered: list[Span] = field(default_factory=list)
     _tallies: Tallies = field(default_factory=Tallies)
@@ -29,30 +32,20 @@ class Tallied(Result):
     def _done(self) -> int:
         return sum(stop - first for first, stop in self._covered)
 
-    def _identity(self) -> dict[str, Any]:
+    def _extent(self) -> tuple[int, str]:
+        """How many were played, and whether they are hands or games."""
+        raise NotImplementedError
+
+    def _setting(self) -> dict[str, str]:
+        """What was known at the start."""
+        return {}
+
+    def _identity(self) -> Row:
         """All that two results must share to be parts of one."""
-        heading = Result._heading(self)
-        heading.pop("strategy_sources", None)
-        return heading
+        return {k: v for k, v in to_builtins(self._heading()).items() if k not in _OF_THE_PART}
 
-    def _heading(self) -> dict[str, Any]:
-        deals = [list(span) for span in self._covered]
-        return super()._heading() | {"deals": deals, "partial": self.partial}
-
-    def _saved(self) -> dict[str, Any]:
-        asked = [list(span) for span in self._asked]
-        return self._heading() | {"asked": asked, "tallies": self._tallies.rows()}
-
-    @classmethod
-    def _take_contents(cls, facts: dict[str, Any]) -> dict[str, Any]:
-        tallies = Tallies(
-            (name, Counter({tuple(map(int, row[:-1])): int(row[-1]) for row in rows}))
-            for name, rows in facts.pop("tallies").items()
-        )
-        asked, covered = ([(int(a), int(b)) for a, b in facts.pop(k)] for k in ("asked", "deals"))
-        for derived in ("hands", "games", "partial"):
-            facts.pop(derived, None)
-        return {"_asked": asked, "_covered": covered, "_tallies": tallies}
+    def _contents(self) -> Row:
+        return {"asked": self._asked, "tallies": self._tallies.rows()}
 
     def _notes(self) -> list[str]:
         if self.partial:
@@ -94,3 +87,22 @@ def difference(first: Tallied, second: Tallied) -> str | None:
         if a != b:
             return f"{key.replace('_', ' ')}: {a} and {b}"
     return None
+
+
+def merged(total: Tallied, result: Tallied) -> Tallied:
+    if cause := difference(total, result):
+        hint = "; use one seed, and --first-hand for other deals" * cause.startswith("seed")
+        raise InputError(f"cannot merge runs that differ in {cause}{hint}")
+    for ours, theirs in product(total._covered, result._covered):
+        first, stop = max(ours[0], theirs[0]), min(ours[1], theirs[1])
+        if first < stop:
+            raise InputError(
+                f"cannot merge overlapping runs: both cover {spans_text([(first, stop)])}; "
+                "give each its own --first-hand"
+            )
+    return replace(
+        total,
+        _asked=joined(total._asked + result._asked),
+        _covered=joined(total._covered + result._covered),
+        _tallies=Tallies().add(total._tallies).add(result._tallies),
+    )

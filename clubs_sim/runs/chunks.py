@@ -9,13 +9,13 @@ import pickle
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 from clubs_sim.engine.stopping import obeying
 from clubs_sim.inputs.errors import InputError, quoted
@@ -24,6 +24,17 @@ from clubs_sim.version import __version__
 
 T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)
+Progress = Callable[[int, int], None]  # (done, total)
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    def nthreads(self) -> Mapping[str, int]: ...
+
+    def get_executor(self, *, pure: bool) -> Executor: ...
+
+
+ExecutorLike = Executor | DaskClient
 
 MAX_THREADS = 1024
 _CHUNK_SECONDS = 0.5, 2.5  # at first, and once a run has lasted: `search` gains by larger chunks
@@ -44,7 +55,7 @@ def build_id() -> str:
     return f"{__version__} (build {hashlib.sha256(code).hexdigest()[:8]})"
 
 
-def run_remotely(build: str, work: bytes, first: int, count: int) -> tuple[Any, float]:
+def run_remotely(build: str, work: bytes, first: int, count: int) -> tuple[object, float]:
     """What a worker process runs. Its name and arguments must never change."""
     if build != build_id():
         raise InputError(
@@ -54,9 +65,9 @@ def run_remotely(build: str, work: bytes, first: int, count: int) -> tuple[Any, 
 
 
 @lru_cache(maxsize=2)
-def _unpickled(work: bytes) -> Any:
+def _unpickled(work: bytes) -> Work[object]:
     """Every chunk of a run brings the same work, and setting up its engine takes a while."""
-    return pickle.loads(work)
+    return cast(Work[object], pickle.loads(work))
 
 
 def _timed(work: Work[T], first: int, count: int) -> tuple[T, float]:
@@ -69,10 +80,10 @@ class Workers:
     """Where chunks run: on `threads` of this process, or on the caller's executor."""
 
     threads: int
-    executor: Any = None
+    executor: ExecutorLike | None = None
 
     @classmethod
-    def of(cls, threads: object = None, executor: Any = None) -> "Workers":
+    def of(cls, threads: object = None, executor: ExecutorLike | None = None) -> "Workers":
         if executor is not None and not hasattr(executor, "submit"):
             raise InputError(
                 f"executor must be an Executor or a Dask Client, not {quoted(executor)}"
@@ -81,18 +92,19 @@ class Workers:
             return cls(whole_number(threads, "threads", 1, MAX_THREADS), executor)
         if executor is None:
             return cls(usable_cores())
-        if hasattr(executor, "nthreads"):  # a Dask client
+        if isinstance(executor, DaskClient):
             return cls(max(1, sum(executor.nthreads().values())), executor)
         return cls(getattr(executor, "_max_workers", _REMOTE_WORKERS), executor)
 
     @contextmanager
     def _submitting(self, work: Work[T]) -> Iterator[Callable[[int, int], Future[tuple[T, float]]]]:
         if self.executor is not None:
-            pool: Executor = self.executor
-            if hasattr(pool, "get_executor"):
-                pool = pool.get_executor(pure=False)
-            payload = pickle.dumps(work)
-            yield lambda first, count: pool.submit(run_remotely, build_id(), payload, first, count)
+            pool, payload = self.executor, pickle.dumps(work)
+            submit = (
+                pool.get_executor(pure=False) if isinstance(pool, DaskClient) else pool
+            ).submit
+            remote = cast(Callable[..., tuple[T, float]], run_remotely)
+            yield lambda first, count: submit(remote, build_id(), payload, first, count)
             return
         stop, threads = threading.Event(), ThreadPoolExecutor(self.threads)
 

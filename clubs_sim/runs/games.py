@@ -1,14 +1,14 @@
 """Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.engine.batch import Ints
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 
@@ -24,7 +24,12 @@ class Games(NamedTuple):
 
 
 def play_round(
-    engine: Engine, dealer: Dealer, indexes: Ints, number: int, shifts: Ints, progress: Any = None
+    engine: Engine,
+    dealer: Dealer,
+    indexes: Ints,
+    number: int,
+    shifts: Ints,
+    progress: Ints | None = None,
 ) -> Ints:
     """Play hand `number` of some games, and return each player's own points in it.
 
@@ -36,10 +41,10 @@ def play_round(
     batch.indexes, batch["round"], batch["player_at"] = indexes, number, player_at + 1
     if progress is not None:
         batch["in_game"] = 1
-        batch["totals"] = game.total_after(engine.rules, np.take_along_axis(progress, player_at, 1))
+        batch["totals"] = game.totals_at(engine.rules, np.take_along_axis(progress, player_at, 1))
     engine.finish(dealer.deal_into(batch))
     points = np.empty_like(player_at)
-    np.put_along_axis(points, player_at, game.score_sign * batch["score"], 1)
+    np.put_along_axis(points, player_at, game.scoring.sign * batch["score"], 1)
     return points
 
 
@@ -62,6 +67,6 @@ def play_games(
 
 def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:
     """A rough guess at how long a game will last, for budgets."""
-    mean, spread = game.part("choices").HAND_POINTS
-    to_go = game.goal(rules) - (np.array(progress) @ game.side_matrix(rules)).max()
+    mean, spread = game.advice.hand_points
+    to_go = game.scoring.goal(rules) - (np.array(progress) @ game.side_matrix(rules)).max()
     return float(np.clip(to_go / (mean + 0.4 * spread), 1, DEFAULT_MAX_HANDS))

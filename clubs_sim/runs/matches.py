@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clubs_sim.engine.batch import BATCH_HANDS, Ints, batches
+from clubs_sim.engine.batch import BATCH_HANDS, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
 from clubs_sim.runs.games import play_games, play_round
 from clubs_sim.runs.simulation import Chunk
 from clubs_sim.stats.tallies import Tallies
@@ -31,7 +32,7 @@ class Duplicate:
                 own = play_round(self.engine, self.dealer, indexes, 0, shifts)
                 won, hands = np.zeros_like(own), np.ones_like(indexes)
                 numbers = np.tile(np.arange(players) + 1, len(own))
-                tallies.count("scores", numbers, game.score_sign * own.ravel())
+                tallies.count("scores", numbers, game.scoring.sign * own.ravel())
             points = own @ (sides @ sides.T) if len(sides.T) < players else own
             sums = np.column_stack([hands, points, won]).reshape(size, players, -1).sum(axis=1)
             each = np.column_stack([np.ones(size, np.int64), sums])
@@ -46,8 +47,8 @@ class Duplicate:
             self.engine, self.dealer, indexes, shifts, start, range(self.max_hands)
         )
         tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
-        totals = game.total_after(rules, own)
-        for side in game.sides(rules):
+        totals = game.totals_at(rules, own)
+        for side in game.scoring.sides(rules):
             total = totals[:, np.array(side) - 1].sum(axis=1)
             for player in side:
                 tallies.count("totals", np.full_like(hands, player), total)

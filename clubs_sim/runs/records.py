@@ -1,21 +1,25 @@
 """Reading hand records, and checking them against the rules."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.inputs.files import PathLike, read_lines
+from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
-from clubs_sim.model.hand import RECORD_FORMAT, Hand
-from clubs_sim.model.options import Rules, option_name
+from clubs_sim.model.hand import RECORD_FORMAT, Hand, Record
+from clubs_sim.model.options import Rules
 
-FindGame = Callable[[Mapping[str, Any]], tuple[Game, Rules]]
+FindGame = Callable[[Mapping[str, object]], tuple[Game, Rules]]
+Records = PathLike | Record | Iterable[Record]
 Moves = list[tuple[int | None, str]]
 
 
-def read_records(path: PathLike) -> Iterator[tuple[int, Any]]:
+def read_records(path: PathLike) -> Iterator[tuple[int, object]]:
     """Each record with its line number, in constant memory."""
     for number, line in read_lines(path):
         if line.strip():
@@ -32,7 +36,7 @@ def read_records(path: PathLike) -> Iterator[tuple[int, Any]]:
                 ) from None
 
 
-def _listed(record: Mapping[str, Any], key: str, length: int | None = None) -> list[Any]:
+def _listed(record: Record, key: str, length: int | None = None) -> list[Any]:
     value = record.get(key)
     if not isinstance(value, list | tuple) or length not in (None, len(value)):
         wanted = "a list" if length is None else f"a list with an entry for each of {length} seats"
@@ -40,7 +44,7 @@ def _listed(record: Mapping[str, Any], key: str, length: int | None = None) -> l
     return list(value)
 
 
-def _move(entry: Any) -> tuple[int | None, str]:
+def _move(entry: object) -> tuple[int | None, str]:
     match entry:
         case str():
             return None, entry
@@ -49,7 +53,7 @@ def _move(entry: Any) -> tuple[int | None, str]:
     raise InputError(f'a move is written like [1, "play JD"], not {quoted(entry)}')
 
 
-def open_record(record: Any, find_game: FindGame) -> tuple[Hand, Moves, dict[str, list[int]]]:
+def open_record(record: object, find_game: FindGame) -> tuple[Hand, Moves, dict[str, list[int]]]:
     """The hand as dealt, its moves, and the outcomes that the record claims."""
     if not isinstance(record, Mapping):
         raise InputError(
@@ -67,7 +71,7 @@ def open_record(record: Any, find_game: FindGame) -> tuple[Hand, Moves, dict[str
     if "totals" in record:
         hand.set_totals(_listed(record, "totals"))
     hand.begin()
-    claims = {
+    claims: dict[str, list[int]] = {
         key: [whole_number(n, key, -(10**6), 10**6) for n in _listed(record, key, rules.players)]
         for key in ("tricks", "score")
         if key in record
@@ -75,7 +79,7 @@ def open_record(record: Any, find_game: FindGame) -> tuple[Hand, Moves, dict[str
     return hand, [_move(entry) for entry in _listed({"moves": [], **record}, "moves")], claims
 
 
-def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> dict[str, Any]:
+def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> Row:
     """Play the moves. The row tells the outcome, or the first thing that was wrong."""
     foul = None
     try:
@@ -96,3 +100,21 @@ def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> dict[s
         "score": outcome["score"] if hand.over else None,
         "foul": foul,
     }
+
+
+def verdicts(records: Records, find_game: FindGame) -> Iterator[Row]:
+    """A row for each record, in constant memory."""
+    numbered: Iterable[tuple[int, object]]
+    if isinstance(records, str | os.PathLike):
+        numbered, source, unit = read_records(records), f"{records}", f"{records}, line"
+    else:
+        listed = [records] if isinstance(records, Mapping) else records
+        numbered, source, unit = enumerate(listed, 1), "the list", "record"
+    line = 0
+    for line, record in numbered:
+        try:
+            yield {"line": line, **verdict(*open_record(record, find_game))}
+        except InputError as error:
+            raise InputError(f"{unit} {line}: {error}") from None
+    if not line:
+        raise InputError(f"there are no records in {source}")

@@ -3,19 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import hand_record
 from clubs_sim.stats.tallies import Tallies
 
-Columns = dict[str, NDArray[Any]]
 Moves = list[tuple[int, str]]
 
 _RECORDED_HANDS = 1024
@@ -38,9 +37,9 @@ class Simulation:
     moves_so_far: Moves
 
     def tally(self, first: int, hands: int, recording: bool = False) -> Chunk:
-        module = self.engine.game.part("tallies")
+        figures = self.engine.game.figures
         counts = {
-            name: np.zeros(list(axes.values()), np.int64) for name, axes in module.AXES.items()
+            name: np.zeros(list(axes.values()), np.int64) for name, axes in figures.axes.items()
         }
         lines: list[str] = []
         for piece in batches(first, hands, _RECORDED_HANDS) if recording else batches(first, hands):
@@ -49,7 +48,7 @@ class Simulation:
                 lines += self._play_recorded(batch)
             else:
                 self.engine.finish(batch)
-            module.add(batch, counts)
+            figures.tally(batch, counts)
         return Chunk(Tallies.of(counts), "".join(lines).encode())
 
     def _play_recorded(self, batch: Batch) -> list[str]:
@@ -72,8 +71,8 @@ class Simulation:
         """One row for each deal and seat."""
         batch = self.source.deal(first, hands)
         self.engine.finish(batch)
-        describe, indexes = self.engine.game.part("columns").columns, batch.indexes
-        parts = [
+        describe, indexes = self.engine.game.figures.columns, batch.indexes
+        parts: list[Columns] = [
             {
                 "deal": indexes,
                 "seat": np.full(hands, seat, np.int8),
@@ -90,6 +89,9 @@ class Simulation:
 
 
 def as_frame(game: Game, columns: Columns) -> pd.DataFrame:
-    categories = game.part("columns").CATEGORIES.items()
-    named = {name: pd.Categorical.from_codes(columns[name], labels) for name, labels in categories}
+    categories = game.figures.categories.items()
+    named = {
+        name: pd.Categorical.from_codes(cast(Ints, columns[name]), pd.Index(labels))
+        for name, labels in categories
+    }
     return pd.DataFrame({**columns, **named}, copy=False)

@@ -4,7 +4,7 @@
 independent, so each row is treated as if it had that many times fewer: the worst case.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,8 +23,8 @@ class Estimate(NamedTuple):
     def columns(self, name: str) -> dict[str, Doubles]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
-    def times(self, factor: Any) -> "Estimate":
-        return Estimate(*(part * factor for part in self))
+    def times(self, factor: ArrayLike) -> "Estimate":
+        return Estimate(*(part * np.asarray(factor) for part in self))
 
 
 def _floats(*values: ArrayLike) -> list[Doubles]:

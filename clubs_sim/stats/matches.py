@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from clubs_sim.stats.intervals import Doubles, Estimate, ratio, share
 from clubs_sim.stats.tables import Histogram, Tables, frame
@@ -48,12 +48,14 @@ def match_tables(
     return {"standings": pd.DataFrame(standings), "differences": pd.DataFrame(gaps), **others}
 
 
-def _settled(gap: Estimate, name: str) -> dict[str, Any]:
+def _settled(gap: Estimate, name: str) -> dict[str, NDArray[np.generic]]:
     return gap.columns(name) | {f"{name}_settled": (gap.low > 0) | (gap.high < 0)}
 
 
 @np.errstate(invalid="ignore")
-def _win_shares(products: Doubles, wins: Doubles, games: Doubles) -> tuple[Estimate, Any]:
+def _win_shares(
+    products: Doubles, wins: Doubles, games: Doubles
+) -> tuple[Estimate, NDArray[np.bool_]]:
     """Where wins or losses are few, the groups show too little spread, and Wilson takes over."""
     paired, won, played = ratio(products, wins, games), wins @ products[0], games @ products[0]
     cautious = share(won, played, played / products[0, 0])

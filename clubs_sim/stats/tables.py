@@ -1,12 +1,13 @@
 """Tidy tables from histograms."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TypeVar
 
 import pandas as pd
 
 from clubs_sim.stats.intervals import bounded_mean, share
 
+Key = TypeVar("Key")
 Histogram = Mapping[tuple[int, ...], int]
 Tables = dict[str, pd.DataFrame]
 
@@ -72,7 +73,7 @@ def distribution(
     return table.assign(**chance.columns("p"))
 
 
-def shares(key: str, counts: Mapping[Any, int], samples: int) -> pd.DataFrame:
+def shares(key: str, counts: Mapping[Key, int], samples: int) -> pd.DataFrame:
     """The chance `p` of each of some events that happen at most once a sample."""
     table = pd.DataFrame({key: list(counts), "count": list(counts.values()), "samples": samples})
     return table.assign(**share(table["count"], samples).columns("p"))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ class Tallies(dict[str, Counter[Cell]]):
         return self.setdefault(name, Counter())
 
     @classmethod
-    def of(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+    def of(cls, arrays: Mapping[str, NDArray[np.int64]]) -> Self:
         tallies = cls()
         for name, counts in arrays.items():
             cells = np.unravel_index(np.flatnonzero(counts), counts.shape)
@@ -28,7 +28,7 @@ class Tallies(dict[str, Counter[Cell]]):
             self[name].update(counts)
         return self
 
-    def count(self, name: str, *columns: NDArray[Any]) -> None:
+    def count(self, name: str, *columns: NDArray[np.int64]) -> None:
         """Add one to a cell for each row of `columns`, whose values may be negative."""
         lows = [int(column.min(initial=0)) for column in columns]
         shifted = [column - low for column, low in zip(columns, lows, strict=True)]

@@ -3,15 +3,17 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from clubs_sim.advice.search import SearchPlayer
-from clubs_sim.bid_tables.loading import table_player
+from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
 from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
+from clubs_sim.results.bid_table import BidTable
+from clubs_sim.results.opening import load_all
+from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import DEFAULT, Strategies, Strategy, StrategyLike
@@ -37,7 +39,7 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
             )
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
     if isinstance(strategy, Result):
-        return table_player(game, rules, strategy, "bid table")
+        return table_player(game, rules, _bid_rows(strategy, "bid table"), "bid table")
     if not isinstance(strategy, str | os.PathLike):
         raise InputError(f"a strategy is a name, a file or a cs.Strategy, not {quoted(strategy)}")
     text = os.fspath(strategy).strip()
@@ -45,14 +47,23 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
     if text.lower() in game.players:
         return game.players[text.lower()]
     if text.lower() == "search":
-        return SearchPlayer("search", game.players[DEFAULT])
+        return SearchPlayer("search", game, game.players[DEFAULT])
     if file.endswith(".py") or text.endswith(".py"):
         return player_for(
             game, rules, _from_file(*((text, "") if text.endswith(".py") else (file, name)))
         )
-    if Path(text).suffix.lower() in (".csv", ".tsv", ".txt", ".json"):
-        return table_player(game, rules, text, Path(text).name)
+    path = Path(text)
+    if path.suffix.lower() == ".json":
+        return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
+    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        return table_player(game, rules, rows_of_sheet(text), path.name)
     raise unknown("strategy", text, [*game.players, "search", "FILE.py:NAME", "TABLE.csv"])
+
+
+def _bid_rows(result: Result, name: str) -> PlacedRows:
+    if not isinstance(result, BidTable):
+        raise InputError(f"{name} is a result, but not a bid table")
+    return rows_of_table(result.tables["bids"], name)
 
 
 def _from_file(file: str, name: str) -> Strategy:
@@ -98,9 +109,9 @@ def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[
     return players
 
 
-def strategy_facts(players: list[Player], strategies: Strategies) -> dict[str, Any]:
-    """What a saved result says of its players: their versions, and how to name them again."""
-    facts: dict[str, Any] = {"strategy_versions": [player.version for player in players]}
-    if isinstance(strategies, str) and ("." in strategies):
-        facts["strategy_sources"] = [name.strip() for name in strategies.split(",")]
-    return facts
+def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
+    """What a result says of its players: their names and versions, and how to name them again."""
+    sources = None
+    if isinstance(strategies, str) and "." in strategies:
+        sources = [name.strip() for name in strategies.split(",")]
+    return Lineup([each.name for each in players], [each.version for each in players], sources)

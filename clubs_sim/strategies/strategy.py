@@ -2,21 +2,20 @@
 
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clubs_sim.engine.compiler.code_scan import as_function
+from clubs_sim.games import RULES, game_named
 from clubs_sim.inputs.errors import StrategyError, quoted, unknown
+from clubs_sim.model.arrays import Params
+from clubs_sim.model.player import Decision
 from clubs_sim.results.result import Result
 
-Decision = Callable[[Any, Any], int]
-
 DEFAULT = "strong"
-_DECISIONS = ("bid", "trump", "stay", "play", "meld")
 
 
 class Strategy:
@@ -51,16 +50,17 @@ StrategyLike = str | os.PathLike[str] | Strategy | Result
 Strategies = StrategyLike | Sequence[StrategyLike]
 
 
-def _as_params(params: Any) -> Any:
+def _as_params(params: ArrayLike) -> Params:
     try:
         return np.array(params, np.float64).ravel()
     except (TypeError, ValueError):
         raise StrategyError(f"params must be a list of numbers, not {quoted(params)}") from None
 
 
-def _checked(strategy: str, decision: str, value: Any) -> Any:
-    if decision not in _DECISIONS:
-        raise unknown("decision", decision, _DECISIONS)
+def _checked(strategy: str, decision: str, value: object) -> Decision:
+    known = dict.fromkeys(each for name in RULES for each in game_named(name).decisions)
+    if decision not in known:
+        raise unknown("decision", decision, known)
     function = as_function(value)
     if function is None or len(inspect.signature(function).parameters) != 2:
         raise StrategyError(f"strategy {strategy}: {decision} must be a function of (view, params)")

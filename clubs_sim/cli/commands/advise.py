@@ -1,6 +1,6 @@
 """`clubs-sim advise`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -38,8 +38,18 @@ def advise(
         opt.rules_given(game, players, settings, rules, deal),
         Output(form, table, out, force),
     )
-    known: dict[str, Any] = {"upcard": upcard, "moves": moves, "totals": totals, "deal": deal}
-    effort: dict[str, Any] = {"samples": samples, "seed": seed, "threads": threads}
     with progress_shown("thinking"):
-        result = cs.advise(chosen, hand, seat, strategies=strategy, **known, **effort)
+        result = cs.advise(
+            chosen,
+            hand,
+            seat,
+            upcard=upcard,
+            moves=moves,
+            totals=totals,
+            deal=deal,
+            strategies=strategy,
+            samples=samples,
+            seed=seed,
+            threads=threads,
+        )
     output.deliver([result])

@@ -1,6 +1,6 @@
 """`clubs-sim bids`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -40,9 +40,15 @@ def bids(
     opt.check_numbers(seed, hands=hands)
     chosen = opt.rules_given(game, players, settings, rules)
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
-    effort: dict[str, Any] = {"hands": hands, "seed": seed, "threads": threads}
     with cluster(scheduler) as executor, progress_shown("playing out bids") as progress:
         result = cs.bid_table(
-            chosen, strategies=strategy, full=full, executor=executor, progress=progress, **effort
+            chosen,
+            strategies=strategy,
+            full=full,
+            executor=executor,
+            progress=progress,
+            hands=hands,
+            seed=seed,
+            threads=threads,
         )
     output.deliver([result])

@@ -1,9 +1,10 @@
 """`clubs-sim plot`."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +12,11 @@ from clubs_sim.cli import options as opt
 from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Named, Source
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import PICTURE_KINDS, check_writable, file_kind
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from clubs_sim.display.page import Plot
 
 _KINDS = (
     "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, meld-values. "
@@ -43,18 +49,17 @@ def plot(
     check_writable(out, force)
     source = Source(files or [], game, players, settings, rules, strategy, hands, seed, threads)
     with source.results(check=partial(_panels, kind=kind)) as named:
-        from clubs_sim.display.figures import figure_of
-        from clubs_sim.results.plotting import save_figure
+        from clubs_sim.display.figures import figure_of, save_figure
 
         save_figure(figure_of(_panels(named, kind)), out)
     print(f"Wrote {out}", file=sys.stderr)
 
 
-def _panels(named: Named, kind: str | None) -> list[tuple[str, Any]]:
+def _panels(named: Named, kind: str | None) -> "list[tuple[str, Plot]]":
     from clubs_sim.results import plotting
 
     kind, named = _of_kind(named, kind)
-    overlays: dict[str, Any] = {
+    overlays: dict[str, Callable[..., Axes]] = {
         "scores": plotting.scores,
         "scores-by-bid": partial(plotting.scores, by="bid"),
         "totals": plotting.totals,
@@ -62,7 +67,7 @@ def _panels(named: Named, kind: str | None) -> list[tuple[str, Any]]:
     }
     if kind not in overlays:
         return [(kind, result._plots()[kind]) for _, result in named]
-    panels = []
+    panels: list[tuple[str, Plot]] = []
     for game in dict.fromkeys(type(result.rules) for _, result in named):
         files, results = zip(*(pair for pair in named if type(pair[1].rules) is game), strict=True)
         stems = [Path(file).stem for file in files]
@@ -73,7 +78,7 @@ def _panels(named: Named, kind: str | None) -> list[tuple[str, Any]]:
 
 def _of_kind(named: Named, kind: str | None) -> tuple[str, Named]:
     """The kind's name, and the results that have such a plot: at least one from each file."""
-    offered: dict[str, dict[str, Any]] = {}
+    offered: dict[str, dict[str, Plot]] = {}
     for file, result in named:
         offered.setdefault(file, {}).update(result._plots())
     for file, plots in offered.items():

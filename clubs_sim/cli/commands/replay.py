@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Output
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.options import changed_options
+
+if TYPE_CHECKING:
+    from clubs_sim.display.page import Row
 
 _ROWS_AT_ONCE = 2000
 
@@ -42,18 +45,20 @@ def replay(
         )
     output = Output(form, table, out, force)
 
-    from clubs_sim.api.replay import replay_of, verdicts
+    from clubs_sim.games import game_and_rules
     from clubs_sim.model.deal_text import split_moves
+    from clubs_sim.results.replay import replay_of
+    from clubs_sim.runs.records import verdicts
 
-    records: Any = file
+    record: Row = {}
     if deal is not None:
         [chosen] = opt.games_given(game, players, settings, rules, deal, None, upcard)
-        records = {"game": chosen.game, "rules": changed_options(chosen), "deal": deal.split("/")}
-        records |= {"upcard": upcard, "moves": split_moves(moves)}
+        record = {"game": chosen.game, "rules": changed_options(chosen), "deal": deal.split("/")}
+        record |= {"upcard": upcard, "moves": split_moves(moves)}
     counts = {"hands": 0, "fouls": 0}
 
-    def counted() -> Iterator[dict[str, Any]]:
-        for row in verdicts(records):
+    def counted() -> Iterator["Row"]:
+        for row in verdicts(record if file is None else file, game_and_rules):
             counts["hands"] += 1
             counts["fouls"] += bool(row["foul"])
             yield row
@@ -67,21 +72,21 @@ def replay(
     raise typer.Exit(int(counts["fouls"] > 0))
 
 
-def _first_of_each(rows: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+def _first_of_each(rows: Iterator["Row"]) -> list["Row"]:
     """As many legal hands, and as many fouls, as a summary shows."""
-    from clubs_sim.api.replay import ROWS_SHOWN
+    from clubs_sim.results.replay import ROWS_SHOWN
 
-    kept: dict[bool, list[dict[str, Any]]] = {False: [], True: []}
+    kept: dict[bool, list[Row]] = {False: [], True: []}
     for row in rows:
         if len(kept[bool(row["foul"])]) < ROWS_SHOWN:
             kept[bool(row["foul"])].append(row)
     return kept[False] + kept[True]
 
 
-def _stream(rows: Iterator[dict[str, Any]], form: str, counts: dict[str, int]) -> None:
+def _stream(rows: Iterator["Row"], form: str, counts: dict[str, int]) -> None:
     """Print rows as they come, so that memory does not grow with the file."""
-    from clubs_sim.api.replay import replay_of
     from clubs_sim.display.text import to_csv
+    from clubs_sim.results.replay import replay_of
 
     for number, part in enumerate(iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])):
         if form == "csv":

@@ -10,8 +10,6 @@ from clubs_sim.cli.running import run_and_show
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.version import __version__
 
-DEFAULT_HANDS = "1e6"
-
 
 def simulate(
     context: typer.Context,
@@ -69,7 +67,7 @@ def simulate(
     starts = [
         Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals) for r in chosen
     ]
-    count = DEFAULT_HANDS if hands is None else hands
+    count = opt.DEFAULT_HANDS if hands is None else hands
     plans = [
         simulation_plan(start, count, strategy, first_hand, records is not None) for start in starts
     ]

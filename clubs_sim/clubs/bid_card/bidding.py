@@ -3,7 +3,6 @@
 from functools import cache
 from itertools import product
 from math import comb, factorial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,18 +18,11 @@ from clubs_sim.clubs.play.melds import natural_clubs
 from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.players.strong_bids import BIDS
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.engine.batch import Batch, Ints
 from clubs_sim.inputs.errors import InputError, quoted
-from clubs_sim.players.scalar import Params, looked_up
+from clubs_sim.model.arrays import Flags, Hands, Ints, Params, elementwise
+from clubs_sim.players.scalar import looked_up
 
 FEATURES = [*HOLDINGS, "jokers"]  # jokers are among the wilds, but they also win tricks
-KEYS = ["seat", *FEATURES]
-ALSO = "p_natural_club", "natural_club"  # one more chance for the table, and the sum behind it
-
-HAS_FULL_TABLE = False
-HANDS, COST = 2_400_000, 5  # the usual budget, and the hands played for each sample of a quota
-CLOSE, BOLD = 1.0, 6.0  # in points: a tie; and what a bolder bidder will pay for risk
-CHECKS = {"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240}
 
 _RANKS = 12
 _KINDS = 2 * 3 * 4 * 3 * 2
@@ -92,34 +84,16 @@ def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, chance: np.random.Gene
     return np.asarray((digits << 4 * np.arange(_RANKS + 1)).sum(axis=1) | jokers)
 
 
-def deals_for(quota: Ints, seat: int) -> Ints:
-    return quota
-
-
-def contexts() -> dict[str, Any]:
-    """No bid has to be beaten, so a row averages over whatever the earlier seats bid."""
-    return {}
-
-
-def to_beat(batch: Batch) -> Ints:
-    return np.zeros(batch.size, np.int64)
-
-
-def allowed(rules: Clubs, seat: int) -> NDArray[np.bool_]:
+def allowed(rules: Clubs, seat: int) -> Flags:
     return np.ones((1, len(BIDS)), bool)
-
-
-def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
-    return np.array([-1])
 
 
 def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
     return {BID: np.array(BIDS)[candidates]}
 
 
-def outcome(batch: Batch, seat: int) -> tuple[Any, ...]:
-    melds: Any = batch["melds", seat]
-    return *contract(batch, seat), natural_clubs(melds) != 0
+def outcome(batch: Hands, seat: int) -> tuple[Flags, Flags, Flags]:
+    return *contract(batch, seat), elementwise(natural_clubs)(batch["melds", seat]) != 0
 
 
 def labels(candidates: Ints) -> list[str]:
@@ -139,13 +113,14 @@ def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
     return notation.bid_name(code)
 
 
-def _place(seat: Any, fours: Any, threes: Any, pairs: Any, wilds: Any, jokers: Any) -> Any:
+def _place(seat: int, fours: int, threes: int, pairs: int, wilds: int, jokers: int) -> int:
     return (seat - 1) * _KINDS + (((fours * 3 + threes) * 4 + pairs) * 3 + wilds) * 2 + jokers
 
 
-def as_params(rules: Clubs, card: pd.DataFrame, column: str = "bid") -> Params:
+def as_params(rules: Clubs, card: pd.DataFrame, column: str) -> Params:
     bids = np.zeros(rules.players * _KINDS)
-    bids[_place(*(card[key].to_numpy() for key in KEYS))] = [_code(text) for text in card[column]]
+    for *key, text in card[["seat", *FEATURES, column]].itertuples(index=False):
+        bids[_place(*key)] = _code(text)
     return bids
 
 
@@ -157,6 +132,3 @@ def features_of(hand: int) -> tuple[int, ...]:
 def bid(view: View, params: Params) -> int:
     fours, threes, pairs, wilds, jokers = features_of(view.hand)
     return looked_up(params, _place(view.seat, fours, threes, pairs, wilds, jokers))
-
-
-FUNCTIONS = {"bid": bid}

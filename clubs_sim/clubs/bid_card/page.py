@@ -1,24 +1,19 @@
 """What goes on and around the bid card of Clubs."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
 
 from clubs_sim.clubs.figures.tallies import HOLDINGS
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.players.strong_bids import BIDS, WIDE
-from clubs_sim.display.page import Section, rows_of, text_table
+from clubs_sim.display.page import Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 
 BASELINE = bid_name(BIDS[0])
 
 
-def extra_tables(*_: object) -> Tables:
-    return {}
-
-
-def _ranges(row: Mapping[str, Any]) -> tuple[str, str, str, str]:
+def _ranges(row: Row) -> tuple[str, str, str, str]:
     fours, threes, pairs, wilds = (row[name] for name in HOLDINGS)
     few = "0-1" if fours or threes == 2 else "0-2"
     return (
@@ -29,7 +24,7 @@ def _ranges(row: Mapping[str, Any]) -> tuple[str, str, str, str]:
     )
 
 
-def hand_label(row: Mapping[str, Any]) -> str:
+def hand_label(row: Row) -> str:
     counts = ", ".join(
         f"{held} {name.removesuffix('s') if held == '1' else name}"
         for held, name in zip(_ranges(row), HOLDINGS, strict=True)
@@ -37,22 +32,22 @@ def hand_label(row: Mapping[str, Any]) -> str:
     return f"{counts}, joker" if row["jokers"] else counts
 
 
-def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
+def column_label(row: Row) -> tuple[str, str]:
     return f"seat {row['seat']}", "bid, made, points"
 
 
-def cell(row: Mapping[str, Any], mark: str) -> str:
+def cell(row: Row, mark: str) -> str:
     return f"{row['bid']}{mark} {100 * row['p_made']:.0f}% {row['points']:z.0f}"
 
 
-def legend(bids: pd.DataFrame) -> dict[Any, str]:
+def legend(bids: pd.DataFrame) -> dict[int | str, str]:
     names = map(bid_name, (WIDE, *sorted(BIDS[:-1], key=lambda bid: (bid & 15, bid))))
     return {name: f"bid {name}" for name in names if name in set(bids["bid"])}
 
 
-def sections(tables: Tables, marks: pd.Series) -> list[Section]:
+def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
     bids = tables["bids"].assign(mark=marks)
-    rows: dict[str, dict[Any, Any]] = {}
+    rows: dict[str, dict[str, str]] = {}
     roomy = int(bids["seat"].max()) <= 4
     for row in rows_of(bids):
         held = "{:2} {:2} {:3} {:2}".format(*_ranges(row)) + "J" * row["jokers"]
@@ -74,7 +69,3 @@ def notes(tables: Tables) -> list[str]:
         f"Twos and jokers count only as wild cards. {bid_name(WIDE)} is a wide bid: it gives up "
         "the contract, and lets nearly every meld count."
     ]
-
-
-def sheet_notes(tables: Tables) -> list[str]:
-    return []

@@ -1,9 +1,6 @@
 """Finished hands of Clubs as the columns of `sample`."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.cards.sets import EACH_RANK
 from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
@@ -16,7 +13,7 @@ from clubs_sim.clubs.play.melds import (
     tresses_laid,
 )
 from clubs_sim.clubs.play.notation import bid_name
-from clubs_sim.engine.batch import Batch
+from clubs_sim.model.arrays import Columns, Flags, Hands, elementwise
 
 CATEGORIES = {"bid": [bid_name(bid) for bid in LEGAL_BIDS]}
 
@@ -28,19 +25,19 @@ _LAID = {
 }
 
 
-def contract(batch: Batch, seat: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
     """Whether the seat had a bid to make, and whether it made it."""
     return np.ones(batch.size, bool), batch["contract", seat] == 1
 
 
-def columns(batch: Batch, seat: int) -> dict[str, NDArray[Any]]:
-    melds: Any = batch["melds", seat]
+def columns(batch: Hands, seat: int) -> Columns:
+    melds = batch["melds", seat]
     sets = dict(zip(HOLDINGS, holdings(batch["dealt", seat]), strict=True))
-    sets |= {name: laid(melds) & EACH_RANK for name, laid in _LAID.items()}
+    sets |= {name: elementwise(laid)(melds) & EACH_RANK for name, laid in _LAID.items()}
     return {
         "bid": BID_PLACES[batch["bids", seat]],
         **{name: np.bitwise_count(bits).astype(np.int8) for name, bits in sets.items()},
-        "natural_club": np.not_equal(natural_clubs(melds), 0),
+        "natural_club": elementwise(natural_clubs)(melds) != 0,
         "out": batch["out"] == seat,
         "contract": contract(batch, seat)[1],
         "stalled": batch["out"] == 0,

@@ -6,7 +6,7 @@ from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_o
 from clubs_sim.stats.tables import Tables
 
 POINTS = "points"
-DIGITS = 1
+
 
 _BIDS_SHOWN = 6
 _ONE_OF = {

@@ -9,9 +9,10 @@ from clubs_sim.clubs.play.melds import natural_clubs, ranks_laid
 from clubs_sim.clubs.play.scoring import MOST_MELD_POINTS
 from clubs_sim.clubs.play.state import WILDS, State
 from clubs_sim.clubs.rules import MAX_BONUS, MAX_TRICKS
-from clubs_sim.engine.batch import Batch, Ints, blocks_in, lanes_in
+from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
-from clubs_sim.model.blocks import block_at
+from clubs_sim.model.arrays import Hands, Ints
+from clubs_sim.model.blocks import Block, block_at
 
 SCORE_OFFSET = MAX_BONUS
 HOLDINGS = ("fours", "threes", "pairs", "wilds")
@@ -32,14 +33,14 @@ AXES = {
 }
 
 
-def holdings(cards: Any) -> tuple[Any, Any, Any, Any]:
-    """A bit for each four, three and pair of natural cards, and for each wild card."""
+def holdings(cards: Any) -> tuple[Any, ...]:
+    """A bit for each natural four, three and pair, and each wild card. Takes arrays too."""
     twice, thrice, fours = of_a_kind(cards, 2), of_a_kind(cards, 3), of_a_kind(cards, 4)
     threes, pairs = thrice & ~fours, twice & ~thrice
     return fours & EACH_RANK, threes & EACH_RANK, pairs & EACH_RANK, cards & WILDS
 
 
-def add(batch: Batch, counts: dict[str, Ints]) -> None:
+def add(batch: Hands, counts: dict[str, Ints]) -> None:
     _count(batch, batch.size, *(counts[name] for name in AXES))
 
 
@@ -70,7 +71,7 @@ def _add_melds(counts: Ints, melds: int, counted: int) -> None:
 
 @kernel
 def _count(
-    batch: Any,
+    batch: Hands,
     size: int,
     scores: Ints,
     bid_scores: Ints,
@@ -80,7 +81,8 @@ def _count(
     lengths: Ints,
 ) -> None:
     for number in range(blocks_in(size)):
-        block, lanes = block_at(batch, number), lanes_in(number, size)
+        block: Block[State] = block_at(batch, number)
+        lanes = lanes_in(number, size)
         for seat in range(1, block[0].players + 1):
             for lane in range(lanes):
                 state = block[lane]

@@ -1,9 +1,12 @@
 """The state of a hand of Clubs."""
 
+from typing import TYPE_CHECKING
+
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import JOKERS, TWOS, Cards, deck_of
+from clubs_sim.clubs.rules import Clubs
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, outcome, row, shared
+from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, option_fields, outcome, row
 
 DEALT, BID, LEAD, FOLLOW, TAKE, MELD = (1 << place for place in range(6))
 
@@ -12,17 +15,14 @@ WILDS = TWOS | JOKERS
 NATURALS = DECK & ~WILDS
 
 
-class View(SeatView):
-    """What the seat to move may know. docs/strategies.md describes each field."""
+if TYPE_CHECKING:
+    _Options = Clubs
+else:
+    _Options = option_fields(Clubs)
 
-    partners: int = shared()
-    target: int = shared()
-    out_bonus: int = shared()
-    contract_bonus: int = shared()
-    no_club_penalty: int = shared()
-    natural_club_first: int = shared()
-    second_joker_wins: int = shared()
-    max_tricks: int = shared()
+
+class View(SeatView, _Options):
+    """What the seat to move may know. docs/strategies.md describes each field."""
 
     bids: BySeat = by_seat(bits=12)
     sizes: BySeat = by_seat(bits=8)

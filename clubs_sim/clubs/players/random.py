@@ -21,8 +21,8 @@ from clubs_sim.clubs.play.bids import bid_of
 from clubs_sim.clubs.play.melds import ADD, GIVE, NEW, SKIP, clubs_laid, meld_move, ranks_laid
 from clubs_sim.clubs.play.state import NATURALS, WILDS, View, partner_of
 from clubs_sim.clubs.play.tricks import naming
+from clubs_sim.model.arrays import Params
 from clubs_sim.model.chance import below
-from clubs_sim.players.scalar import Params
 
 
 def bid(view: View, params: Params) -> int:

@@ -23,26 +23,7 @@ def _rule_inputs(rules: Clubs) -> tuple[int, ...]:
     )
 
 
-PLAYER = FittedPlayer(
-    name="strong",
-    edition="1",
-    menus={
-        state.BID: Menu("bid", strong_bids.bid, hidden=24, practice=0.06, exploring=0.15),
-        state.LEAD: Menu("lead", strong_play.lead, hidden=24, practice=0.1),
-        state.FOLLOW: Menu("follow", strong_play.follow, hidden=24, practice=0.08),
-        state.MELD: Menu(
-            "meld", strong_melds.meld, hidden=32, practice=0.14, finish=strong_melds.finish
-        ),
-    },
-    table_of=lambda rules: "partners" if rules.partners else str(rules.players),
-    rule_inputs=_rule_inputs,
-    file=Path(__file__).with_suffix(".npz"),
-)
-
-FITTED_TABLES = [Clubs(players=4), Clubs(players=3), Clubs(players=5), Clubs(partners=True)]
-
-
-def practice_rules(table: Clubs, chance: np.random.Generator) -> Clubs:
+def _practice_rules(table: Clubs, chance: np.random.Generator) -> Clubs:
     """Rules to fit on: mostly the published ones, and now and then any others."""
     if chance.random() < 0.7:
         return table
@@ -59,3 +40,22 @@ def practice_rules(table: Clubs, chance: np.random.Generator) -> Clubs:
         second_joker_wins=chance.random() < 0.3,
         max_tricks=int(chance.choice([200] * 12 + [3, 6, 12])),
     )
+
+
+PLAYER = FittedPlayer(
+    name="strong",
+    edition="1",
+    menus={
+        state.BID: Menu("bid", strong_bids.bid, hidden=24, practice=0.06, exploring=0.15),
+        state.LEAD: Menu("lead", strong_play.lead, hidden=24, practice=0.1),
+        state.FOLLOW: Menu("follow", strong_play.follow, hidden=24, practice=0.08),
+        state.MELD: Menu(
+            "meld", strong_melds.meld, hidden=32, practice=0.14, finish=strong_melds.finish
+        ),
+    },
+    table_of=lambda rules: "partners" if rules.partners else str(rules.players),
+    rule_inputs=_rule_inputs,
+    file=Path(__file__).with_suffix(".npz"),
+    tables=[Clubs(players=4), Clubs(players=3), Clubs(players=5), Clubs(partners=True)],
+    practice_rules=_practice_rules,
+)

@@ -1,7 +1,5 @@
 """What the moves so far say about hidden cards."""
 
-from typing import Any
-
 import numpy as np
 
 from clubs_sim.cards.seats import has_seat
@@ -9,10 +7,12 @@ from clubs_sim.cards.sets import CLUBS, Cards
 from clubs_sim.dirty_clubs.play.auction import may_drop
 from clubs_sim.dirty_clubs.play.ranking import suit_cards, suits_marked
 from clubs_sim.dirty_clubs.play.state import BID, DEALT, NO_SUIT, STAY, TRUMP, State
-from clubs_sim.model.game import Phase, Pile
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.piles import Pile
 
 
-def infer_start(state: State, verb: str) -> None:
+def from_first_move(state: State, verb: str) -> None:
     """With the upcard unknown, a hand that opens with a card was dirty."""
     state.dirty = int(not state.upcard and verb == "PLAY")
 
@@ -41,6 +41,6 @@ def said(state: State) -> list[tuple[int, int, int]]:
     return moves
 
 
-def surprise(phase: Phase, made: Any, expected: Any) -> Any:
+def surprise(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     """A bid of 5 from a player who never bids 5 still points to a hand that it would bid 4 on."""
-    return np.abs(expected - made) if phase.flag == BID else expected != made
+    return np.asarray(np.abs(expected - made) if phase.flag == BID else expected != made)

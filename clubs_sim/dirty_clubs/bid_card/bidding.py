@@ -5,11 +5,9 @@ A candidate is a bid from 0 (pass) to 5 in the best suit, or 5 more for the seco
 
 from functools import cache
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import ACES, CLUBS, DIAMONDS, HEARTS, JACKS, SPADES, Cards, rank_of
@@ -18,19 +16,12 @@ from clubs_sim.dirty_clubs.play.auction import bid_foul
 from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.engine.batch import Batch, Ints
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.inputs.errors import InputError, quoted
-from clubs_sim.players.scalar import Params, looked_up
+from clubs_sim.model.arrays import Flags, Hands, Ints, Params
+from clubs_sim.players.scalar import looked_up
 
 FEATURES = ["trumps", "bauers", "right_bauer", "side_aces"]
-KEYS = ["seat", "to_beat", *FEATURES]
-ALSO = "p_bidder", "has_bid"  # one more chance for the table, and the sum that it comes from
-
-HAS_FULL_TABLE = True
-HANDS, COST = 7_000_000, 11  # the usual budget, and the hands played for each sample of a quota
-CLOSE, BOLD = 0.03, 0.3  # in points: a tie; and what a bolder bidder will pay for risk
-CHECKS = {"hands": 200_000, "games": 40_000, "deals": 640, "samples": 480}
 
 BIDS = HAND_SIZE + 1
 KINDS = BIDS * 4 * 4  # by trumps, which bauers, and side aces
@@ -97,11 +88,7 @@ def deals_for(quota: Ints, seat: int) -> Ints:
     return quota * 4 // 3 if seat == 1 else quota * 5
 
 
-def contexts() -> dict[str, Any]:
-    return {"to_beat": np.arange(BIDS)}
-
-
-def to_beat(batch: Batch) -> Ints:
+def to_beat(batch: Hands) -> Ints:
     return batch["high_bid"]
 
 
@@ -111,7 +98,7 @@ def timid(rules: DirtyClubs, bids: Ints) -> Ints:
 
 
 @cache
-def allowed(rules: DirtyClubs, seat: int) -> NDArray[np.bool_]:
+def allowed(rules: DirtyClubs, seat: int) -> Flags:
     """[bid to beat, bid]. A line is empty if it cannot occur, or leaves nothing to decide."""
     view, legal = View(), np.zeros((BIDS, BIDS), bool)
     vars(view).update(vars(rules), seat=seat)
@@ -120,7 +107,7 @@ def allowed(rules: DirtyClubs, seat: int) -> NDArray[np.bool_]:
     return legal & legal[:, 1:].any(axis=1, keepdims=True)
 
 
-def expected(legal: NDArray[np.bool_], opening: int, is_dealer: bool) -> Ints:
+def expected(legal: Flags, opening: int, is_dealer: bool) -> Ints:
     """Failing evidence: bid if seat 1's bid would be enough. A dealer needs only the least."""
     if opening < 0:
         return np.full(BIDS, -1)
@@ -134,8 +121,8 @@ def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
     return {BID: candidates - HAND_SIZE * other, TRUMP: np.where(other, second, best)}
 
 
-def outcome(batch: Batch, seat: int) -> tuple[Any, ...]:
-    return *contract(batch, seat), np.zeros(batch.size)
+def outcome(batch: Hands, seat: int) -> tuple[Flags, Flags, Flags]:
+    return *contract(batch, seat), batch["bidder"] == seat
 
 
 def labels(candidates: Ints) -> Ints:
@@ -155,7 +142,7 @@ def parse_bid(rules: DirtyClubs, key: tuple[int, ...], text: str) -> int:
     return int(number)
 
 
-def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str = "bid") -> Params:
+def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str) -> Params:
     bids = np.zeros((rules.players, BIDS, KINDS))
     codes = (card["trumps"] * 4 + card["bauers"] + card["right_bauer"]) * 4 + card["side_aces"]
     bids[card["seat"] - 1, card["to_beat"], codes] = card[column]
@@ -169,10 +156,11 @@ def bid(view: View, params: Params) -> int:
 
 
 def trump(view: View, params: Params) -> int:
-    return ranked_suits(view.hand)[1]
+    return best_suit(view.hand)
 
 
-FUNCTIONS = {"bid": bid, "trump": trump}
+def best_suit(hand: Cards) -> int:
+    return ranked_suits(hand)[1]
 
 
 def features_of(hand: Cards) -> tuple[int, ...]:

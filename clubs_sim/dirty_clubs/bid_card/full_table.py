@@ -3,12 +3,12 @@
 No other symmetry is exact, because a club as the upcard makes the hand dirty.
 """
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.notation import SUIT_LETTERS, cards_text
@@ -17,18 +17,20 @@ from clubs_sim.dirty_clubs.bid_card.bidding import BIDS, KINDS, allowed, every_h
 from clubs_sim.dirty_clubs.play.ranking import count, highest, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, TRUMP, View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.engine.batch import Ints
+from clubs_sim.model.arrays import Columns, Flags, Ints, Params
 from clubs_sim.model.state import MAX_SEATS
-from clubs_sim.players.scalar import Params, looked_up
+from clubs_sim.players.scalar import looked_up
+
+Sets = TypeVar("Sets", Cards, Ints)
 
 KEYS = ["hand", "seat", "to_beat"]
-HANDS, COST = 450_000_000, 7  # the usual budget, and the hands played for each sample of a quota
+
 
 _MIRRORED_SUIT = np.array([0, 2, 1, 3])
 _TRUMP_SETS = np.array([trump_cards(suit) for suit in range(4)])
 
 
-def mirrored(hands: Any) -> Any:
+def mirrored(hands: Sets) -> Sets:
     diamonds, hearts = suit_cards(DIAMONDS), suit_cards(HEARTS)
     return hands & ~(diamonds | hearts) | (hands & diamonds) << 1 | (hands & hearts) >> 1
 
@@ -39,9 +41,7 @@ def folded_hands(rules: DirtyClubs) -> Ints:
     return np.asarray(hands[hands <= mirrored(hands)])
 
 
-def shortlist(
-    rules: DirtyClubs, seat: int, hands: Ints, card_bids: Params
-) -> tuple[NDArray[np.bool_], Ints]:
+def shortlist(rules: DirtyClubs, seat: int, hands: Ints, card_bids: Params) -> tuple[Flags, Ints]:
     """For [hand * bid to beat]: the candidates worth a try, and the card's own."""
     kinds, best, second = rank_all(hands)
     bids = card_bids.reshape(rules.players, BIDS, KINDS)[:, :, kinds].astype(np.int64)
@@ -57,7 +57,7 @@ def shortlist(
     return np.concatenate([tried, other_suit], axis=2).reshape(len(hands) * BIDS, -1), usual.ravel()
 
 
-def labels(seat: int, hands: Ints, candidates: Ints) -> dict[str, Any]:
+def labels(seat: int, hands: Ints, candidates: Ints) -> Columns:
     cards = hands.repeat(BIDS)
     chosen = moves(cards, candidates)
     small = {"seat": np.full(len(cards), seat), "to_beat": np.tile(np.arange(BIDS), len(hands))}
@@ -93,7 +93,7 @@ def as_params(rules: DirtyClubs, rows: Ints) -> Params:
     return entries.ravel()
 
 
-def first_gap(rules: DirtyClubs, rows: Ints, situations: list[tuple[int, int]]) -> str | None:
+def first_gap(rules: DirtyClubs, rows: Ints, situations: Sequence[tuple[int, ...]]) -> str | None:
     folded = np.minimum(rows[:, 0], mirrored(rows[:, 0]))
     for seat, beaten in situations:
         listed = folded[(rows[:, 1] == seat) & (rows[:, 2] == beaten)]
@@ -126,6 +126,3 @@ def bid(view: View, params: Params) -> int:
 
 def trump(view: View, params: Params) -> int:
     return _entry(view, params) & 3
-
-
-FUNCTIONS = {"bid": bid, "trump": trump}

@@ -1,7 +1,6 @@
 """What goes on and around the bid card of Dirty Clubs."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,14 +12,12 @@ from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import View
 from clubs_sim.dirty_clubs.players.strong import STAYER
 from clubs_sim.dirty_clubs.rules import DirtyClubs
-from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
+from clubs_sim.model.bid_card import Play
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.stats.intervals import effects
 from clubs_sim.stats.tables import Tables, means, with_moments
-
-# The rows of `sample` for a player in one seat among the opponents, on stream 0 or 1.
-Play = Callable[[Player, int], pd.DataFrame]
 
 _HOLDING = ["trumps", "bauers", "side_aces"]
 
@@ -70,30 +67,30 @@ def _staying(rules: DirtyClubs, rows: pd.DataFrame) -> pd.DataFrame:
     return means(counts, [*_HOLDING, "high_bid"], points_range(rules), {"p_no_trick": "blank"})
 
 
-def hand_label(row: Mapping[str, Any]) -> str:
+def hand_label(row: Row) -> str:
     bauers = ("no bauer", "right bauer" if row["right_bauer"] else "left bauer", "both bauers")
     aces = f"{row['side_aces']} ace{'s' * (row['side_aces'] != 1)}"
     return f"{row['trumps']} trumps, {bauers[row['bauers']]}, {aces}"
 
 
-def column_label(row: Mapping[str, Any]) -> tuple[str, str]:
+def column_label(row: Row) -> tuple[str, str]:
     return f"seat {row['seat']}", str(row["to_beat"] or "-")
 
 
-def cell(row: Mapping[str, Any], mark: str) -> str:
+def cell(row: Row, mark: str) -> str:
     return f"{row['bid'] or '-'}{mark}"
 
 
-def legend(bids: pd.DataFrame) -> dict[Any, str]:
-    return {0: "pass"} | {bid: f"bid {bid}" for bid in range(1, 6)}
+def legend(bids: pd.DataFrame) -> dict[int | str, str]:
+    return {bid: f"bid {bid}" if bid else "pass" for bid in range(6)}
 
 
-def _short_label(row: Mapping[str, Any]) -> str:
+def _short_label(row: Row) -> str:
     bauers = ("- ", "R " if row["right_bauer"] else "L ", "RL")[row["bauers"]]
     return f"{row['trumps']} {bauers} {row['side_aces']}"
 
 
-def _opening(row: Mapping[str, Any]) -> str:
+def _opening(row: Row) -> str:
     chance = "" if np.isnan(row["p_made"]) else f"{row['p_made']:.0%}"
     return (
         f"{cell(row, row['mark']):2} {chance:>4} {row['gain']:+z.1f}"
@@ -102,7 +99,7 @@ def _opening(row: Mapping[str, Any]) -> str:
     )
 
 
-def sections(tables: Tables, marks: pd.Series) -> list[Section]:
+def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
     bids = tables["bids"].assign(mark=marks)
     step = 3 if bids["seat"].max() <= 4 else 2
     headings = {
@@ -110,7 +107,7 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
         + "".join(f"{b or '-':<{step}}" for b in group["to_beat"].unique()).rstrip()
         for seat, group in bids.groupby("seat")
     } | {1: "seat 1\n-  made gain"}
-    rows: dict[str, dict[str, Any]] = {}
+    rows: dict[str, dict[str, str]] = {}
     for row in rows_of(bids):
         line, heading = (
             rows.setdefault(_short_label(row), {"T B  A": _short_label(row)}),
@@ -129,7 +126,7 @@ def sections(tables: Tables, marks: pd.Series) -> list[Section]:
 def _stay_section(tables: Tables) -> list[Section]:
     if "stay" not in tables:
         return []
-    rows: dict[tuple[int, ...], dict[str, Any]] = {}
+    rows: dict[tuple[int, ...], dict[str, object]] = {}
     for row in rows_of(tables["stay"].query("trumps <= 3 and samples >= 30")):
         line = rows.setdefault(
             tuple(row[key] for key in _HOLDING), {k.replace("_", " "): row[k] for k in _HOLDING}

@@ -1,25 +1,22 @@
 """Finished hands of Dirty Clubs as the columns of `sample`."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.cards.notation import SUIT_LETTERS
 from clubs_sim.cards.sets import ACES
 from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
-from clubs_sim.engine.batch import Batch
+from clubs_sim.model.arrays import Columns, Flags, Hands
 
 CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS)}
 
 
-def contract(batch: Batch, seat: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
     """Whether the seat had a bid to make, and whether it made it."""
     bidding = batch["role", seat] == BIDDER
     return bidding, bidding & (batch["tricks", seat] >= batch["high_bid"])
 
 
-def columns(batch: Batch, seat: int) -> dict[str, NDArray[Any]]:
+def columns(batch: Hands, seat: int) -> Columns:
     trump, aces = batch["trump"], batch["dealt", seat] & ACES
     small = {
         "role": batch["role", seat],

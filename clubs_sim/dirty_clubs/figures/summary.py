@@ -6,7 +6,7 @@ from clubs_sim.display.page import Section, estimate, percent, rows_of, text_tab
 from clubs_sim.stats.tables import Tables
 
 POINTS = "off your score"
-DIGITS = 2
+
 
 _RARE_SHARE = 0.004
 

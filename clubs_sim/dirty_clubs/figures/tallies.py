@@ -1,15 +1,14 @@
 """Counting what happened in finished hands of Dirty Clubs."""
 
-from typing import Any
-
 import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.dirty_clubs.play.state import ROLES, State
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
-from clubs_sim.engine.batch import Batch, Ints, blocks_in, lanes_in
+from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
-from clubs_sim.model.blocks import block_at
+from clubs_sim.model.arrays import Hands, Ints
+from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.layout import LANES
 from clubs_sim.model.state import MAX_SEATS
 
@@ -33,7 +32,7 @@ AXES = {
 }
 
 
-def add(batch: Batch, counts: dict[str, Ints]) -> None:
+def add(batch: Hands, counts: dict[str, Ints]) -> None:
     _count(batch, batch.size, *(counts[name].reshape(-1) for name in AXES))
 
 
@@ -59,11 +58,12 @@ def _auction_cell(state: State) -> int:
 
 
 @kernel
-def _count(batch: Any, size: int, seats: Ints, scores: Ints, auctions: Ints) -> None:
+def _count(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints) -> None:
     # Cells are found in lanes; only the counting itself has to go one hand at a time.
     first, second = np.empty(LANES, np.uint32), np.empty(LANES, np.uint32)
     for number in range(blocks_in(size)):
-        block, lanes = block_at(batch, number), lanes_in(number, size)
+        block: Block[State] = block_at(batch, number)
+        lanes = lanes_in(number, size)
         for seat in range(1, block[0].players + 1):
             for lane in range(LANES):
                 first[lane] = _seat_cell(block[lane], seat)

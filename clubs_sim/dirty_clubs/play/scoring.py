@@ -1,7 +1,5 @@
 """D12 and D13: the score of a hand, and what each seat's part in it was."""
 
-from typing import Any
-
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.cards.sets import JACKS
@@ -33,7 +31,3 @@ def review_seat(state: State, seat: int) -> None:
 def points_range(rules: DirtyClubs) -> tuple[int, int]:
     set_penalty = HAND_SIZE if rules.set_costs_bid else rules.set_penalty
     return -max(set_penalty, rules.no_trick_penalty), HAND_SIZE
-
-
-def total_after(rules: DirtyClubs, progress: Any) -> Any:
-    return rules.start_score - progress

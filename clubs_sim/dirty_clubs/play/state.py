@@ -1,8 +1,11 @@
 """The state of a hand of Dirty Clubs."""
 
+from typing import TYPE_CHECKING
+
 from clubs_sim.cards.sets import Cards
+from clubs_sim.dirty_clubs.rules import DirtyClubs
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, outcome, row, shared
+from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, option_fields, outcome, row
 
 DEALT, BID, TRUMP, STAY, LEAD, FOLLOW, TAKE = (1 << place for place in range(7))
 
@@ -13,20 +16,14 @@ ROLES = ("void", "bidder", "defender", "dirty", "dropped")
 IDLE, BIDDER, DEFENDER, DIRTY, DROPPED = range(len(ROLES))
 
 
-class View(SeatView):
-    """What the seat to move may know. docs/strategies.md describes each field."""
+if TYPE_CHECKING:
+    _Options = DirtyClubs
+else:
+    _Options = option_fields(DirtyClubs)
 
-    deck: int = shared()
-    start_score: int = shared()
-    set_penalty: int = shared()
-    set_costs_bid: int = shared()
-    no_trick_penalty: int = shared()
-    min_bid: int = shared()
-    dealer_may_match: int = shared()
-    stick_the_dealer: int = shared()
-    bidder_leads: int = shared()
-    drop_out: int = shared()
-    called_clubs_dirty: int = shared()
+
+class View(SeatView, _Options):
+    """What the seat to move may know. docs/strategies.md describes each field."""
 
     upcard: Cards = row()
     dirty: int = row()

@@ -9,10 +9,11 @@ import numpy as np
 from clubs_sim.dirty_clubs.play import state
 from clubs_sim.dirty_clubs.players import strong_auction, strong_play
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, PRESETS, DirtyClubs
+from clubs_sim.model.arrays import Params
 from clubs_sim.model.player import Player
 from clubs_sim.players.fitted import FittedPlayer
 from clubs_sim.players.network import Menu
-from clubs_sim.players.scalar import Params, ScalarPlayer
+from clubs_sim.players.scalar import ScalarPlayer
 
 
 def _rule_inputs(rules: DirtyClubs) -> tuple[int, ...]:
@@ -43,26 +44,7 @@ def _shortcut(rules: DirtyClubs, phase: int) -> Player | None:
     return STAYER if phase == state.STAY and rules.no_trick_penalty == 0 else None
 
 
-PLAYER = FittedPlayer(
-    name="strong",
-    edition="1",
-    menus={
-        state.BID: Menu("bid", strong_auction.bid, hidden=32, practice=1.0),
-        state.TRUMP: Menu("trump", strong_auction.trump, hidden=8, practice=0.7),
-        state.STAY: Menu("stay", strong_auction.stay, hidden=16, practice=1.0),
-        state.LEAD: Menu("lead", strong_play.lead, hidden=24, practice=0.7),
-        state.FOLLOW: Menu("follow", strong_play.follow, hidden=12, practice=0.4),
-    },
-    table_of=lambda rules: str(rules.players),
-    rule_inputs=_rule_inputs,
-    file=Path(__file__).with_suffix(".npz"),
-    shortcut=_shortcut,
-)
-
-FITTED_TABLES = [DirtyClubs(players=players) for players in (4, 3, 5, 6)]
-
-
-def practice_rules(table: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
+def _practice_rules(table: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
     """Rules to fit on: mostly the published ones, and now and then any others."""
     decks = [deck for deck in DECKS if deck > HAND_SIZE * table.players]
     options: dict[str, Any] = {"players": table.players}
@@ -82,3 +64,22 @@ def practice_rules(table: DirtyClubs, chance: np.random.Generator) -> DirtyClubs
         switches = "set_costs_bid dealer_may_match stick_the_dealer bidder_leads called_clubs_dirty"
         options |= {name: chance.random() < 0.25 for name in switches.split()}
     return DirtyClubs(**options)
+
+
+PLAYER = FittedPlayer(
+    name="strong",
+    edition="1",
+    menus={
+        state.BID: Menu("bid", strong_auction.bid, hidden=32, practice=1.0),
+        state.TRUMP: Menu("trump", strong_auction.trump, hidden=8, practice=0.7),
+        state.STAY: Menu("stay", strong_auction.stay, hidden=16, practice=1.0),
+        state.LEAD: Menu("lead", strong_play.lead, hidden=24, practice=0.7),
+        state.FOLLOW: Menu("follow", strong_play.follow, hidden=12, practice=0.4),
+    },
+    table_of=lambda rules: str(rules.players),
+    rule_inputs=_rule_inputs,
+    file=Path(__file__).with_suffix(".npz"),
+    tables=[DirtyClubs(players=players) for players in (4, 3, 5, 6)],
+    practice_rules=_practice_rules,
+    shortcut=_shortcut,
+)

@@ -12,8 +12,8 @@ from clubs_sim.dirty_clubs.play.ranking import count, strongest, suit_with, trum
 from clubs_sim.dirty_clubs.play.tricks import legal_cards
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE
 from clubs_sim.dirty_clubs.solver.search import search
-from clubs_sim.engine.batch import Ints
 from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.arrays import Ints
 
 
 def forced_tricks(hands: Ints, trumps: Ints, leaders: Ints, sides: Ints) -> Ints:

@@ -18,8 +18,8 @@ from clubs_sim.dirty_clubs.play.ranking import (
     weakest,
 )
 from clubs_sim.dirty_clubs.play.tricks import legal_cards
-from clubs_sim.engine.batch import Ints
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.arrays import Ints
 
 Record = Any
 Records = NDArray[np.void]

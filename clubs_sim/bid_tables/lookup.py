@@ -1,0 +1,31 @@
+"""Finding a hand's row in a bid table."""
+
+import pandas as pd
+
+from clubs_sim.cards.notation import SUIT_LETTERS, CardsLike
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.deal_text import parse_deal, seat_number
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.stats.tables import Tables
+
+
+def row_for(
+    game: Game, rules: Rules, tables: Tables, hand: CardsLike, seat: int | str, to_beat: int
+) -> pd.DataFrame:
+    """A table with just that row."""
+    number = seat_number(rules, seat)
+    dealt = parse_deal(game, rules, hand=hand, seat=number)
+    if dealt.unknown_in(number):
+        raise InputError("a look-up needs all the cards of the hand")
+    cards, card, table = dealt.state.dealt[number], game.bid_card, tables["bids"]
+    if card.full and "card" in tables:
+        rows = card.full.rows_for(table, cards)
+    else:
+        rows = table[(table[card.features] == list(card.features_of(cards))).all(axis=1)]
+        if card.auction:
+            rows = rows.assign(trump=SUIT_LETTERS[card.auction.suit(cards)])
+    rows = rows[(rows["seat"] == number) & (rows.get("to_beat", 0) == to_beat)]
+    if rows.empty:
+        raise InputError(f"seat {number} has no bid to choose with {to_beat!r} to beat")
+    return rows

@@ -1,0 +1,19 @@
+"""The two jokers are separate bits, but look alike to the players."""
+
+from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, SECOND_JOKER, Cards, count, highest
+from clubs_sim.clubs.play.state import State
+from clubs_sim.clubs.play.turns import begin_turn
+
+
+def meant(state: State, move: int, unplaced: Cards) -> int:
+    """A typed `JO` reads as the first joker, and means whichever the mover has or may have."""
+    if move & JOKERS != FIRST_JOKER:
+        return move
+    return move ^ FIRST_JOKER | highest(state.hand & JOKERS or unplaced & JOKERS or JOKERS)
+
+
+def disguise(state: State) -> None:
+    """Until a joker is shown, a seat with one always has the first."""
+    if not state.seen & JOKERS and state.hand & JOKERS == SECOND_JOKER:
+        state.dealt = [c ^ JOKERS if count(c & JOKERS) == 1 else c for c in state.dealt]
+        begin_turn(state)

@@ -1,0 +1,39 @@
+"""The part of a `Game` that turns finished hands into figures."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic
+
+from clubs_sim.display.page import Section
+from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
+from clubs_sim.model.options import R
+from clubs_sim.stats.tables import Tables
+from clubs_sim.stats.tallies import Tallies
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """How figures are shown, wherever they come from."""
+
+    points: str  # follows a number of points
+    digits: int  # decimals of a mean of points
+    score_bin: int  # a plot's bins are a multiple of this wide
+    bid_axis: str
+    by_bid_title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures(Generic[R]):
+    # A simulation: hands become tallies, tallies become tables, and tables become the summary.
+    axes: Mapping[str, Mapping[str, int]]  # for each tally, the length of each of its axes
+    tally: Callable[[Hands, dict[str, Ints]], None]
+    tables: Callable[[R, Tallies, int], Tables]  # given the number of hands
+    findings: Callable[[Tables], list[str]]
+    sections: Callable[[Tables], list[Section]]
+
+    # `sample`: one seat's columns, and the labels of those that hold codes.
+    columns: Callable[[Hands, int], Columns]
+    categories: Mapping[str, list[str]]
+    contract: Callable[[Hands, int], tuple[Flags, Flags]]  # whether a seat had a bid, and made it
+
+    wording: Wording

@@ -1,0 +1,85 @@
+"""The parts of a `Game` that say how it is dealt, scored and thought about.
+
+`R` is the game's rules, and `S` the state of one of its hands.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+from clubs_sim.cards.sets import Cards
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.options import R
+from clubs_sim.model.phase import Phase
+from clubs_sim.model.piles import Pile
+from clubs_sim.model.state import S
+
+Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
+Solver = Callable[[Sequence[Cards], int, int, int], tuple[int, list[tuple[int, Cards]]]]
+"""From open hands, trump, the leader and a side: the side's tricks, and a line of (seat, card)."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Twins(Generic[S]):
+    """For a deck with cards that look alike, such as two jokers."""
+
+    meant: Callable[[S, int, Cards], int]  # a typed move with the right twin, given unplaced cards
+    disguise: Callable[[S], None]  # swaps them, so that which one a seat holds tells it nothing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deck(Generic[R, S]):
+    size: Callable[[R], int]
+    piles: Callable[[R], list[Pile]]  # each seat's in turn, and then an upcard if there is one
+    twins: Twins[S] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoring(Generic[R, S]):
+    """A score is as written on the pad. Points are signed so that more is better."""
+
+    score_seat: Callable[[S, int], None]
+    review_seat: Callable[[S, int], None]  # points and other outcomes, once all are scored
+    points_range: Callable[[R], tuple[int, int]]  # the least and most that a hand can bring
+    sign: int  # 1 if a higher score is better, else -1
+    sides: Callable[[R], list[tuple[int, ...]]]  # the seats that win a game together
+    first_total: Callable[[R], int]  # on the pad before the first hand
+    goal: Callable[[R], int]  # the points that end a game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inference(Generic[S]):
+    """What the moves so far say about hidden cards."""
+
+    from_first_move: Callable[[S, str], None] | None  # what its verb tells about the deal
+    cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
+    said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
+    surprise: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
+
+
+class Candidate(NamedTuple):
+    labels: dict[str, str | None]  # the key of its row in the advice
+    plan: Plan
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advising(Generic[S]):
+    """Which moves advice and `search` weigh, and how much they spend on them."""
+
+    # The moves for advice, given a way to ask for the assumed player's own; and a note on them.
+    candidates: Callable[[Phase[S], S, Callable[[], int]], tuple[list[Candidate], str]]
+    precision: float  # the half-width to aim for, in points
+    rollouts: int  # the most to spend on that
+
+    # When no moves are given, the earlier seats make this bid.
+    skipped_bid: str
+    skipped_bid_counts: bool  # if not, it serves only to reach the advised seat's turn
+    skipped_note: str
+
+    search_moves: Callable[[Phase[S], S, int], list[int]]  # given the base player's own
+    search_samples: Callable[[Phase[S]], int]
+    guesses_per_sample: int
+
+    hand_points: tuple[float, float]  # about the mean and spread of a seat's points
+    endgame: float  # with this many points to go, the chance of winning begins to count
+    endgame_weight: float  # and it has this weight beside points

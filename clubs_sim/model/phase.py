@@ -1,0 +1,30 @@
+"""A phase: one kind of step in a hand, with the rules for its moves."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic
+
+from clubs_sim.cards.bits import fair
+from clubs_sim.model.state import HandState, S
+
+
+def _never_foul(_state: HandState, _move: int) -> str:
+    return fair()
+
+
+@dataclass(frozen=True, eq=False)
+class Phase(Generic[S]):
+    """Without a `decision`, it happens by itself. A move is a number, and `text` writes it."""
+
+    flag: int
+    apply: Callable[[S, int], None]
+    decision: str = ""  # the name of a strategy's function
+    foul: Callable[[S, int], str] = _never_foul  # why a move is illegal, if it is
+    candidates: Callable[[S], Iterable[int]] = lambda _: ()  # includes every legal move
+    text: Callable[[int], str] = str
+    parse: Callable[[list[str]], int | None] = lambda _: None  # None: another kind of move
+    expected: str = ""  # "seat 2 must …"
+    shows_cards: bool = False  # its moves are, or hold, a set of cards
+
+    def legal_moves(self, state: S) -> list[int]:
+        return [move for move in self.candidates(state) if not self.foul(state, move)]

@@ -1,0 +1,49 @@
+"""The result of `advise`."""
+
+from dataclasses import dataclass
+
+from clubs_sim.advice.start import StartOptions
+from clubs_sim.display.advice import advice_findings, advice_sections
+from clubs_sim.display.page import Page
+from clubs_sim.results.played import Played
+from clubs_sim.results.shapes import AdviceHeading
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Advice(Played):
+    _seat: int
+    _cards: str  # those that it holds now
+    _start: StartOptions
+    _samples: int | None  # as asked for
+    _fitting: float  # the share of guessed deals that fit the bidding
+    _notes: list[str]
+
+    @property
+    def _effective_samples(self) -> int:
+        return int(self.tables["moves"]["samples"].max())
+
+    def _heading(self) -> AdviceHeading:
+        return AdviceHeading(
+            **self._players_fields(),
+            seat=self._seat,
+            cards=self._cards,
+            start=self._start,
+            samples=self._samples,
+            effective_samples=self._effective_samples,
+            share_of_deals_that_fit=self._fitting,
+            notes=self._notes,
+        )
+
+    def _commands(self) -> list[str]:
+        options = {"seat": self._seat, "samples": self._samples}
+        return [self._command("advise", {**self._start.texts(), **options})]
+
+    def _page(self) -> Page:
+        wording = self._game.figures.wording
+        return Page(
+            self._title(f"seat {self._seat} holds {self._cards}"),
+            f"{self._effective_samples:,} effective samples; {self._played_by()}",
+            advice_findings(self.tables, wording.digits, wording.points),
+            advice_sections(self.tables, wording.digits, wording.points),
+            self._notes,
+        )

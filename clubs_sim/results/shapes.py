@@ -1,0 +1,95 @@
+"""The declared shape of a saved file, which docs/formats.md describes.
+
+An entry of the file is a heading, by its `kind`, together with its contents: tallies for a run or
+a match, and tables for the rest. A field with a default is left out while it has that value.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from clubs_sim.advice.start import StartOptions
+
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+Seat = Annotated[int, Meta(ge=1, le=6)]
+Span = tuple[Count, Count]  # the first deal, and the one after the last
+Cell = bool | int | float | str | list[int | str] | None
+
+
+class Heading(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
+    pass
+
+
+class OfGame(Heading, kw_only=True):
+    game: str
+    rules: dict[str, bool | int]
+
+
+class OfPlayers(OfGame, kw_only=True):
+    seed: Annotated[int, Meta(ge=0)]
+    strategies: list[str]
+    strategy_versions: list[str]
+    strategy_sources: list[str] | None = None  # as typed, where that is not the name
+    repeats: bool = True  # false if a strategy draws on chance of its own
+
+
+class OfDeals(OfPlayers, kw_only=True):
+    deals: list[Span]
+    partial: bool
+
+
+class RunHeading(OfDeals, kw_only=True, tag="simulation"):
+    start: StartOptions | None = None
+    hands: Count
+
+
+class MatchHeading(OfDeals, kw_only=True, tag="match"):
+    max_hands: Count  # 0 for single hands
+    games: Count | None = None
+    hands: Count | None = None
+
+
+class AdviceHeading(OfPlayers, kw_only=True, tag="advice"):
+    seat: Seat
+    cards: str
+    start: StartOptions
+    samples: Count | None  # as asked for
+    effective_samples: Count
+    share_of_deals_that_fit: Annotated[float, Meta(gt=0, le=1)]
+    notes: list[str]
+
+
+class BidTableHeading(OfPlayers, kw_only=True, tag="bid table"):
+    full: bool
+    hands: Count
+
+
+class SolutionHeading(OfGame, kw_only=True, tag="solution"):
+    deal: str
+    trump: Annotated[str, Meta(pattern="^[CDHS]$")]
+    leader: Seat
+    side: list[Seat] | None = None
+
+
+class ReplayHeading(Heading, kw_only=True, tag="replay"):
+    hands: Count
+    fouls: Count
+
+
+class ListingHeading(OfGame, kw_only=True, tag="rules"):
+    pass
+
+
+SavedHeading = (
+    RunHeading | MatchHeading | AdviceHeading | BidTableHeading | SolutionHeading | ReplayHeading
+)
+
+
+class TallyContents(Struct):
+    asked: list[Span]
+    tallies: dict[str, list[Annotated[list[int], Meta(min_length=2)]]]  # a cell, then its count
+
+
+class TableContents(Struct):
+    tables: dict[str, list[dict[str, Cell] | list[Cell]]]  # a bid table's rows are lists
+    columns: dict[str, list[str]]
