@@ -19,7 +19,7 @@ from clubs_sim.cli.commands import (
     simulate,
     solve,
 )
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, at_the_command_line
 
 app = typer.Typer(
     add_completion=False,
@@ -46,7 +46,8 @@ def run(arguments: list[str] | None = None) -> int:
     if (sys.argv[1:] if arguments is None else arguments)[:1] == ["simulate"]:
         return _refuse("simulating is the main command; leave out the word `simulate`")
     try:
-        status = typer.main.get_command(app).main(arguments, "clubs-sim", standalone_mode=False)
+        with at_the_command_line():
+            status = typer.main.get_command(app).main(arguments, "clubs-sim", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
         return 0

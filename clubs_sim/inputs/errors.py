@@ -1,8 +1,13 @@
 """The errors that bad input raises, and a helper for wording them."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+_FLAGS = {"overwrite": "force", "strategies": "strategy"}  # those named unlike their arguments
+_by_flags = ContextVar("by_flags", default=False)
 
 
 class InputError(ValueError):
@@ -23,6 +28,24 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
     advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} {quoted(name)}; {advice}")
+
+
+@contextmanager
+def at_the_command_line() -> Iterator[None]:
+    """Within this, messages name flags, not Python's arguments."""
+    token = _by_flags.set(True)
+    try:
+        yield
+    finally:
+        _by_flags.reset(token)
+
+
+def argument(name: str, value: object = None) -> str:
+    """An argument as its user writes it: `seat="dealer"` in Python, or `--seat dealer`."""
+    if not _by_flags.get():
+        return f"`{name}`" if value is None else f"{name}={value!r}"
+    flag = f"--{_FLAGS.get(name, name).replace('_', '-')}"
+    return flag if value is None or value is True else f"{flag} {value}"
 
 
 def quoted(value: object) -> str:
