@@ -33,7 +33,13 @@ def to_ascii(text: str) -> str:
 def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = False) -> str:
     out = io.StringIO()
     console = Console(
-        file=out, width=width, force_terminal=bold, color_system="standard" if bold else None
+        file=out,
+        width=width,
+        force_terminal=bold,
+        color_system="standard" if bold else None,
+        # Left to guess its surroundings, rich would draw into a notebook or a Windows console.
+        force_jupyter=False,
+        legacy_windows=False,
     )
     ruled = bold and not ascii_only
 
