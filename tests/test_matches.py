@@ -5,6 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 import twin
+from command_line import printed
 
 import clubs_sim as cs
 from clubs_sim.engine.dealing import Dealer
@@ -124,3 +125,10 @@ def test_a_clean_sweep_is_not_called_certain():
     gap = match.tables["differences"].iloc[0]
     assert gap["p_win"] == 1
     assert 0 < gap["p_win_low"] < 0.99
+
+
+def test_a_match_without_a_finished_game_names_the_limit():
+    line = "match --game dirty-clubs --strategy basic --games 8 --max-hands 1"
+    assert "No game was won in the hands allowed (1). Allow more with --max-hands" in printed(line)
+    assert "`max_hands`" in str(cs.match(cs.DirtyClubs(), "basic", games=8, max_hands=1))
+    assert "No game" not in printed(f"{line}00")

@@ -3,9 +3,11 @@
 import html
 import re
 import shlex
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from command_line import printed, results
 
 import clubs_sim as cs
 from clubs_sim import cli
@@ -67,3 +69,35 @@ def test_a_file_is_overwritten_only_by_force(tmp_path):
     assert path.read_text() == "mine"
     assert cli.run(["report", *RUN, "--hands", "1", "--out", str(path), "--force"]) == 0
     assert path.read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
+
+
+def commands_in(result):
+    result.save("page.html")
+    shown = re.search("<code>(.*)</code>", Path("page.html").read_text("utf-8"), re.DOTALL)
+    return html.unescape(shown[1]).splitlines() if shown else []
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+@pytest.mark.parametrize("play", [cs.simulate, cs.match])
+def test_the_commands_repeat_a_merge_with_gaps(play):
+    options = {"hands": 40, "seed": 1, "strategies": "basic"}
+    merged = cs.merge([play(cs.DirtyClubs(), first_hand=n, **options) for n in (0, 5000)])
+    *playing, merging = (line.removeprefix("clubs-sim ") for line in commands_in(merged))
+    for line in playing:
+        printed(line)
+    assert results(merging) == [merged.to_dict()]
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_a_command_is_given_only_if_it_can_name_the_players():
+    def played(strategies):
+        return cs.simulate(cs.DirtyClubs(players=3), 40, seed=1, strategies=strategies)
+
+    assert commands_in(played(cs.Strategy("mine", base="basic"))) == []
+    assert commands_in(played(cs.Strategy("basic", base="basic", params=[1]))) == []
+    Path("bold.py").write_text(
+        "import clubs_sim as cs\nb = cs.Strategy('b', base='basic', params=[1])"
+    )
+    run = played([Path("bold.py"), "basic", "random"])
+    [command] = commands_in(run)
+    assert results(command.removeprefix("clubs-sim ")) == [run.to_dict()]

@@ -41,6 +41,11 @@ class SearchPlayer(Player):
         return python_policy(layout, decide)
 
 
+def built_in_players(game: Game) -> dict[str, Player]:
+    """The game's own, and `search`."""
+    return {**game.players, "search": SearchPlayer("search", game, game.players["strong"])}
+
+
 def best_moves(engine: Engine, phase: Phase, states: list[HandState], effort: float) -> Ints:
     """Look briefly at every candidate, then again, on fresh guesses, at the most promising."""
     choices = engine.game.advice

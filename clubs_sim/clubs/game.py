@@ -6,7 +6,7 @@ import numpy as np
 
 from clubs_sim.clubs.advice import candidates, inference
 from clubs_sim.clubs.bid_card import bidding, page
-from clubs_sim.clubs.figures import columns, summary, tables, tallies
+from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
@@ -73,6 +73,7 @@ GAME: Game[Clubs, State] = Game(
     figures=Figures(
         axes=tallies.AXES,
         tally=tallies.add,
+        check=checks.check,
         tables=tables.tables,
         findings=summary.findings,
         sections=summary.sections,

@@ -70,6 +70,7 @@ GAME: Game[DirtyClubs, State] = Game(
     figures=Figures(
         axes=tallies.AXES,
         tally=tallies.add,
+        check=tallies.check,
         tables=tables.tables,
         findings=summary.findings,
         sections=summary.sections,

@@ -48,6 +48,12 @@ def argument(name: str, value: object = None) -> str:
     return flag if value is None or value is True else f"{flag} {value}"
 
 
+def require(condition: object, otherwise: str) -> None:
+    """For the checks of a saved file, whose reader names the file."""
+    if not condition:
+        raise ValueError(otherwise)
+
+
 def quoted(value: object) -> str:
     """A user's value, short enough for a one-line message."""
     text = repr(value)

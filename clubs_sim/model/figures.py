@@ -27,7 +27,8 @@ class Figures(Generic[R]):
     # A simulation: hands become tallies, tallies become tables, and tables become the summary.
     axes: Mapping[str, Mapping[str, int]]  # for each tally, the length of each of its axes
     tally: Callable[[Hands, dict[str, Ints]], None]
-    tables: Callable[[R, Tallies, int], Tables]  # given the number of hands
+    check: Callable[[R, Tallies, int], None]  # that loaded tallies are of so many hands
+    tables: Callable[[R, Tallies, int], Tables]
     findings: Callable[[Tables], list[str]]
     sections: Callable[[Tables], list[Section]]
 

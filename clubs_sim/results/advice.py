@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from clubs_sim.advice.start import StartOptions
 from clubs_sim.display.advice import advice_findings, advice_sections
 from clubs_sim.display.page import Page
+from clubs_sim.inputs.errors import require
 from clubs_sim.results.played import Played
 from clubs_sim.results.shapes import AdviceHeading
 
@@ -34,9 +35,16 @@ class Advice(Played):
             notes=self._notes,
         )
 
-    def _commands(self) -> list[str]:
+    def _commands_to_play(self) -> list[str]:
         options = {"seat": self._seat, "samples": self._samples}
         return [self._command("advise", {**self._start.texts(), **options})]
+
+    def _check(self) -> None:
+        super()._check()
+        counted, sampled = self.tables["tricks"]["count"], self.tables["moves"]["samples"]
+        require(counted.sum() == sampled.sum() > 0, "its tricks do not add up to its samples")
+        by_wins = "p_win" in self.tables["moves"]
+        require(by_wins or not self._start.totals, "it has totals but no chances of winning")
 
     def _page(self) -> Page:
         wording = self._game.figures.wording

@@ -12,7 +12,7 @@ from clubs_sim.bid_tables.lookup import row_for
 from clubs_sim.bid_tables.page import card_page, card_sheet
 from clubs_sim.cards.notation import CardsLike
 from clubs_sim.display.page import Page, Plot
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, require
 from clubs_sim.inputs.files import PICTURE_KINDS, PathLike
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
@@ -59,6 +59,20 @@ class BidTable(Played):
     def _heading(self) -> BidTableHeading:
         return BidTableHeading(**self._players_fields(), full=self._full, hands=self._hands)
 
+    def _check(self) -> None:
+        super()._check()
+        card, situation = (
+            self.tables.get("card", self.tables["bids"]),
+            self._game.bid_card.situation,
+        )
+        shares = card.groupby(situation)["share"].sum()
+        lines = sum(
+            self._game.bid_card.allowed(self.rules, seat).any(axis=1).sum()
+            for seat in range(1, self.rules.players + 1)
+        )
+        whole = len(shares) == lines and shares.between(1 - 1e-9, 1 + 1e-9).all()
+        require(whole, "its card does not have each kind of hand once in each seat")
+
     def _saved_rows(self, table: pd.DataFrame) -> Sequence[object]:
         # As lists: a full table has over a million of them.
         return list(json.loads(table.to_json(orient="values", double_precision=12)))
@@ -66,7 +80,7 @@ class BidTable(Played):
     def _plots(self) -> dict[str, Plot]:
         return {"card": self.plot_card}
 
-    def _commands(self) -> list[str]:
+    def _commands_to_play(self) -> list[str]:
         return [self._command("bids", {"full": self._full, "hands": self._hands})]
 
     def _page(self) -> Page:

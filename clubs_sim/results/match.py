@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from clubs_sim.display.matches import match_findings, match_sections
-from clubs_sim.display.page import Page, Plot
+from clubs_sim.display.page import Page, Plot, Row, rows_of
+from clubs_sim.inputs.errors import argument
 from clubs_sim.results import plotting
 from clubs_sim.results.shapes import MatchHeading
 from clubs_sim.results.tallied_result import Tallied
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS
+from clubs_sim.runs.matches import check_tallies
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 
@@ -36,11 +38,14 @@ class Match(Tallied):
             hands=None if self._max_hands else played,
         )
 
-    def _commands(self) -> list[str]:
-        played, unit = self._extent()
+    def _command_for(self, first: int, deals: int, out: str | None) -> str:
         limit = None if self._max_hands in (0, DEFAULT_MAX_HANDS) else self._max_hands
-        options = {unit: played, "max-hands": limit, "first-hand": self._asked[0][0] or None}
-        return [self._command("match", options)]
+        size = {self._extent()[1]: deals * self.rules.players, "max-hands": limit}
+        return self._command("match", {**size, "first-hand": first or None, "out": out})
+
+    def _check(self) -> None:
+        super()._check()
+        check_tallies(self._game, self.rules, self._tallies, self._done, self._max_hands)
 
     def _make_tables(self) -> Tables:
         return match_tables(self._tallies, self.strategies, bool(self._max_hands))
@@ -54,7 +59,16 @@ class Match(Tallied):
         )
         findings = match_findings(self.tables, sides, wording.digits + 1)
         sections = match_sections(self.tables, sides, wording.digits + 1, wording.points)
+        if any(row["unfinished"] == row["games"] for row in self._games()):
+            findings = [
+                f"No game was won in the hands allowed ({self._max_hands:,}). Allow more with "
+                f"{argument('max_hands')}, or compare single hands with {argument('hands')}.",
+                *findings,
+            ]
         return Page(self._title("match"), subtitle, self._notes() + findings, sections)
+
+    def _games(self) -> list[Row]:
+        return rows_of(self.tables["games"]) if self._max_hands else []
 
     def _plots(self) -> dict[str, Plot]:
         if not self._max_hands:

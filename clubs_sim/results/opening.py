@@ -1,15 +1,19 @@
 """From the entries of a saved file back to results."""
 
 from collections import Counter
+from collections.abc import Mapping
+from types import GenericAlias
 from typing import TypedDict
 
-from msgspec import convert
+from msgspec import ValidationError, convert, to_builtins
 
 from clubs_sim.advice.start import StartOptions
 from clubs_sim.display.page import Row
 from clubs_sim.display.text import from_records
-from clubs_sim.games import rules_from
+from clubs_sim.games import game_named, rules_from
+from clubs_sim.inputs.errors import quoted, require
 from clubs_sim.inputs.files import PathLike
+from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.model.options import Rules
 from clubs_sim.results import shapes
 from clubs_sim.results.advice import Advice
@@ -42,9 +46,15 @@ def load_all(path: PathLike) -> list[Result]:
 
 
 def opened(entry: Row, path: PathLike) -> Result:
+    """Checked against its shape and against itself, so that damage is found now and not in use."""
     with damage_reported(path):
-        result = _result(convert(entry, shapes.SavedHeading), entry)
-        result._page()  # a damaged file fails now, not when it is used
+        heading = convert(entry, shapes.SavedHeading)
+        result = _result(heading, entry)
+        result._check()
+        stated, true = to_builtins(heading), to_builtins(result._heading())
+        for key in true:
+            require(stated.get(key) == true[key], f"its {key} should be {quoted(true[key])}")
+        result._page()
     return result
 
 
@@ -63,10 +73,11 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _samples=heading.samples,
                 _fitting=heading.share_of_deals_that_fit,
                 _notes=heading.notes,
-                _stored=_tables(entry),
+                _stored=_tables(entry, shapes.ADVICE_TABLES),
             )
         case shapes.BidTableHeading():
-            return BidTable(**_played(heading), _hands=heading.hands, _stored=_tables(entry))
+            tables = _tables(entry, _bid_table_shapes(heading))
+            return BidTable(**_played(heading), _hands=heading.hands, _stored=tables)
         case shapes.SolutionHeading():
             return Solution(
                 rules=_rules(heading),
@@ -74,11 +85,14 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _trump=heading.trump,
                 _leader=heading.leader,
                 _side=heading.side,
-                _stored=_tables(entry),
+                _stored=_tables(entry, shapes.SOLUTION_TABLES),
             )
         case shapes.ReplayHeading():
             return Replay(
-                rules=None, _hands=heading.hands, _fouls=heading.fouls, _stored=_tables(entry)
+                rules=None,
+                _hands=heading.hands,
+                _fouls=heading.fouls,
+                _stored=_tables(entry, shapes.REPLAY_TABLES),
             )
 
 
@@ -90,7 +104,7 @@ def _played(heading: shapes.OfPlayers) -> _PlayedFields:
     lineup = Lineup(
         heading.strategies, heading.strategy_versions, heading.strategy_sources, heading.repeats
     )
-    return {"rules": _rules(heading), "seed": heading.seed, "_lineup": lineup}
+    return {"rules": _rules(heading), "seed": parse_seed(heading.seed), "_lineup": lineup}
 
 
 def _tallied(heading: shapes.OfDeals, entry: Row) -> _TalliedFields:
@@ -107,8 +121,34 @@ def _tallied(heading: shapes.OfDeals, entry: Row) -> _TalliedFields:
     }
 
 
-def _tables(entry: Row) -> Tables:
-    contents = convert(entry, shapes.TableContents)
+def _bid_table_shapes(heading: shapes.BidTableHeading) -> dict[str, shapes.TableShape]:
+    card = game_named(heading.game).bid_card
+    declared = shapes.FULL_TABLES if heading.full else shapes.CARD_TABLES
+    keys = {"bids": card.situation, "card": card.keys} if heading.full else {"bids": card.keys}
     return {
-        name: from_records(rows, contents.columns[name]) for name, rows in contents.tables.items()
+        name: dict.fromkeys(keys.get(name, ()), shapes.Count) | shape
+        for name, shape in declared.items()
     }
+
+
+def _tables(entry: Row, declared: Mapping[str, shapes.TableShape]) -> Tables:
+    contents, tables = convert(entry, shapes.TableContents), {}
+    for name in dict.fromkeys([*contents.tables, *declared]):
+        require(name in contents.tables and name in contents.columns, f"it has no table {name}")
+        columns, shape = contents.columns[name], declared.get(name, {})
+        rows = [_in_order(row, columns) for row in contents.tables[name]]
+        require(all(len(row) == len(columns) for row in rows), f"a row of {name} is not whole")
+        for column in shape:
+            require(columns.count(column) == 1, f"the table {name} needs one column {column}")
+        for place, column in enumerate(columns):
+            kind = GenericAlias(list, shape.get(column, shapes.OTHER_CELL))
+            try:
+                convert([row[place] for row in rows], kind)
+            except ValidationError as error:
+                raise ValueError(f"{error}, in the column {column} of {name}") from None
+        tables[name] = from_records(rows, columns)
+    return tables
+
+
+def _in_order(row: dict[str, object] | list[object], columns: list[str]) -> list[object]:
+    return [row[name] for name in columns if name in row] if isinstance(row, dict) else row

@@ -3,7 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import TypedDict
 
+from clubs_sim.advice.search import built_in_players
 from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import require
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.results.result import Options, Result
@@ -54,12 +56,33 @@ class Played(Result):
             repeats=self._lineup.repeats,
         )
 
+    def _check(self) -> None:
+        seats = {len(self._lineup.names), len(self._lineup.versions)}
+        require(seats == {self.rules.players}, "it needs a strategy and a version for each seat")
+
     def _played_by(self) -> str:
         names = self.strategies
         who = f"all seats {names[0]}" if len(set(names)) == 1 else f"seats {', '.join(names)}"
         return f"{who}; seed {self.seed}; ± is a 95% interval"
 
+    def _commands(self) -> list[str]:
+        return self._commands_to_play() if self._can_be_played_again() else []
+
+    def _commands_to_play(self) -> list[str]:
+        raise NotImplementedError
+
+    def _can_be_played_again(self) -> bool:
+        """A command can name a file or today's built-in, but not an object in Python."""
+        lineup, built_in = self._lineup, built_in_players(self._game)
+        typed = lineup.sources or lineup.names
+        return lineup.repeats and all(
+            built_in[name.lower()].version == version
+            if name.lower() in built_in
+            else lineup.sources
+            for name, version in zip(typed, lineup.versions, strict=False)
+        )
+
     def _command(self, name: str, options: Options) -> str:
         named = self._lineup.sources or self.strategies
         strategy = ",".join(named if len(set(named)) > 1 else named[:1])
-        return super()._command(name, {**options, "strategy": strategy, "seed": self.seed})
+        return super()._command(name, {"strategy": strategy, "seed": self.seed, **options})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
+from clubs_sim.inputs.errors import require
 from clubs_sim.results.result import Result
 from clubs_sim.results.shapes import ReplayHeading
 
@@ -19,6 +20,11 @@ class Replay(Result):
 
     def _heading(self) -> ReplayHeading:
         return ReplayHeading(hands=self._hands, fouls=self._fouls)
+
+    def _check(self) -> None:
+        fouls = self.tables["records"]["foul"]
+        counted = len(fouls), int(fouls.notna().sum())
+        require(counted == (self._hands, self._fouls), "its rows do not add up to its hands")
 
     def _page(self) -> Page:
         hands, fouls = self._hands, self._fouls

@@ -47,6 +47,9 @@ class Result:
         """All that its saved entry holds beside the figures."""
         raise NotImplementedError
 
+    def _check(self) -> None:
+        """Raise `ValueError` unless the parts of a loaded result agree with each other."""
+
     def _page(self) -> Page:
         raise NotImplementedError
 

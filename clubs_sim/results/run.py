@@ -41,9 +41,17 @@ class Run(Tallied):
             hands=self.hands,
         )
 
-    def _commands(self) -> list[str]:
-        options = {"hands": self.hands, "first-hand": self._asked[0][0] or None}
-        return [self._command("", {**options, **self._setting()})]
+    def _command_for(self, first: int, deals: int, out: str | None) -> str:
+        options = {"hands": deals, "first-hand": first or None, **self._setting(), "out": out}
+        return self._command("", options)
+
+    def _check(self) -> None:
+        super()._check()
+        figures = self._game.figures
+        self._tallies.check_cells(
+            {name: list(axes.values()) for name, axes in figures.axes.items()}
+        )
+        figures.check(self.rules, self._tallies, self.hands)
 
     def _make_tables(self) -> Tables:
         return self._game.figures.tables(self.rules, self._tallies, self.hands)

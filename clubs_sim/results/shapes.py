@@ -13,7 +13,6 @@ from clubs_sim.advice.start import StartOptions
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Seat = Annotated[int, Meta(ge=1, le=6)]
 Span = tuple[Count, Count]  # the first deal, and the one after the last
-Cell = bool | int | float | str | list[int | str] | None
 
 
 class Heading(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
@@ -26,7 +25,7 @@ class OfGame(Heading, kw_only=True):
 
 
 class OfPlayers(OfGame, kw_only=True):
-    seed: Annotated[int, Meta(ge=0)]
+    seed: int
     strategies: list[str]
     strategy_versions: list[str]
     strategy_sources: list[str] | None = None  # as typed, where that is not the name
@@ -91,5 +90,53 @@ class TallyContents(Struct):
 
 
 class TableContents(Struct):
-    tables: dict[str, list[dict[str, Cell] | list[Cell]]]  # a bid table's rows are lists
+    tables: dict[str, list[dict[str, object] | list[object]]]  # a bid table's rows are lists
     columns: dict[str, list[str]]
+
+
+Figure = float | None  # null where there is no sample
+Chance = Annotated[float, Meta(ge=0, le=1)] | None
+Label = str | None
+TableShape = dict[str, object]  # the type of each column's cells; further columns may follow
+
+
+def _estimates(kind: object, names: str) -> TableShape:
+    return {name + end: kind for name in names.split() for end in ("", "_low", "_high")}
+
+
+_BID_ROW: TableShape = {
+    "seat": Seat,
+    "bid": Count | str,
+    "samples": Count,
+    "close": bool,
+    "few_samples": bool,
+}
+_BID_ROW |= _estimates(Chance, "p_made") | _estimates(Figure, "points")
+_CARD = _BID_ROW | {"share": float, "bolder_bid": Count | str} | _estimates(Figure, "gain")
+_CHECKS = {"check": str} | _estimates(Figure, "value")
+_SAMPLED = {"move": str, "samples": Count}
+
+# The tables that an entry must have. A card also has the key columns of its game.
+ADVICE_TABLES = {
+    "moves": _SAMPLED
+    | {"too_close": bool, "tricks": float}
+    | _estimates(Figure, "points gap")
+    | _estimates(Chance, "p_made p_bidder"),
+    "tricks": _SAMPLED | {"tricks": Count, "count": Count} | _estimates(Chance, "p"),
+}
+CARD_TABLES = {"bids": _CARD, "checks": _CHECKS}
+FULL_TABLES = {"bids": _BID_ROW | {"hand": str, "trump": str}, "card": _CARD, "checks": _CHECKS}
+SOLUTION_TABLES: dict[str, TableShape] = {
+    "tricks": {"side": list[Seat], "tricks": Count, "moves": list[str], "seats": list[Seat]}
+}
+REPLAY_TABLES: dict[str, TableShape] = {
+    "records": {
+        "line": Count,
+        "game": str,
+        "over": bool,
+        "tricks": list[Count],
+        "score": list[int] | None,
+        "foul": Label,
+    }
+}
+OTHER_CELL = bool | float | Label

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from msgspec import to_builtins
 
 from clubs_sim.display.page import Row
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, argument, require
 from clubs_sim.results.played import Played
 from clubs_sim.results.shapes import Span
 from clubs_sim.stats.tallies import Tallies
@@ -46,6 +46,28 @@ class Tallied(Played):
 
     def _contents(self) -> Row:
         return {"asked": self._asked, "tallies": self._tallies.rows()}
+
+    def _check(self) -> None:
+        super()._check()
+        for spans in (self._asked, self._covered):
+            require(spans == joined(spans), "its ranges of deals overlap or are out of order")
+        covers_more = joined(self._asked + self._covered) != self._asked
+        require(self._asked and not covers_more, "it covers deals that were not asked for")
+
+    def _command_for(self, first: int, deals: int, out: str | None) -> str:
+        raise NotImplementedError
+
+    def _commands_to_play(self) -> list[str]:
+        """With gaps between its deals, one command for each range and one to merge them."""
+        if len(self._covered) <= 1:
+            return [self._command_for(first, stop - first, None) for first, stop in self._covered]
+        parts = {
+            f"{self.rules.game}-from-{first}.json": (first, stop) for first, stop in self._covered
+        }
+        playing = [
+            self._command_for(first, stop - first, out) for out, (first, stop) in parts.items()
+        ]
+        return [*playing, f"clubs-sim merge {' '.join(parts)}"]
 
     def _notes(self) -> list[str]:
         if self.partial:
@@ -91,14 +113,15 @@ def difference(first: Tallied, second: Tallied) -> str | None:
 
 def merged(total: Tallied, result: Tallied) -> Tallied:
     if cause := difference(total, result):
-        hint = "; use one seed, and --first-hand for other deals" * cause.startswith("seed")
+        hint = f"; use one seed, and {argument('first_hand')} for other deals"
+        hint *= cause.startswith("seed")
         raise InputError(f"cannot merge runs that differ in {cause}{hint}")
     for ours, theirs in product(total._covered, result._covered):
         first, stop = max(ours[0], theirs[0]), min(ours[1], theirs[1])
         if first < stop:
             raise InputError(
                 f"cannot merge overlapping runs: both cover {spans_text([(first, stop)])}; "
-                "give each its own --first-hand"
+                f"give each its own {argument('first_hand')}"
             )
     return replace(
         total,

@@ -7,7 +7,10 @@ import numpy as np
 from clubs_sim.engine.batch import BATCH_HANDS, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.inputs.errors import require
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
 from clubs_sim.runs.games import play_games, play_round
 from clubs_sim.runs.simulation import Chunk
 from clubs_sim.stats.tallies import Tallies
@@ -53,3 +56,22 @@ class Duplicate:
             for player in side:
                 tallies.count("totals", np.full_like(hands, player), total)
         return own, won.astype(np.int64), hands
+
+
+def check_tallies(game: Game, rules: Rules, tallies: Tallies, groups: int, max_hands: int) -> None:
+    """Whether the tallies of a saved match are those of so many groups."""
+    players, products = rules.players, tallies["products"]
+    played, by_player = groups * players, "totals" if max_hands else "scores"
+    known = {"products", by_player, *["lengths"] * bool(max_hands)}
+    require(tallies.keys() <= known, f"its tallies should be {', '.join(sorted(known))}")
+    tallies.check_sum(by_player, played, players)
+    hands = played
+    if max_hands:
+        tallies.check_sum("lengths", played)
+        hands = sum(length * count for length, count in tallies.totals("lengths", 1).items())
+        winners = tallies.totals("lengths", 0)[1] * len(game.scoring.sides(rules)[0])
+        wins = sum(products[0, 2 + players + player] for player in range(players))
+        require(wins == winners, "its wins do not add up to its finished games")
+    symmetric = all(products[column, row] == total for (row, column), total in products.items())
+    adds_up = (products[0, 0], products[0, 1]) == (groups, hands)
+    require(adds_up and symmetric, "the tally products does not add up to its deals")

@@ -1,11 +1,13 @@
 """Tallies: named histograms of whole numbers. They add up exactly, in any order."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from clubs_sim.inputs.errors import quoted, require
 
 Cell = tuple[int, ...]
 
@@ -42,6 +44,32 @@ class Tallies(dict[str, Counter[Cell]]):
         for cell, count in self[name].items():
             dense[cell] = count
         return dense
+
+    def totals(self, name: str, axis: int) -> Counter[int]:
+        """A tally's counts, summed over all its other axes."""
+        sums: Counter[int] = Counter()
+        for cell, count in self[name].items():
+            sums[cell[axis]] += count
+        return sums
+
+    def check_cells(self, shapes: Mapping[str, Sequence[int]]) -> None:
+        """Every tally must be one of `shapes`, with its cells inside."""
+        for name, counts in self.items():
+            require(name in shapes, f"it has an unknown tally, {quoted(name)}")
+            for cell in counts:
+                inside = [
+                    0 <= place < size for place, size in zip(cell, shapes[name], strict=False)
+                ]
+                fits = len(cell) == len(shapes[name]) and all(inside)
+                require(fits, f"the tally {name} has no cell {quoted(cell)}")
+
+    def check_sum(self, name: str, expected: int, seats: int = 0) -> None:
+        """A histogram must count `expected` things; with `seats`, for each on its first axis."""
+        adds_up = self[name].total() == expected
+        if seats:
+            adds_up = self.totals(name, 0) == Counter(dict.fromkeys(range(1, seats + 1), expected))
+        positive = all(count > 0 for count in self[name].values())
+        require(adds_up and positive, f"the tally {name} does not add up to its deals")
 
     def rows(self) -> dict[str, list[list[int]]]:
         """Plain data, in a fixed order: each cell, followed by its count."""

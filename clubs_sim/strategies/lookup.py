@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from clubs_sim.advice.search import SearchPlayer
+from clubs_sim.advice.search import SearchPlayer, built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
 from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
 from clubs_sim.model.game import Game
@@ -16,7 +16,7 @@ from clubs_sim.results.opening import load_all
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.strategies.python_files import load_from_file
-from clubs_sim.strategies.strategy import DEFAULT, Strategies, Strategy, StrategyLike
+from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike
 
 
 def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
@@ -44,10 +44,8 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
         raise InputError(f"a strategy is a name, a file or a cs.Strategy, not {quoted(strategy)}")
     text = os.fspath(strategy).strip()
     file, _, name = text.rpartition(":")
-    if text.lower() in game.players:
-        return game.players[text.lower()]
-    if text.lower() == "search":
-        return SearchPlayer("search", game, game.players[DEFAULT])
+    if text.lower() in (built_in := built_in_players(game)):
+        return built_in[text.lower()]
     if file.endswith(".py") or text.endswith(".py"):
         return player_for(
             game, rules, _from_file(*((text, "") if text.endswith(".py") else (file, name)))
@@ -57,7 +55,7 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
         return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return table_player(game, rules, rows_of_sheet(text), path.name)
-    raise unknown("strategy", text, [*game.players, "search", "FILE.py:NAME", "TABLE.csv"])
+    raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv"])
 
 
 def _bid_rows(result: Result, name: str) -> PlacedRows:
@@ -78,11 +76,15 @@ def _from_file(file: str, name: str) -> Strategy:
     return by_name[name]
 
 
+def _listed(strategies: Strategies) -> list[StrategyLike]:
+    if isinstance(strategies, str):
+        return [name.strip() for name in strategies.split(",")]
+    return list(strategies) if isinstance(strategies, Sequence) else [strategies]
+
+
 def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """One player for each seat. Seats with the same strategy share one, and so one call."""
-    if isinstance(strategies, str):
-        strategies = [name.strip() for name in strategies.split(",")]
-    listed = list(strategies) if isinstance(strategies, Sequence) else [strategies]
+    listed = _listed(strategies)
     if len(listed) not in (1, rules.players):
         raise InputError(
             f"give one strategy, or one for each of the {rules.players} seats, not {len(listed)}"
@@ -111,7 +113,7 @@ def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[
 
 def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
     """What a result says of its players: their names and versions, and how to name them again."""
-    sources = None
-    if isinstance(strategies, str) and "." in strategies:
-        sources = [name.strip() for name in strategies.split(",")]
+    listed = _listed(strategies)
+    typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
+    sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
     return Lineup([each.name for each in players], [each.version for each in players], sources)

@@ -3,14 +3,16 @@
 import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.dirty_clubs.play.state import ROLES, State
-from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
+from clubs_sim.dirty_clubs.play.state import BIDDER, ROLES, State
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY, DirtyClubs
 from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.inputs.errors import require
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.layout import LANES
 from clubs_sim.model.state import MAX_SEATS
+from clubs_sim.stats.tallies import Tallies
 
 SCORE_OFFSET = HAND_SIZE
 
@@ -34,6 +36,14 @@ AXES = {
 
 def add(batch: Hands, counts: dict[str, Ints]) -> None:
     _count(batch, batch.size, *(counts[name].reshape(-1) for name in AXES))
+
+
+def check(rules: DirtyClubs, tallies: Tallies, hands: int) -> None:
+    tallies.check_sum("seats", hands, rules.players)
+    tallies.check_sum("scores", hands, rules.players)
+    tallies.check_sum("auctions", hands)
+    bidders = tallies.totals("seats", 1)[BIDDER]
+    require(bidders == hands - tallies.totals("auctions", 0)[0], "its bidders and bids disagree")
 
 
 def _company(state: State, seat: int) -> int:
