@@ -14,6 +14,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
+from clubs_sim.stats.tallies import empty_counts
 
 FOUR_PLAYERS: list[Rules] = [cs.DirtyClubs(), cs.Clubs()]
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
@@ -77,7 +78,7 @@ def _stage_seconds(rules: Rules, strategy: str) -> dict[str, float]:
     game = game_of(rules)
     engine = Engine(game, rules, [game.players[strategy]] * rules.players)
     dealer, figures = Dealer(game, rules, game.fresh_state(rules)), game.figures
-    counts = {name: np.ones(list(axes.values()), np.int64) for name, axes in figures.axes.items()}
+    counts = {name: zeros + 1 for name, zeros in empty_counts(figures.axes).items()}  # paged in
     batch = dealer.undealt(0, BATCH_HANDS // 8)
     spent = dict.fromkeys(["deal", "rules", "bid", "play", "other choices", "score", "tally"], 0.0)
     spent["deal"] = best_seconds(partial(dealer.deal_into, batch), 1)

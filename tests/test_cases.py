@@ -14,14 +14,14 @@ NAMES_THE_RULE = r"[a-z]+ [a-z]+.* \([CD]\d+(, [CD]\d+)*\)$|out of turn|hand is 
 
 def cases(name):
     lines = (CASES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [pytest.param(json.loads(line), id=f"line{n}") for n, line in enumerate(lines, 1)]
+    return [pytest.param(json.loads(line), id=f"{name}{n}") for n, line in enumerate(lines, 1)]
 
 
 def replayed(record):
     return cs.replay(record).tables["records"].iloc[0]
 
 
-@pytest.mark.parametrize("record", cases("legal"))
+@pytest.mark.parametrize("record", cases("legal") + cases("shortfall"))
 def test_legal_hand_replays_to_its_result(record):
     row = replayed({key: record[key] for key in record.keys() - {"tricks", "score"}})
     assert (row.foul, row.tricks, row.score) == (None, record["tricks"], record["score"])

@@ -234,6 +234,25 @@ def test_c19_worked_scores(melds, bid, out, score):
     assert score_of(melds, bid, out) == score
 
 
+def test_c19_each_meld_short_of_the_bid_costs_the_shortfall_penalty():
+    melds = ["KC KD KH", "AC AD 2C JO"]  # two pairs and one club short: the tres is no pair
+    assert cs.load_rules("honest-bids") == cs.Clubs(shortfall_penalty=10)
+    assert score_of(melds, "2P0T2C", shortfall_penalty=10) == 60 - 50 - 3 * 10
+
+
+@pytest.mark.usefixtures("in_empty_folder")
+def test_c19_the_lowest_score_is_tallied_saved_and_merged():
+    rules = cs.Clubs(no_club_penalty=1000, shortfall_penalty=100, max_tricks=1)
+    options = {"seed": 1, "strategies": "random"}
+    cs.simulate(rules, 100, out="first.json", **options)
+    run = cs.merge("first.json", cs.simulate(rules, 100, first_hand=100, **options))
+    scores = cs.sample(rules, 200, **options).score
+    assert scores.min() == -2300
+    for table in ("scores", "scores_by_bid"):
+        counted = run.tables[table].groupby("score")["count"].sum()
+        assert counted.to_dict() == scores.value_counts().to_dict()
+
+
 def test_c19_bonuses_and_penalty_are_options():
     options = {"out_bonus": 1, "contract_bonus": 2, "no_club_penalty": 4}
     assert score_of(["4C 4D 4H 4S"], "0P0T1C", True, **options) == 20 + 1 + 2

@@ -28,7 +28,7 @@ Set = Annotated[
     list[str] | None, _option("--set", "NAME=VALUE", "A rule option; repeatable. See `rules`.")
 ]
 Rules = Annotated[
-    Text, _option("--rules", "PRESET|FILE", "euchre-deck, or a TOML file of options.")
+    Text, _option("--rules", "PRESET|FILE", "euchre-deck, honest-bids, or a TOML file of options.")
 ]
 Strategy = Annotated[
     str,

@@ -8,9 +8,10 @@ from clubs_sim.model.options import Rules, number, switch
 
 DECK_SIZE = 54
 MAX_BONUS = 1000
+MAX_SHORTFALL_PENALTY = 100
 MAX_TRICKS = 1000
 
-PRESETS: dict[str, dict[str, int]] = {}
+PRESETS: dict[str, dict[str, int]] = {"honest-bids": {"shortfall_penalty": 10}}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,7 @@ class Clubs(Rules):
     out_bonus: int = number(50, 0, MAX_BONUS, "for going out")
     contract_bonus: int = number(100, 0, MAX_BONUS, "for making the bid")
     no_club_penalty: int = number(50, 0, MAX_BONUS, "for ending without a natural club")
+    shortfall_penalty: int = number(0, 0, MAX_SHORTFALL_PENALTY, "for each meld bid and not laid")
     natural_club_first: bool = switch(False, "no wild club before a natural one")
     second_joker_wins: bool = switch(False, "of two jokers in a trick, the second wins")
     max_tricks: int = number(200, 1, MAX_TRICKS, "a hand is stopped as stalled after this many")

@@ -8,7 +8,7 @@ from clubs_sim.display.page import Section
 from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
 from clubs_sim.model.options import R
 from clubs_sim.stats.tables import Tables
-from clubs_sim.stats.tallies import Tallies
+from clubs_sim.stats.tallies import Axes, Tallies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class Wording:
 @dataclass(frozen=True, kw_only=True)
 class Figures(Generic[R]):
     # A simulation: hands become tallies, tallies become tables, and tables become the summary.
-    axes: Mapping[str, Mapping[str, int]]  # for each tally, the length of each of its axes
+    axes: Mapping[str, Axes]  # of each tally
     tally: Callable[[Hands, dict[str, Ints]], None]
     check: Callable[[R, Tallies, int], None]  # that loaded tallies are of so many hands
     tables: Callable[[R, Tallies, int], Tables]

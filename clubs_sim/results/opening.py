@@ -19,6 +19,7 @@ from clubs_sim.results import shapes
 from clubs_sim.results.advice import Advice
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.results.match import Match
+from clubs_sim.results.migrations import migrate
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.replay import Replay
 from clubs_sim.results.result import Result
@@ -49,6 +50,7 @@ def opened(entry: Row, path: PathLike) -> Result:
     """Checked against its shape and against itself, so that damage is found now and not in use."""
     with damage_reported(path):
         heading = convert(entry, shapes.SavedHeading)
+        migrate(heading)
         result = _result(heading, entry)
         result._check()
         stated, true = to_builtins(heading), to_builtins(result._heading())

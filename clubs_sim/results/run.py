@@ -48,9 +48,7 @@ class Run(Tallied):
     def _check(self) -> None:
         super()._check()
         figures = self._game.figures
-        self._tallies.check_cells(
-            {name: list(axes.values()) for name, axes in figures.axes.items()}
-        )
+        self._tallies.check_cells(figures.axes)
         figures.check(self.rules, self._tallies, self.hands)
 
     def _make_tables(self) -> Tables:

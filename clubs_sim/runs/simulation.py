@@ -13,7 +13,7 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import hand_record
-from clubs_sim.stats.tallies import Tallies
+from clubs_sim.stats.tallies import Tallies, empty_counts
 
 Moves = list[tuple[int, str]]
 
@@ -38,9 +38,7 @@ class Simulation:
 
     def tally(self, first: int, hands: int, recording: bool = False) -> Chunk:
         figures = self.engine.game.figures
-        counts = {
-            name: np.zeros(list(axes.values()), np.int64) for name, axes in figures.axes.items()
-        }
+        counts = empty_counts(figures.axes)
         lines: list[str] = []
         for piece in batches(first, hands, _RECORDED_HANDS) if recording else batches(first, hands):
             batch = self.source.deal(*piece)
@@ -49,7 +47,7 @@ class Simulation:
             else:
                 self.engine.finish(batch)
             figures.tally(batch, counts)
-        return Chunk(Tallies.of(counts), "".join(lines).encode())
+        return Chunk(Tallies.of(counts, figures.axes), "".join(lines).encode())
 
     def _play_recorded(self, batch: Batch) -> list[str]:
         engine = self.engine

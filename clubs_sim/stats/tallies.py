@@ -1,7 +1,8 @@
 """Tallies: named histograms of whole numbers. They add up exactly, in any order."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from operator import contains
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,18 @@ from numpy.typing import NDArray
 from clubs_sim.inputs.errors import quoted, require
 
 Cell = tuple[int, ...]
+Axes = Mapping[str, int | range]  # a tally's, by name: a length, or the cells if not from 0
+
+
+def _ranges(axes: Axes) -> list[range]:
+    return [range(axis) if isinstance(axis, int) else axis for axis in axes.values()]
+
+
+def empty_counts(tallies: Mapping[str, Axes]) -> dict[str, NDArray[np.int64]]:
+    """Arrays for a kernel to count in."""
+    return {
+        name: np.zeros(list(map(len, _ranges(axes))), np.int64) for name, axes in tallies.items()
+    }
 
 
 class Tallies(dict[str, Counter[Cell]]):
@@ -17,11 +30,14 @@ class Tallies(dict[str, Counter[Cell]]):
         return self.setdefault(name, Counter())
 
     @classmethod
-    def of(cls, arrays: Mapping[str, NDArray[np.int64]]) -> Self:
+    def of(
+        cls, arrays: Mapping[str, NDArray[np.int64]], axes: Mapping[str, Axes] | None = None
+    ) -> Self:
         tallies = cls()
         for name, counts in arrays.items():
             cells = np.unravel_index(np.flatnonzero(counts), counts.shape)
-            keys = zip(*(axis.tolist() for axis in cells), strict=True)
+            starts = [axis.start for axis in _ranges(axes[name])] if axes else 0
+            keys = map(tuple, (np.transpose(cells) + starts).tolist())
             tallies[name].update(dict(zip(keys, counts[cells].tolist(), strict=True)))
         return tallies
 
@@ -52,15 +68,13 @@ class Tallies(dict[str, Counter[Cell]]):
             sums[cell[axis]] += count
         return sums
 
-    def check_cells(self, shapes: Mapping[str, Sequence[int]]) -> None:
-        """Every tally must be one of `shapes`, with its cells inside."""
+    def check_cells(self, axes: Mapping[str, Axes]) -> None:
+        """Every tally must be one of `axes`, with its cells inside."""
         for name, counts in self.items():
-            require(name in shapes, f"it has an unknown tally, {quoted(name)}")
+            require(name in axes, f"it has an unknown tally, {quoted(name)}")
+            ranges = _ranges(axes[name])
             for cell in counts:
-                inside = [
-                    0 <= place < size for place, size in zip(cell, shapes[name], strict=False)
-                ]
-                fits = len(cell) == len(shapes[name]) and all(inside)
+                fits = len(cell) == len(ranges) and all(map(contains, ranges, cell))
                 require(fits, f"the tally {name} has no cell {quoted(cell)}")
 
     def check_sum(self, name: str, expected: int, seats: int = 0) -> None:

@@ -12,6 +12,7 @@ DEFAULTS = {
     "out_bonus": 50,
     "contract_bonus": 100,
     "no_club_penalty": 50,
+    "shortfall_penalty": 0,
     "natural_club_first": False,
     "second_joker_wins": False,
     "max_tricks": 200,
@@ -87,6 +88,8 @@ def score_seat(rules, melds, bid, out):
     score = 0
     for size, number in number_bid.items():
         score += sum(values[size][:number])
+        if len(values[size]) < number:  # C19
+            score -= rules["shortfall_penalty"] * (number - len(values[size]))
     if out:  # C19
         score += rules["out_bonus"]
     if not natural_club_values:

@@ -27,4 +27,6 @@ def check(rules: Clubs, tallies: Tallies, hands: int) -> None:
     )
     bonuses = rules.out_bonus * bids["out"] + rules.contract_bonus * bids["made"]
     penalties = rules.no_club_penalty * (bids["samples"] - bids["natural_club"])
-    require(melded + bonuses - penalties == scored, "the tally melds does not add up to its scores")
+    rest, step = melded + bonuses - penalties - scored, rules.shortfall_penalty  # it has no tally
+    adds_up = rest >= 0 and rest % step == 0 if step else rest == 0
+    require(adds_up, "the tally melds does not add up to its scores")

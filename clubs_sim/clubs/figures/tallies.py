@@ -4,28 +4,30 @@ from typing import Any
 
 from clubs_sim.cards.sets import ACE, EACH_RANK, count, highest
 from clubs_sim.clubs.kit import of_a_kind
-from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS
+from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS, MOST_MELDS
 from clubs_sim.clubs.play.melds import natural_clubs, ranks_laid
 from clubs_sim.clubs.play.scoring import MOST_MELD_POINTS
 from clubs_sim.clubs.play.state import WILDS, State
-from clubs_sim.clubs.rules import MAX_BONUS, MAX_TRICKS
+from clubs_sim.clubs.rules import MAX_BONUS, MAX_SHORTFALL_PENALTY, MAX_TRICKS
 from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
+from clubs_sim.stats.tallies import Axes
 
-SCORE_OFFSET = MAX_BONUS
+SCORE_OFFSET = MAX_BONUS  # a score's cell is this much higher, in saved runs too
 HOLDINGS = ("fours", "threes", "pairs", "wilds")
 SUMS = ("samples", "total", "squares", "natural_club", "made", "out", "company")
 
 _SEATS = 6
 _SUMS, _BIDS = len(SUMS), len(LEGAL_BIDS)
-_SCORES = SCORE_OFFSET + MOST_MELD_POINTS + 2 * MAX_BONUS + 1
+_LOWEST_SCORE = -MAX_BONUS - MOST_MELDS * MAX_SHORTFALL_PENALTY
+_SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, SCORE_OFFSET + MOST_MELD_POINTS + 2 * MAX_BONUS + 1)
 
 # Each tally is a histogram with these axes. An axis "sum" holds the SUMS of the hands in its cell.
-AXES = {
+AXES: dict[str, Axes] = {
     "scores": {"seat": _SEATS, "score": _SCORES},
-    "bid_scores": {"bid": _BIDS, "fives": _SCORES // 5 + 1},
+    "bid_scores": {"bid": _BIDS, "fives": range(_SCORES.start // 5, _SCORES.stop // 5 + 1)},
     "bids": {"seat": _SEATS, "bid": _BIDS, "sum": _SUMS},
     "holdings": {"seat": _SEATS, "fours": 5, "threes": 7, "pairs": 10, "wilds": 7, "sum": 4},
     "melds": {"digit": 16, "rank": ACE + 1, "counted": 2},
@@ -94,7 +96,7 @@ def _count(
                 _add_points(bids[seat, bid], points, has_club)
                 _add_bid(bids[seat, bid], state, seat)
                 _add_melds(melds, laid, state.counted[seat])
-                scores[seat, state.score[seat] + SCORE_OFFSET] += 1
-                bid_scores[bid, (state.score[seat] + SCORE_OFFSET) // 5] += 1
+                scores[seat, state.score[seat] - _LOWEST_SCORE] += 1
+                bid_scores[bid, (state.score[seat] - _LOWEST_SCORE) // 5] += 1
         for lane in range(lanes):
             lengths[int(block[lane].out == 0), block[lane].tricks_played] += 1

@@ -2,7 +2,7 @@
 
 from clubs_sim.cards.bits import prefer, where
 from clubs_sim.cards.sets import ACES, EACH_RANK, JACKS, KINGS, QUEENS, TENS, TWOS, Cards, highest
-from clubs_sim.clubs.play.bids import clubs_bid, pairs_bid, tresses_bid
+from clubs_sim.clubs.play.bids import MOST_MELDS, clubs_bid, pairs_bid, tresses_bid
 from clubs_sim.clubs.play.melds import (
     CLUB,
     PAIR,
@@ -70,23 +70,25 @@ def counted_melds(melds: int, bid: int) -> tuple[int, int]:
     return natural | pairs | tresses | clubs, value
 
 
-def makes_contract(melds: int, bid: int) -> bool:
-    """C18."""
+def melds_short(melds: int, bid: int) -> int:
+    """C18, C19: how many melds were bid and are not owned. Each kind is counted apart."""
     return (
-        (natural_clubs(melds) != 0)
-        & (ranks_in(pairs_laid(melds)) >= pairs_bid(bid))
-        & (ranks_in(tresses_laid(melds)) >= tresses_bid(bid))
-        & (ranks_in(clubs_laid(melds)) >= clubs_bid(bid))
+        max(pairs_bid(bid) - ranks_in(pairs_laid(melds)), 0)
+        + max(tresses_bid(bid) - ranks_in(tresses_laid(melds)), 0)
+        + max(clubs_bid(bid) - ranks_in(clubs_laid(melds)), 0)
     )
 
 
 def score_seat(state: State, seat: int) -> None:
-    """C19."""
+    """C18, C19."""
     melds, bid = state.melds[seat], state.bids[seat]
     counted, value = counted_melds(melds, bid)
-    made = makes_contract(melds, bid)
+    short = melds_short(melds, bid)
+    made = (short == 0) & (natural_clubs(melds) != 0)
     bonuses = where(state.out == seat, state.out_bonus, 0) + where(made, state.contract_bonus, 0)
-    penalty = where(natural_clubs(melds), 0, state.no_club_penalty)
+    penalty = (
+        where(natural_clubs(melds), 0, state.no_club_penalty) + short * state.shortfall_penalty
+    )
     state.counted[seat], state.contract[seat] = counted, int(made)
     state.score[seat] = value + bonuses - penalty
 
@@ -99,7 +101,7 @@ def review_seat(state: State, seat: int) -> None:
 def points_range(rules: Clubs) -> tuple[int, int]:
     side = 2 if rules.partners else 1
     most = MOST_MELD_POINTS + rules.out_bonus + side * rules.contract_bonus
-    return -side * rules.no_club_penalty, most
+    return -side * (rules.no_club_penalty + MOST_MELDS * rules.shortfall_penalty), most
 
 
 def sides(rules: Clubs) -> list[tuple[int, ...]]:

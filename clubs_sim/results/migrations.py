@@ -1,0 +1,15 @@
+"""Bringing the entries that earlier releases saved up to date."""
+
+from dataclasses import asdict
+
+from clubs_sim.games import rules_from
+from clubs_sim.results.shapes import Heading, OfGame
+
+# An earlier release saved no value for these. At their defaults, the game is the one it played.
+_LATER_OPTIONS = ("shortfall_penalty",)
+
+
+def migrate(heading: Heading) -> None:
+    if isinstance(heading, OfGame):
+        defaults = asdict(rules_from({"game": heading.game}))
+        heading.rules = {n: defaults[n] for n in _LATER_OPTIONS if n in defaults} | heading.rules
