@@ -1,8 +1,8 @@
 """The way into compiled code. numba is imported only when a kernel is first called."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -14,10 +14,10 @@ Result = TypeVar("Result")
 
 def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
     """Run `function` compiled and without the GIL. It takes batches, arrays and numbers."""
-    entry_points: dict[tuple[Any, ...], Callable[..., Result]] = {}
+    entry_points: dict[tuple[Hashable, ...], Callable[..., Result]] = {}
 
     @wraps(function)
-    def run(*args: Any) -> Result:
+    def run(*args: object) -> Result:
         kinds = tuple(map(_kind, args))
         if kinds not in entry_points:
             from clubs_sim.engine.compiler.kernels import entry_point
@@ -28,10 +28,10 @@ def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
     return cast(Callable[Args, Result], run)
 
 
-def _kind(value: Any) -> Any:
+def _kind(value: object) -> Hashable:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
-    return value.layout.state if hasattr(value, "layout") else type(value)
+    return getattr(value, "layout", type(value))
 
 
 def block_function(function: Callable[..., int], layout: Layout, is_short: bool = True) -> int:

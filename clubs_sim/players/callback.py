@@ -12,15 +12,15 @@ from clubs_sim.model.layout import Layout
 from clubs_sim.model.player import Policy
 from clubs_sim.model.state import ASKED, INVALID, UNDECIDED
 
-# A block function, as numba calls one: result, exception, block, lanes and two spare integers.
-_BLOCK_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * 6)
+# A block function is a C function of a block, its lanes and two spare integers.
+_BLOCK_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
 
 
 def python_policy(layout: Layout, decide: Callable[[Batch], Ints]) -> Policy:
     """`decide` gets copies of the summoned hands, hidden cards and all, and gives moves."""
     local = threading.local()
 
-    def call_back(_result: int, _error: int, address: int, lanes: int, _a: int, _b: int) -> int:
+    def call_back(address: int, lanes: int, _a: int, _b: int) -> int:
         block = Batch.at(layout, address, lanes)
         moves = block["move"]
         asked = np.flatnonzero(moves == ASKED)

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from clubs_sim.engine import stages
-from clubs_sim.engine.compiler.code_scan import fingerprint
+from clubs_sim.engine.compiler.fingerprints import code_version
 from clubs_sim.engine.kernel import block_function
 from clubs_sim.engine.user_errors import compile_failure, definition
 from clubs_sim.model.arrays import Params
@@ -33,7 +33,7 @@ class ScalarPlayer(Player):
     @property
     def version(self) -> str:
         functions = cast(Mapping[str, FunctionType], self.functions)
-        code = self.edition or sorted((k, fingerprint(f)) for k, f in functions.items())
+        code = self.edition or sorted((k, code_version(f)) for k, f in functions.items())
         return digest(code, self.params, self.base.version if self.base else "")
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:

@@ -1,29 +1,24 @@
 """The compile cache: one checksummed file per kernel, named after all that went into it.
 
 numba's own cache serves stale code when a helper in another file changes, and fails on a damaged
-index or a read-only install. Here a missing, damaged or unwritable file only costs a compile.
+index or a read-only install. Here a missing, damaged or unwritable file only costs a compile, so
+any process may delete any file at any time.
 """
 
 import hashlib
 import os
-import pickle
-import sys
+import re
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-import numba
 import platformdirs
-from numba.core import config, serialize
-from numba.core.compiler import CompileResult
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
 from clubs_sim.inputs.files import write_atomically
 
+MAX_BYTES = 256 * 2**20
+
 _CHECKSUM_BYTES = 32
-_BUILT_ON = ("chance", "layout", "state")  # read by the code generators, not by the kernels
+_OUR_FILE = re.compile(r".*_[0-9a-f]{24}|\..*\.part")  # a kernel, or the draft of one
 
 
 def cache_folder() -> Path:
@@ -31,42 +26,41 @@ def cache_folder() -> Path:
     return Path(chosen, "clubs-sim") if chosen else platformdirs.user_cache_path("clubs-sim")
 
 
-@cache
-def _toolchain() -> str:
-    """What decides the machine code, apart from the kernel's own functions."""
-    here = Path(__file__).parent
-    sources = [
-        *sorted(here.glob("*.py")),
-        *(here.parents[1] / "model" / f"{name}.py" for name in _BUILT_ON),
-    ]
-    flags = config.LOOP_VECTORIZE, config.BOUNDSCHECK, int(config.OPT)
-    machine = cpu_target.target_context.codegen().magic_tuple()
-    code = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-    return repr((sys.version, numba.__version__, machine, flags, code))
+def entry_name(label: str, *ingredients: object) -> str:
+    digest = hashlib.sha256(repr(ingredients).encode())
+    return f"{re.sub('[^A-Za-z0-9_]', '', label)[:40]}_{digest.hexdigest()[:24]}"
 
 
-def cache_name(name: str, *ingredients: object) -> str:
-    digest = hashlib.sha256(repr((_toolchain(), ingredients)).encode())
-    return f"{name}_{digest.hexdigest()[:24]}"
-
-
-def load(name: str) -> Any:
-    """A compiled kernel, or None."""
+def load(name: str) -> bytes | None:
     try:
-        content = (cache_folder() / name).read_bytes()
+        file = cache_folder() / name
+        content = file.read_bytes()
     except (OSError, RuntimeError):  # RuntimeError: no home folder
         return None
+    with suppress(OSError):
+        os.utime(file)  # marks it as used; many file systems keep no time of access
     checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-    if hashlib.sha256(payload).digest() != checksum:
-        return None
-    rtsys.initialize(cpu_target.target_context)
-    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+    return payload if hashlib.sha256(payload).digest() == checksum else None
 
 
-def save(name: str, kernel: Any) -> None:
-    if kernel.library.has_dynamic_globals:  # it holds addresses that die with this process
-        return
-    payload = serialize.dumps(kernel._reduce())
+def save(name: str, payload: bytes) -> None:
     with suppress(OSError, RuntimeError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(cache_folder() / name, hashlib.sha256(payload).digest() + payload)
+        folder = cache_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        _prune(folder, MAX_BYTES - _CHECKSUM_BYTES - len(payload))
+        write_atomically(folder / name, hashlib.sha256(payload).digest() + payload)
+
+
+def _prune(folder: Path, room: int) -> None:
+    """Keep the most recently used files that fit in `room` bytes."""
+    files = []
+    for file in folder.iterdir():
+        if _OUR_FILE.fullmatch(file.name):
+            with suppress(OSError):  # another process has pruned it
+                status = file.stat()
+                files.append((status.st_mtime_ns, status.st_size, file))
+    for _, size, file in sorted(files, reverse=True):
+        room -= size
+        if room < 0:
+            with suppress(OSError):
+                file.unlink()

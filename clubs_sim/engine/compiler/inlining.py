@@ -5,78 +5,49 @@ runs. That doubles the compile time, and can leave instructions that stop a call
 """
 
 from functools import cache
-from inspect import signature as python_signature
 from types import FunctionType
 from typing import Any
 
-import numba
 from numba import types
-from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary
-from numba.core.errors import TypingError
-from numba.core.registry import cpu_target
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
 
-from clubs_sim.engine.compiler.code_scan import is_ours
+from clubs_sim.engine.compiler.internals import TypingError, translate
 from clubs_sim.engine.compiler.narrow import is_whole
-from clubs_sim.engine.compiler.primitives import I64, primitive
+from clubs_sim.engine.compiler.primitives import I64, intrinsic_like, primitive
 from clubs_sim.model import blocks
 from clubs_sim.model.state import INVALID
 
-_in_progress: set[FunctionType] = set()
+HELPERS: dict[Any, tuple[FunctionType, Any]] = {}  # the function and pipeline behind each
+
+_in_progress: set[Any] = set()
 
 
-class _ForLinkingOnly(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        pass
+def inlined(function: FunctionType, pipeline: Any = None) -> Any:
+    """What compiled code calls in the place of `function`."""
 
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+    def define(_context: Any, *kinds: Any) -> Any:
+        callee = _translated(helper, tuple(map(types.unliteral, kinds)))
+
+        def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            context.add_linking_libs([callee.library])
+            return context.call_internal(builder, callee.fndesc, callee.signature, args)
+
+        return callee.signature, emit
+
+    helper = intrinsic_like(function, define, literals=False)
+    HELPERS[helper] = function, pipeline
+    return helper
 
 
 @cache
-def _translated(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
-    if function in _in_progress:
+def _translated(helper: Any, kinds: tuple[Any, ...]) -> Any:
+    function, pipeline = HELPERS[helper]
+    if helper in _in_progress:
         raise TypingError(f"Use of unsupported recursion in {function.__name__}")
-    flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt = flags.forceinline = True
-    flags.error_model = "numpy" if is_ours(function) else "python"
-    flags.boundscheck = not is_ours(function) or None
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    library = _ForLinkingOnly(cpu_target.target_context.codegen(), function.__qualname__)
-    _in_progress.add(function)
+    _in_progress.add(helper)
     try:
-        return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library=library)
+        return translate(function, kinds, pipeline)
     finally:
-        _in_progress.discard(function)
-
-
-def register(function: FunctionType) -> None:
-    parameters = python_signature(function)
-
-    class Template(AbstractTemplate):
-        key = function
-
-        def generic(self, args: Any, keywords: Any) -> Any:
-            try:
-                bound = parameters.bind(*args, **keywords).arguments
-            except TypeError as error:
-                raise TypingError(f"{error} for {function.__name__}") from None
-            kinds = tuple(
-                types.unliteral(bound[name]) if name in bound else numba.typeof(parameter.default)
-                for name, parameter in parameters.parameters.items()
-            )
-            return _translated(function, kinds).signature.replace(pysig=parameters)
-
-    infer_global(function, types.Function(Template))
-
-    @lower_builtin(function, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        callee = _translated(function, signature.args)
-        context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, callee.signature, args)
+        _in_progress.discard(helper)
 
 
 def _attempt_type(choose: Any, view: Any, params: Any) -> Any:

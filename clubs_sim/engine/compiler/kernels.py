@@ -1,34 +1,30 @@
 """Compiles a plain function when it is first needed, or loads it from the cache."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from types import FunctionType
 from typing import Any, cast
 
 import numba
 from llvmlite.binding import set_option
 from numba import types
-from numba.core.compiler_lock import global_compiler_lock
 
-from clubs_sim.engine.compiler import cache, helpers, vectors  # noqa: F401 - registers primitives
-from clubs_sim.engine.compiler.code_scan import fingerprint
+from clubs_sim.engine.compiler import cache, internals, narrow, vectors  # noqa: F401 - has primitives
+from clubs_sim.engine.compiler.fingerprints import fingerprint
+from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.lanes import BlockType
-from clubs_sim.model import chance
+from clubs_sim.engine.compiler.rewriting import Trace
+from clubs_sim.engine.compiler.toolchain import toolchain
+from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.state import fields_of
 
 log = logging.getLogger("clubs_sim")
 
-_kernels: dict[str, Any] = {}
-
-if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
-    os.register_at_fork(
-        before=global_compiler_lock.acquire,
-        after_in_parent=global_compiler_lock.release,
-        after_in_child=global_compiler_lock.release,
-    )
+_kernels: dict[str, Any] = {}  # never emptied, because engines hold their addresses
+_block_functions: dict[int, Any] = {}
+_serial_numbers = count()
 
 
 def _kernel(
@@ -37,15 +33,20 @@ def _kernel(
     from_python: bool,
     interleave: bool = False,
 ) -> Any:
-    plain = cast(FunctionType, function)
-    layouts = [kind.layout for kind in kinds if isinstance(kind, BlockType)]
-    shapes = [(each.fields, each.seats, list(fields_of(each.view))) for each in layouts]
-    name = cache.cache_name(plain.__name__, fingerprint(plain), kinds, shapes, from_python)
-    with global_compiler_lock:
+    code = fingerprint(function)
+    with internals.global_compiler_lock:
+        once = None if code.is_complete else next(_serial_numbers)
+        key = toolchain(), code.digest, kinds, from_python, interleave, once
+        name = cache.entry_name(function.__name__, *key)
         if name not in _kernels:
-            _kernels[name] = cache.load(name) or _compile(
-                plain, name, kinds, from_python, interleave
-            )
+            saved = cache.load(name) if code.is_complete else None
+            kernel = internals.from_bytes(saved) if saved else None
+            if kernel is None:
+                with _interleaving(interleave):
+                    kernel = _compile(function, name, kinds, from_python, Freezer())
+                if code.is_complete and (payload := internals.to_bytes(kernel)):
+                    cache.save(name, payload)
+            _kernels[name] = kernel
         return _kernels[name]
 
 
@@ -60,25 +61,18 @@ def _interleaving(wanted: bool) -> Iterator[None]:
 
 
 def _compile(
-    function: FunctionType,
+    function: Callable[..., Any],
     name: str,
     kinds: tuple[Any, ...],
     from_python: bool,
-    interleave: bool = False,
+    freezer: Freezer,
 ) -> Any:
+    if numba.config.DISABLE_JIT:
+        raise InputError("the engine runs only as compiled code; unset NUMBA_DISABLE_JIT")
     log.info("compiling %s", function.__name__)
-    helpers.register(cast(FunctionType, chance.decision_bits))  # reached through `view.random`
-    copy = helpers.frozen_copy(function)
-    copy.__qualname__ = name
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(no_cpython_wrapper=not from_python, **options)(copy)
-    with _interleaving(interleave):
-        dispatcher.compile(kinds if from_python else types.int64(*kinds))
-    kernel = dispatcher.overloads[kinds]
-    for environment in kernel._find_referenced_environments():  # a helper's print() needs its own
-        kernel.codegen.set_env(environment.env_name, environment)
-    cache.save(name, kernel)
-    return kernel
+    narrow.check_precedence()
+    copy = freezer.copy(cast(FunctionType, function), name)
+    return internals.compile_kernel(copy, kinds, from_python)
 
 
 def _kind_of(value: Any) -> Any:
@@ -93,9 +87,27 @@ def entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> Call
 
 
 def block_function(function: Callable[..., int], layout: Layout, is_short: bool) -> int:
-    """The address of `function(block, int, int, int)`, for `blocks.call`."""
+    """The address of the C function `function(block, int, int, int)`, for `blocks.call`."""
     kinds = BlockType(layout), types.int64, types.int64, types.int64
-    kernel = _kernel(
-        function, kinds, from_python=False, interleave=is_short and layout.word_bits == 32
-    )
-    return int(kernel.library.get_pointer_to_function(kernel.fndesc.llvm_func_name))
+    interleave = is_short and layout.word_bits == 32
+    kernel = _kernel(function, kinds, from_python=False, interleave=interleave)
+    address = internals.c_address(kernel)
+    _block_functions[address] = kernel
+    return address
+
+
+def code_at(address: int) -> str:
+    """The optimized LLVM code of a block function, to see whether it is vectorized."""
+    return internals.llvm_text(_block_functions[address])
+
+
+def traced_failure(function: Callable[..., Any], *args: Any) -> tuple[Exception, str, int] | None:
+    """Compile and run `function` afresh. Gives what it raises, and at which user's file and line."""
+    trace, kinds = Trace(), tuple(map(_kind_of, args))
+    with internals.global_compiler_lock:
+        kernel = _compile(function, "traced", kinds, True, Freezer(trace))
+    try:
+        kernel.entry_point(*args)
+    except Exception as error:
+        return error, *trace.last_place()
+    return None

@@ -5,37 +5,47 @@ and fixed offsets, LLVM sees that rows never overlap and vectorizes a loop over 
 checks. A field indexed by seat blends its rows, because gathers are slow.
 """
 
+import hashlib
 import operator
-from typing import Any
+from functools import cache
+from types import FunctionType
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, errors
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
 from numba.extending import (
     NativeValue,
-    infer_getattr,
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
     overload_attribute,
     register_model,
+    type_callable,
     unbox,
 )
 
+from clubs_sim.engine.compiler.freezing import Freezer
+from clubs_sim.engine.compiler.internals import TypingError, cgutils, type_attributes
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole
-from clubs_sim.engine.compiler.primitives import I1, I32, I64, converted, primitive
+from clubs_sim.engine.compiler.primitives import I1, I64, converted, primitive
 from clubs_sim.model import blocks, chance
 from clubs_sim.model.layout import ROW_LENGTH, Layout
-from clubs_sim.model.state import fields_of
+from clubs_sim.model.state import MAX_SEATS, fields_of
+
+
+@cache
+def _name_of(layout: Layout) -> str:
+    """numba and the cache tell types apart by name, so it stands for all that is read here."""
+    shape = layout.word_bits, layout.seats, layout.rows, layout.places, layout.fields
+    digest = hashlib.sha256(repr((shape, fields_of(layout.view))).encode())
+    return f"layout_{digest.hexdigest()[:12]}"
 
 
 class _OfLayout(types.Type):
     def __init__(self, layout: Layout, detail: str = "") -> None:
         self.layout = layout
-        game = layout.state.__module__.split(".")[1]
-        super().__init__(f"{game}.{type(self).__name__.removesuffix('Type')}{detail}")
+        super().__init__(f"{_name_of(layout)}.{type(self).__name__.removesuffix('Type')}{detail}")
 
 
 class BlockType(_OfLayout):
@@ -52,6 +62,8 @@ class ViewType(_OfLayout):
 
 class BySeatType(_OfLayout):
     """One by-seat field of a state or a view."""
+
+    python_length = MAX_SEATS + 1  # of the list that it is in plain Python
 
     def __init__(self, owner: StateType | ViewType, field: str) -> None:
         self.field, self.viewed = field, isinstance(owner, ViewType)
@@ -156,20 +168,15 @@ def _block_bytes(layout: Layout) -> int:
     return layout.rows * ROW_LENGTH * layout.word_bits // 8
 
 
-@infer_getattr
-class _StateAttributes(AttributeTemplate):
-    key: type[_OfLayout] = StateType
-
-    def generic_resolve(self, owner: StateType | ViewType, name: str) -> Any:
-        visible = owner.layout.view if isinstance(owner, ViewType) else owner.layout.state
-        if field := fields_of(visible).get(name):
-            return BySeatType(owner, name) if field.by_seat else _value_type(owner.layout, name)
-        return None
+def _field_type(owner: StateType | ViewType, name: str) -> Any:
+    visible = owner.layout.view if isinstance(owner, ViewType) else owner.layout.state
+    if field := fields_of(visible).get(name):
+        return BySeatType(owner, name) if field.by_seat else _value_type(owner.layout, name)
+    return None
 
 
-@infer_getattr
-class _ViewAttributes(_StateAttributes):
-    key = ViewType
+type_attributes(StateType, _field_type)
+type_attributes(ViewType, _field_type)
 
 
 @lower_getattr_generic(StateType)
@@ -185,29 +192,32 @@ def _get_field(_context: Any, builder: Any, owner: _OfLayout, value: Any, name: 
 @lower_setattr_generic(ViewType)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     if isinstance(signature.args[0], ViewType):
-        raise errors.TypingError(f"a view is read-only, so view.{name} cannot be set")
+        raise TypingError(f"a view is read-only, so view.{name} cannot be set")
     lane = _Lane(builder, signature.args[0].layout, args[0])
     [value] = converted(context, builder, signature.args[1:], args[1:])
     lane.store(name, builder.trunc(value, lane.word), I1(1))
 
 
-@infer_global(operator.getitem)
-class _GetItem(AbstractTemplate):
-    def generic(self, args: Any, _keywords: Any) -> Any:
-        owner, index = args
+@type_callable(operator.getitem)
+def _type_getitem(_context: Any) -> Any:
+    def typer(owner: Any, index: Any) -> Any:
         if isinstance(owner, BlockType) and is_whole(index):
-            return signature(StateType(owner.layout), owner, types.int64)
+            return StateType(owner.layout)(owner, types.int64)
         if isinstance(owner, BySeatType) and is_whole(index):
-            return signature(_value_type(owner.layout, owner.field), owner, types.int64)
+            return _value_type(owner.layout, owner.field)(owner, types.int64)
         return None
 
+    return typer
 
-@infer_global(operator.setitem)
-class _SetItem(AbstractTemplate):
-    def generic(self, args: Any, _keywords: Any) -> Any:
-        if isinstance(args[0], BySeatType) and not args[0].viewed and all(map(is_whole, args[1:])):
-            return signature(types.none, args[0], types.int64, types.int64)
+
+@type_callable(operator.setitem)
+def _type_setitem(_context: Any) -> Any:
+    def typer(owner: Any, seat: Any, value: Any) -> Any:
+        if isinstance(owner, BySeatType) and not owner.viewed and is_whole(seat) & is_whole(value):
+            return types.none(owner, types.int64, types.int64)
         return None
+
+    return typer
 
 
 @lower_builtin(operator.getitem, BlockType, types.int64)
@@ -252,21 +262,17 @@ primitive(blocks.view_of, lambda state: ViewType(state.layout))(lambda *call: ca
 primitive(_state_behind, lambda view: StateType(view.layout))(lambda *call: call[-1][0])
 
 
-@overload_attribute(ViewType, "random", jit_options={"forceinline": True})
-def _random(view: Any) -> Any:
-    def draw(view: Any) -> int:
-        return chance.decision_bits(_state_behind(view))
+def _draw(view: Any) -> int:
+    return chance.decision_bits(_state_behind(view))
 
-    return draw
+
+@overload_attribute(ViewType, "random", jit_options={"forceinline": True})
+def _random(view):  # type: ignore[no-untyped-def]  # numba wants it as bare as the copy
+    return Freezer().copy(cast(FunctionType, _draw), "view_random")
 
 
 @primitive(blocks.call, lambda address, block, first, second, third: types.int64)
 def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    # numba's own calling convention: a status, with the result and any exception by reference.
-    pointer = I64.as_pointer()
-    kind = ir.FunctionType(I32, [pointer, pointer, I64, I64, I64, I64])
-    result, exception = (cgutils.alloca_once(builder, I64, zfill=True) for _ in range(2))
     numbers = converted(context, builder, signature.args[2:], args[2:])
-    function = builder.inttoptr(args[0], kind.as_pointer())
-    builder.call(function, [result, exception, args[1], *numbers])
-    return builder.load(result)
+    function = builder.inttoptr(args[0], ir.FunctionType(I64, [I64] * 4).as_pointer())
+    return builder.call(function, [args[1], *numbers])

@@ -2,19 +2,25 @@
 
 numba widens all arithmetic to 64 bits, which halves the hands in a vector register. A narrow
 number stays narrow through just those operations that cannot leave its range, and is an int64 in
-all others, so it always has the value that it would have in Python.
+all others, so it always has the value that it would have in Python. numba's library does not
+know that, so `rewriting` widens it wherever a user's code hands it on.
 """
 
 import operator
 from typing import Any
 
 from numba import types
-from numba.core.datamodel.models import IntegerModel
-from numba.core.typeconv import Conversion
-from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import register_model
+from numba.extending import models, register_model
+
+from clubs_sim.engine.compiler.internals import (
+    Conversion,
+    expect_signature,
+    overriding,
+    type_ahead_of_numba,
+)
 
 
+@overriding
 class _Narrow(types.Integer):
     def __init__(self) -> None:
         super().__init__("narrow int", bitwidth=32, signed=False)
@@ -33,7 +39,7 @@ class _Narrow(types.Integer):
 
 
 NARROW = _Narrow()
-register_model(_Narrow)(IntegerModel)
+register_model(_Narrow)(models.IntegerModel)
 
 
 def is_whole(kind: Any) -> bool:
@@ -53,16 +59,13 @@ def type_of_either(*kinds: Any) -> Any:
 
 
 def _register(operation: Any, masks: bool, result: Any = None) -> None:
-    @infer_global(operation)
-    class Template(AbstractTemplate):
-        metadata = {"target": "cpu"}  # noqa: RUF012 - puts it ahead of numba's own
-        prefer_literal = True
+    def typer(*kinds: Any) -> Any:
+        if NARROW not in kinds or not all(map(is_whole, kinds)):
+            return None
+        kind = NARROW if masks else type_of_either(*kinds)
+        return (result or kind)(kind, kind)
 
-        def generic(self, args: Any, _keywords: Any) -> Any:
-            if NARROW not in args or not all(map(is_whole, args)):
-                return None
-            kind = NARROW if masks else type_of_either(*args)
-            return signature(result or kind, kind, kind)
+    type_ahead_of_numba(operation, typer)
 
 
 for _operation in (operator.and_, operator.iand):
@@ -71,3 +74,8 @@ for _operation in (operator.or_, operator.ior, operator.xor, operator.ixor):
     _register(_operation, masks=False)
 for _operation in (operator.eq, operator.ne):
     _register(_operation, masks=False, result=types.boolean)
+
+
+def check_precedence() -> None:
+    """Without our signatures all would still work, but in lanes twice as wide."""
+    expect_signature(operator.and_, (NARROW, types.int64), NARROW)

@@ -1,37 +1,63 @@
 """Machine code for the primitives of `cards.bits`."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import CallableTemplate, infer_global
-from numba.extending import lower_builtin
-from numba.np.arrayobj import populate_array
+from numba.extending import intrinsic
 
 from clubs_sim.cards import bits
+from clubs_sim.engine.compiler.internals import TypingError, cgutils, signature_of
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole, type_of_either
 from clubs_sim.model import blocks
 
 I1, I32, I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
 FLOATS = types.Array(types.float64, 1, "C", readonly=True, aligned=False)
 
-PRIMITIVES: set[Callable[..., Any]] = set()
+Emitter = Callable[[Any, Any, Any, Any], Any]  # (context, builder, signature, values)
+
+PRIMITIVES: dict[Callable[..., Any], Any] = {}  # what compiled code calls in each one's place
 
 
-def primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[..., Any]:
-    """Register the decorated code generator as `function`, whose result type `typer` gives."""
-    PRIMITIVES.add(function)
+def intrinsic_like(function: Any, define: Callable[..., Any], literals: bool) -> Any:
+    """An intrinsic with the name and parameters of `function`.
 
-    @infer_global(function)
-    class Template(CallableTemplate):
-        prefer_literal = True  # a small constant beside a narrow number keeps it narrow
+    `define` gets the typing context and a type for each parameter. It gives a signature and an
+    emitter, or None.
+    """
+    parameters = inspect.signature(function)
 
-        def generic(self) -> Any:
-            return typer
+    def definition(context: Any, /, *args: Any, **keywords: Any) -> Any:
+        try:
+            given = parameters.bind(*args, **keywords).arguments
+        except TypeError as error:
+            raise TypingError(f"{error} for {function.__name__}") from None
+        kinds = [
+            given[name] if name in given else context.resolve_value_type(parameter.default)
+            for name, parameter in parameters.parameters.items()
+        ]
+        return define(context, *kinds)
 
-    return lower_builtin(function, types.VarArg(types.Any))  # type: ignore[no-any-return]
+    first = inspect.Parameter("_typing_context", inspect.Parameter.POSITIONAL_ONLY)
+    vars(definition)["__signature__"] = inspect.Signature([first, *parameters.parameters.values()])
+    definition.__name__ = function.__name__
+    return intrinsic(prefer_literal=literals)(definition)
+
+
+def primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Emitter], None]:
+    """Compile calls of `function` with the decorated emitter. `typer` gives the result's type."""
+
+    def register(emit: Emitter) -> None:
+        def define(_context: Any, *kinds: Any) -> Any:
+            result = typer(*kinds)
+            return None if result is None else (signature_of(result, *kinds), emit)
+
+        # Literals, because a small constant beside a narrow number keeps it narrow.
+        PRIMITIVES[function] = intrinsic_like(function, define, literals=True)
+
+    return register
 
 
 def converted(context: Any, builder: Any, kinds: Any, values: Any, to: Any = types.int64) -> Any:
@@ -108,7 +134,10 @@ primitive(bits.fair, lambda: types.boolean)(lambda *_: I1(0))
 
 def _array_at(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
     array, size = context.make_array(kind)(context, builder), I64(kind.dtype.bitwidth // 8)
-    populate_array(array, builder.bitcast(data, array.data.type), [length], [size], size, None)
+    data = builder.bitcast(data, array.data.type)
+    context.populate_array(
+        array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+    )
     return array._getvalue()
 
 

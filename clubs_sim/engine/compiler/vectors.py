@@ -4,9 +4,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from clubs_sim.engine import layers
+from clubs_sim.engine.compiler.internals import cgutils
 from clubs_sim.engine.compiler.primitives import I32, I64, converted, primitive
 from clubs_sim.model.layout import STRIP
 

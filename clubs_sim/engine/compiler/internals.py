@@ -1,0 +1,202 @@
+"""All that we take from `numba.core`, which may change in any release of numba.
+
+The other files use `numba.extending` and what is here. A renamed class or function fails on import.
+A renamed hook or setting would go unnoticed, so each one that we override is checked by name.
+"""
+
+import os
+import pickle
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import cgutils, compiler, config, ir, ir_utils, serialize
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.errors import TypingError
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typeconv import Conversion
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+from numba.core.typing.templates import signature as signature_of
+from numba.core.untyped_passes import LiteralUnroll
+from numba.extending import infer_getattr
+
+__all__ = ["Conversion", "TypingError", "cgutils", "global_compiler_lock", "ir", "signature_of"]
+
+Class = TypeVar("Class", bound=type)
+
+_SETTINGS = ("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "BOUNDSCHECK", "DEBUGINFO_DEFAULT")
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+
+
+def _changed(what: str) -> RuntimeError:
+    return RuntimeError(f"clubs-sim does not work with numba {numba.__version__}, which {what}")
+
+
+def overriding(subclass: Class) -> Class:
+    """Insist that each method of the class takes the place of one of numba's."""
+    [base] = subclass.__bases__
+    for name, member in vars(subclass).items():
+        if callable(member) and not hasattr(base, name):
+            raise _changed(f"has no {base.__name__}.{name}")
+    return subclass
+
+
+@overriding
+class _ForLinkingOnly(JITCodeLibrary):
+    """Neither optimized nor made into machine code, which only its callers need."""
+
+    skipped = 0
+
+    def _optimize_final_module(self) -> None:
+        self.skipped += 1
+
+    def _finalize_final_module(self) -> None:
+        self.skipped += 1
+        self._finalized = True
+
+
+def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = None) -> Any:
+    """Compile a function that will only be inlined. With a `pipeline`, faults raise as in Python."""
+    flags = compiler.Flags()
+    settings = dict.fromkeys(
+        ("no_compile", "no_cpython_wrapper", "no_cfunc_wrapper", "nrt", "forceinline"), True
+    ) | {"error_model": "python" if pipeline else "numpy", "boundscheck": bool(pipeline) or None}
+    for name, value in settings.items():
+        if not hasattr(flags, name):
+            raise _changed(f"has no flag {name}")
+        setattr(flags, name, value)
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    library = _ForLinkingOnly(cpu_target.target_context.codegen(), function.__qualname__)
+    pipeline = pipeline or compiler.Compiler
+    result = compiler.compile_extra(
+        *contexts, function, kinds, None, flags, {}, library=library, pipeline_class=pipeline
+    )
+    library._ensure_finalized()
+    if library.skipped != 2:
+        raise _changed("finishes a library in another way")
+    return result
+
+
+def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
+    """numba's usual steps, with `rewrite` applied to a function's IR before it is typed."""
+
+    @register_pass(mutates_CFG=False, analysis_only=False)
+    @overriding
+    class Rewrite(FunctionPass):
+        _name = rewrite.__name__
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            rewrite(state.func_ir)
+            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+            return True
+
+    @overriding
+    class Pipeline(compiler.CompilerBase):
+        def define_pipelines(self) -> list[Any]:
+            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            passes.add_pass_after(Rewrite, LiteralUnroll)
+            passes.finalize()
+            return [passes]
+
+    return Pipeline
+
+
+def definition_of(function_ir: Any, variable: Any) -> Any:
+    """What is assigned to a variable, or None if that may be several things."""
+    return ir_utils.guard(ir_utils.get_definition, function_ir, variable)
+
+
+def type_ahead_of_numba(operation: Any, typer: Callable[..., Any]) -> None:
+    """Give an operator a signature that wins over numba's own. `overload` would come second."""
+
+    @infer_global(operation)
+    class Template(AbstractTemplate):
+        metadata = {"target": "cpu"}  # noqa: RUF012 - more specific than numba's "generic"
+        prefer_literal = True
+
+        def generic(self, args: Any, _keywords: Any) -> Any:
+            return typer(*args)
+
+
+def type_attributes(owner: type, typer: Callable[[Any, str], Any]) -> None:
+    """Type any attribute by its name. `overload_attribute` would compile a function for each."""
+
+    @infer_getattr
+    class Template(AttributeTemplate):
+        key = owner
+
+        def generic_resolve(self, kind: Any, name: str) -> Any:
+            return typer(kind, name)
+
+
+def expect_signature(operation: Any, kinds: tuple[Any, ...], result: Any) -> None:
+    """Insist that numba has taken up a signature given by `type_ahead_of_numba`."""
+    context = cpu_target.typing_context
+    context.refresh()
+    if context.resolve_function_type(operation, kinds, {}).return_type != result:
+        raise _changed(f"chooses the types for {operation.__name__} in another way")
+
+
+def raise_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
+    with builder.if_then(condition, likely=False):
+        context.call_conv.return_user_exc(builder, error, (message,))
+
+
+def machine() -> tuple[object, ...]:
+    """The processor, and those of numba's settings that shape machine code."""
+    settings = [repr(getattr(config, name)) for name in _SETTINGS]
+    return cpu_target.target_context.codegen().magic_tuple(), settings
+
+
+def compile_kernel(function: FunctionType, kinds: tuple[Any, ...], from_python: bool) -> Any:
+    """Compile for Python to call, or else as a C function that returns a 64-bit integer.
+
+    The C function is the one that `numba.cfunc` makes, but that hides what `to_bytes` needs.
+    """
+    wrappers = {"no_cpython_wrapper": not from_python, "no_cfunc_wrapper": from_python}
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **wrappers)(function)
+    dispatcher.compile(kinds if from_python else numba.int64(*kinds))
+    kernel = dispatcher.overloads[kinds]
+    for environment in kernel._find_referenced_environments():  # a helper's print() needs its own
+        kernel.codegen.set_env(environment.env_name, environment)
+    return kernel
+
+
+def c_address(kernel: Any) -> int:
+    address = kernel.library.get_pointer_to_function(kernel.fndesc.llvm_cfunc_wrapper_name)
+    if not address:
+        raise _changed("made no C function")
+    return int(address)
+
+
+def llvm_text(kernel: Any) -> str:
+    """The optimized code, which a kernel from the cache has too."""
+    return str(kernel.library._get_module_for_linking())
+
+
+def to_bytes(kernel: Any) -> bytes | None:
+    """None if the kernel holds addresses, which die with this process."""
+    return None if kernel.library.has_dynamic_globals else bytes(serialize.dumps(kernel._reduce()))
+
+
+def from_bytes(payload: bytes) -> Any:
+    """None if the kernel names a class that has since moved."""
+    try:
+        parts = pickle.loads(payload)
+    except (ImportError, AttributeError):
+        return None
+    rtsys.initialize(cpu_target.target_context)
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *parts)
