@@ -145,7 +145,10 @@ class Engine:
                 move = policy.rerun(view_from(self.game, state))
             except Exception as error:
                 raise StrategyError(f"{context} raised {raised_at(error)}") from error
-        reason = phase.foul(state, move).format_map(vars(state)) or "it failed when compiled"
+        reason = phase.foul(state, move).format_map(vars(state))
+        if not reason and policy.trace and (failure := policy.trace(state)):
+            raise StrategyError(f"{context} cannot be worked out in compiled code: {failure}")
+        reason = reason or "it failed when compiled"
         raise StrategyError(
             f"{context}{policy.source} chose '{phase.text(move)}', which is illegal: {reason}"
         )

@@ -6,6 +6,7 @@ from typing import ParamSpec, TypeVar, cast
 
 import numpy as np
 
+from clubs_sim.engine.user_errors import place
 from clubs_sim.model.layout import Layout
 
 Args = ParamSpec("Args")
@@ -39,3 +40,13 @@ def block_function(function: Callable[..., int], layout: Layout, is_short: bool 
     from clubs_sim.engine.compiler import kernels
 
     return kernels.block_function(function, layout, is_short)
+
+
+def traced_failure(function: Callable[..., object], *args: object) -> str:
+    """Compile and run `function` afresh, to say what it raises and at which line of a user's."""
+    from clubs_sim.engine.compiler import kernels
+
+    if failure := kernels.traced_failure(function, *args):
+        error, file, line = failure
+        return f"{error}, at {place(file, line)}"
+    return ""

@@ -3,39 +3,50 @@
 import dis
 import linecache
 import re
-import sysconfig
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType
-from typing import Any
 
-from clubs_sim.engine.compiler.code_scan import is_ours, reached
-from clubs_sim.inputs.errors import StrategyError
+from clubs_sim.engine.compiler.code_scan import INSTALLED, is_ours, reached, unseeded_draws
+from clubs_sim.inputs.errors import InputError, StrategyError
 
-_LIBRARY_PLACES = ("<frozen ", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+_LIBRARY_PLACES = ("<frozen ", *INSTALLED)
 _TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:at|from) (\S+) \((\d+)\)')
 _UNDEFINED = r"name '(\w+)' is not defined"
 _TYPE_NAMES = {  # numba's names, and Python's
     r"Literal\[(\w+)\]\([^()]*\)": r"\1",
     r"OptionalType\(\w+\)|\bnone\b": "None",
+    r"\w+\.BySeat\[\w+\.View\.(\w+)\]": r"view.\1",
+    r"\blayout_\w+\.View": "view",
     r"\bunicode_type\b": "str",
     r"\b(?:u?(int)|(float))\d+\b": r"\1\2",
     r"\.? Raised from .*": "",
 }
 _CAUSES = {
     r"Unknown attribute '(\w+)' of type \w+\.View": "the view has no field {}",
+    r"Variable '(\w+)' is not defined": "{} may be read before it has a value",
     _UNDEFINED: "the name {} is not defined",
     r">>> setitem\(\w+\.BySeat\[\w+\.View\.(\w+)": "a view is read-only, so view.{} cannot be set",
     r">>> setitem\(.*(readonly) array": "params and global arrays are read-only",
     r"unsupported opcode \((IMPORT_NAME)": "it imports; move the import to the top of the file",
-    r"Untyped global name '(\w+)'": "{} is of a type that compiled code cannot use",
+    r"Untyped global name '(\w+)'": (
+        "compiled code cannot read {}; keep it in numbers, tuples or a numpy array"
+    ),
+    r"(reflected) (?:list|set)": "a global list or set cannot be read; make it a tuple",
+    r"(yield) in a closure": "it has a generator; put [ ] around it to make a list",
+    r"(~bool)": "~ does not negate a truth value; write `not` instead",
+    r"(numpy wraps around.*|round of a whole number.*)": "{}",
     r"(it must return a whole number.*|a view is read-only.*)": "{}",
-    r"(too many positional arguments|missing a required argument.*)": "a call has {}",
+    r"(too many positional arguments|missing a required argument.*)": "a call is wrong: {}",
     r"((?:Cannot unify|Can't unify|Unknown attribute|Use of unsupported|Invalid use).*)": "{}",
-    r"(?s).*>>> ([^\n]*)": "compiled code has no {}",
+    r"(?s).*>>> (?!attempt)([^\n]*)": "compiled code has no {}",
+    r"(?s).*Error: (?:Failed in [^\n]*\n)?([^\n]+)": "{}",
 }
+
+_warned: dict[str | tuple[str, type[Warning], int], int] = {}  # so that each line warns only once
 
 
 def place(filename: str, line: int) -> str:
@@ -43,7 +54,7 @@ def place(filename: str, line: int) -> str:
     return f"{filename}, line {line}" + (f" (`{source}`)" if source else "")
 
 
-def definition(function: Callable[..., Any]) -> str:
+def definition(function: Callable[..., object]) -> str:
     return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
@@ -53,7 +64,7 @@ def compile_failure(strategy: str, function: FunctionType) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if is_ours(function):
+        if is_ours(function) or isinstance(error, InputError):
             raise
         report = _TERMINAL_STYLE.sub("", str(error))
         causes = (t.format(m[1]) for p, t in _CAUSES.items() if (m := re.search(p, report)))
@@ -76,6 +87,15 @@ def compile_failure(strategy: str, function: FunctionType) -> Iterator[None]:
             f"strategy {strategy}: {function.__name__} does not compile: {cause}; "
             f"see {next(places, definition(function))}"
         ) from error
+
+
+def warn_of_unseeded_draws(strategy: str, function: FunctionType) -> None:
+    message = (
+        f"strategy {strategy} draws random numbers that the seed does not decide, so this run "
+        "cannot be repeated; use view.random, as in `view.random % 4`"
+    )
+    for file, line in unseeded_draws(function):
+        warnings.warn_explicit(message, UserWarning, file, line, registry=_warned)
 
 
 def _uses_of(name: str, functions: list[FunctionType]) -> Iterator[str]:

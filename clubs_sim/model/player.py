@@ -13,7 +13,7 @@ from clubs_sim.model.arrays import Params
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.state import SeatView
+from clubs_sim.model.state import HandState, SeatView
 
 Decision = Callable[[Any, Params], int]  # a strategy's function, of either game's view
 
@@ -28,6 +28,7 @@ class Policy:
         None  # the same decision in Python, to explain a fault
     )
     failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
+    trace: Callable[[HandState], str] | None = None  # why it fails compiled, though not in Python
     source: str = ""  # where it is defined, likewise
 
 
@@ -38,6 +39,11 @@ class Player(ABC):
     @abstractmethod
     def version(self) -> str:
         """Changes whenever the play may."""
+
+    @property
+    def repeats(self) -> bool:
+        """Whether one seed always gives the same play."""
+        return True
 
     @abstractmethod
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy: ...

@@ -41,10 +41,14 @@ class FittedPlayer(Player, Generic[R]):
         menu = self.menus[phase.flag]
         key = f"{self.table_of(rules)}.{menu.name}"
         weights = self.trial_weights.get(menu.name) or load_weights(self.file)[key]
+        weights.check_shape(len(self.rule_inputs(rules)), *_sizes(menu, layout))
         packed = weights.packed(self.rule_inputs(rules))
         return Policy(
             _judge(menu, layout), packed.ctypes.data, weights.hidden.shape[1], keeps=packed
         )
+
+
+_sizes = lru_cache(maxsize=64)(Menu.sizes)
 
 
 @lru_cache(maxsize=64)

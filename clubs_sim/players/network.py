@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from clubs_sim.cards.bits import first_nonempty
 from clubs_sim.engine.layers import GROUP, Shorts, hidden_layer, output_layer, store_column
 from clubs_sim.engine.stages import BlockFunction
+from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.blocks import Block, only_if, scratch, view_of
 from clubs_sim.model.layout import STRIP, Layout, whole_strips
 from clubs_sim.model.state import ASKED, INVALID, HandState
@@ -59,6 +60,17 @@ class Weights(NamedTuple):
 
     hidden: Shorts
     output: Shorts
+
+    def check_shape(self, rule_inputs: int, features: int, choices: int) -> None:
+        """The layers read through a bare address, and would run past the end of other weights."""
+        units = self.hidden.shape[-1] if self.hidden.ndim else 0
+        found = [(matrix.shape, str(matrix.dtype)) for matrix in self]
+        needed = [((1 + rule_inputs + features, units), "int16"), ((1 + units, choices), "int16")]
+        if found != needed or units not in range(GROUP, MOST_ROWS + 1, GROUP):
+            raise InputError(
+                f"the weights are {found}, but the network needs {needed}, with hidden units in "
+                f"groups of {GROUP} up to {MOST_ROWS}"
+            )
 
     def packed(self, rule_inputs: tuple[int, ...]) -> NDArray[np.int32]:
         """The layout that the layers read, with the rules folded into the bias."""

@@ -8,16 +8,18 @@ from typing import cast
 import numpy as np
 
 from clubs_sim.engine import stages
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.compiler.code_scan import unseeded_draws
 from clubs_sim.engine.compiler.fingerprints import code_version
-from clubs_sim.engine.kernel import block_function
-from clubs_sim.engine.user_errors import compile_failure, definition
+from clubs_sim.engine.kernel import block_function, traced_failure
+from clubs_sim.engine.user_errors import compile_failure, definition, warn_of_unseeded_draws
 from clubs_sim.model.arrays import Params
-from clubs_sim.model.blocks import READ_AHEAD
+from clubs_sim.model.blocks import READ_AHEAD, Block, view_of
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Decision, Player, Policy, digest
-from clubs_sim.model.state import S
+from clubs_sim.model.state import HandState, S
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +38,18 @@ class ScalarPlayer(Player):
         code = self.edition or sorted((k, code_version(f)) for k, f in functions.items())
         return digest(code, self.params, self.base.version if self.base else "")
 
+    @property
+    def repeats(self) -> bool:
+        functions = cast(Iterable[FunctionType], self.functions.values())
+        draws = any(any(unseeded_draws(function)) for function in functions)
+        return not draws and (self.base is None or self.base.repeats)
+
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         choose = self.functions.get(phase.decision)
         if choose is None:
             assert self.base is not None, f"{self.name} has no {phase.decision} and no base"
             return self.base.policy(layout, rules, phase)
+        warn_of_unseeded_draws(self.name, cast(FunctionType, choose))
         with compile_failure(self.name, cast(FunctionType, choose)):
             function = block_function(stages.deciding(choose, layout.word_bits), layout)
         padded = np.concatenate([self.params, np.zeros(READ_AHEAD)])
@@ -50,8 +59,16 @@ class ScalarPlayer(Player):
             len(self.params),
             keeps=padded,
             rerun=lambda view: choose(view, self.params),
+            trace=lambda state: _traced(choose, Batch.of(layout, state, 1), self.params),
             source=f" ({definition(choose)})",
         )
+
+
+def _traced(choose: Decision, hand: Batch, params: Params) -> str:
+    def decide(block: Block[HandState], params: Params) -> int:
+        return choose(view_of(block[0]), params)
+
+    return traced_failure(decide, hand, params)
 
 
 def functions_of(module: ModuleType, phases: Iterable[Phase[S]]) -> dict[str, Decision]:

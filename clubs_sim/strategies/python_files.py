@@ -5,7 +5,6 @@ import linecache
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from clubs_sim.engine.user_errors import place, raised_at, users_line
 from clubs_sim.inputs.errors import InputError, StrategyError
@@ -14,7 +13,7 @@ from clubs_sim.inputs.files import read_text
 MAX_STRATEGY_BYTES = 10_000_000
 
 
-def load_from_file(file: str) -> dict[str, Any]:
+def load_from_file(file: str) -> dict[str, object]:
     """The file's globals. It may import modules and packages that lie beside it."""
     source, folder = read_text(file, MAX_STRATEGY_BYTES), Path(file).resolve().parent
     module = ModuleType("clubs_strategy")

@@ -12,7 +12,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from clubs_sim.engine.compiler.internals import TypingError, cgutils, raise_if, signature_of
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole
@@ -31,7 +31,7 @@ _INVERTED = type("Inverted", (types.Type,), {})("~bool")
 register_model(type(_INVERTED))(lambda manager, kind: models.PrimitiveModel(manager, kind, I1))
 
 
-class _Code:
+class Code:
     """Emits checked arithmetic. Those that can overflow give the low 64 bits, and whether so."""
 
     def __init__(self, context: Any, builder: Any) -> None:
@@ -95,7 +95,9 @@ class _Code:
 
     def pow(self, a: Any, b: Any) -> tuple[Any, Any]:
         builder = self.builder
-        self.refuse(self.is_negative(b), "a negative power needs a float, as in 2.0 ** n", ValueError)
+        self.refuse(
+            self.is_negative(b), "a negative power needs a float, as in 2.0 ** n", ValueError
+        )
         rough = self.llvm("pow.f64", builder.sitofp(a, F64), builder.sitofp(b, F64))
         # Past 64, only whether the exponent is odd can matter to a result that fits.
         capped = builder.or_(I64(64), builder.and_(b, I64(1)))
@@ -123,7 +125,9 @@ class _Code:
 
     def check_quotient(self, a: Any, b: Any) -> None:
         equal = self.builder.icmp_signed
-        self.refuse(self.builder.and_(equal("==", a, _SMALLEST), equal("==", b, I64(-1))), TOO_LARGE)
+        self.refuse(
+            self.builder.and_(equal("==", a, _SMALLEST), equal("==", b, I64(-1))), TOO_LARGE
+        )
 
     def mod(self, a: Any, b: Any) -> tuple[Any, Any]:
         return self.numbas(operator.mod, [types.int64] * 2, [a, b]), I1(0)
@@ -153,18 +157,18 @@ class _Code:
 
 
 _ON_WHOLE_NUMBERS: dict[Any, Callable[..., tuple[Any, Any]]] = {
-    operator.add: _Code.add,
-    operator.sub: _Code.sub,
-    operator.mul: _Code.mul,
-    operator.pow: _Code.pow,
-    operator.lshift: _Code.lshift,
-    operator.rshift: _Code.rshift,
-    operator.floordiv: _Code.floordiv,
-    operator.mod: _Code.mod,
-    operator.neg: _Code.neg,
-    operator.pos: _Code.pos,
-    operator.invert: _Code.invert,
-    abs: _Code.abs,
+    operator.add: Code.add,
+    operator.sub: Code.sub,
+    operator.mul: Code.mul,
+    operator.pow: Code.pow,
+    operator.lshift: Code.lshift,
+    operator.rshift: Code.rshift,
+    operator.floordiv: Code.floordiv,
+    operator.mod: Code.mod,
+    operator.neg: Code.neg,
+    operator.pos: Code.pos,
+    operator.invert: Code.invert,
+    abs: Code.abs,
 }
 
 Plan = tuple[Any, Callable[..., Any]]  # the result's type, and an emitter of (code, *values)
@@ -179,7 +183,7 @@ def _numpy_type(kinds: Any) -> Any:
 def _whole_plan(operation: Any, kinds: Any, may_wrap: bool) -> Plan:
     sized = _numpy_type(kinds)
 
-    def emit(code: _Code, *values: Any) -> Any:
+    def emit(code: Code, *values: Any) -> Any:
         low, overflows = _ON_WHOLE_NUMBERS[operation](code, *map(code.whole, values, kinds))
         if not may_wrap:
             code.refuse(overflows, TOO_LARGE)
@@ -198,7 +202,7 @@ def _numbas_plan(typing: Any, operation: Any, kinds: Any, as_kinds: Any) -> Plan
     """numba's own operation, once the operands are converted to `as_kinds`."""
     signature = typing.resolve_function_type(typing.resolve_value_type(operation), as_kinds, {})
 
-    def emit(code: _Code, *values: Any) -> Any:
+    def emit(code: Code, *values: Any) -> Any:
         args = [
             code.whole(value, kind)
             if to == types.int64
@@ -231,7 +235,7 @@ def _bitwise_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
     if operation is not operator.and_:
         return _numbas_plan(typing, operation, kinds, (types.int64, types.int64))
 
-    def emit(code: _Code, *values: Any) -> Any:
+    def emit(code: Code, *values: Any) -> Any:
         pairs = zip(values, kinds, strict=True)
         low = code.builder.and_(*(code.context.cast(code.builder, *p, types.int64) for p in pairs))
         unsigned = types.uint64 in map(types.unliteral, kinds)  # a mask may have all 64 bits
@@ -256,7 +260,11 @@ def _plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | Non
             return types.int64, lambda code, value: code.whole(value, kinds[0])
         if operation in _BITWISE:
             return _bitwise_plan(typing, operation, kinds)
-        if operation in (operator.eq, operator.ne) and NARROW in kinds and types.uint64 not in plain:
+        if (
+            operation in (operator.eq, operator.ne)
+            and NARROW in kinds
+            and types.uint64 not in plain
+        ):
             return _numbas_plan(typing, operation, kinds, kinds)
     if all(is_whole(kind) or isinstance(kind, types.Float) for kind in kinds):
         whole = types.float64 if operation is operator.pow else types.int64
@@ -265,7 +273,7 @@ def _plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | Non
     arrays = [kind.dtype for kind in kinds if isinstance(kind, types.Array)]
     if (sized := _numpy_type(arrays)) and operation in _ON_WHOLE_NUMBERS:
         raise TypingError(f"numpy wraps around in an array of {sized}; use .astype(np.int64) first")
-    return _numbas_plan(typing, operation, kinds, tuple(map(_widened_type, plain)))
+    return _numbas_plan(typing, operation, kinds, tuple(map(widened_type, plain)))
 
 
 def _round_plan(number: Any, digits: Any) -> Plan | None:
@@ -276,17 +284,21 @@ def _round_plan(number: Any, digits: Any) -> Plan | None:
     return number, lambda code, real, count: code.rounded(real, code.whole(count, digits))
 
 
-def _widened_type(kind: Any) -> Any:
+def _without_enums(kinds: Any) -> Any:
+    return tuple(kind.dtype if isinstance(kind, types.IntEnumMember) else kind for kind in kinds)
+
+
+def widened_type(kind: Any) -> Any:
     return types.int64 if kind == NARROW else kind
 
 
-def _intrinsic_for(name: str, arity: int, planner: Callable[..., Plan | None]) -> Any:
+def intrinsic_for(name: str, arity: int, planner: Callable[..., Plan | None]) -> Any:
     def define(typing: Any, *kinds: Any) -> Any:
         plan = planner(typing, *kinds)
         if plan is None:
             return None
         result, emit = plan
-        return signature_of(result, *kinds), lambda c, b, _, args: emit(_Code(c, b), *args)
+        return signature_of(result, *kinds), lambda c, b, _, args: emit(Code(c, b), *args)
 
     model = [lambda a: None, lambda a, b: None, lambda a, b, c: None][arity - 1]
     model.__name__ = name
@@ -298,12 +310,13 @@ def exact(operation: Any, arity: int, in_place: Any = None, may_wrap: bool = Fal
     """An operator or a built-in function. With `may_wrap`, `masked` must follow."""
 
     def planner(typing: Any, *kinds: Any) -> Plan | None:
+        kinds = _without_enums(kinds)
         plan = _plan(typing, operation, kinds, may_wrap)
         if in_place and kinds[0].mutable:
-            return _numbas_plan(typing, in_place, kinds, tuple(map(_widened_type, kinds)))
+            return _numbas_plan(typing, in_place, kinds, tuple(map(widened_type, kinds)))
         return plan
 
-    return _intrinsic_for(operation.__name__, arity, planner)
+    return intrinsic_for(operation.__name__, arity, planner)
 
 
 @cache
@@ -311,7 +324,9 @@ def masked(operation: Any) -> Any:
     """The check for `operation(a, b) & mask`, whose overflow is harmless if the mask removes it."""
 
     def planner(_typing: Any, *kinds: Any) -> Plan:
-        def emit(code: _Code, *values: Any) -> Any:
+        kinds = _without_enums(kinds)
+
+        def emit(code: Code, *values: Any) -> Any:
             if all(map(is_whole, kinds[:2])):
                 operands = map(code.whole, values[:2], kinds[:2])
                 _, overflows = _ON_WHOLE_NUMBERS[operation](code, *operands)
@@ -323,62 +338,4 @@ def masked(operation: Any) -> Any:
 
         return types.none, emit
 
-    return _intrinsic_for("masked", 3, planner)
-
-
-def _conversion(kind: Any, to: Any) -> Plan:
-    def emit(code: _Code, value: Any) -> Any:
-        if to != kind:
-            return code.whole(value, kind)
-        code.context.nrt.incref(code.builder, kind, value)
-        return value
-
-    return to, emit
-
-
-def _index_plan(_typing: Any, owner: Any, index: Any) -> Plan:
-    length = getattr(owner, "python_length", None)
-
-    def seat(code: _Code, _owner: Any, value: Any) -> Any:
-        builder, place = code.builder, code.whole(value, index)
-        place = builder.select(code.is_negative(place), builder.add(place, I64(length)), place)
-        code.refuse(builder.icmp_unsigned(">=", place, I64(length)), "no such seat", IndexError)
-        return place
-
-    if length and is_whole(index):
-        return types.int64, seat
-    counts = isinstance(index, types.Boolean) and not isinstance(owner, types.Array)
-    result, emit = _conversion(index, types.int64 if counts else _widened_type(index))
-    return result, lambda code, _owner, value: emit(code, value)
-
-
-def _card_set_plan(_typing: Any, kind: Any) -> Plan:
-    def emit(code: _Code, value: Any) -> Any:
-        cards = code.whole(value, kind)
-        code.refuse(code.is_negative(cards), "a set of cards is negative", ValueError)
-        return cards
-
-    return (types.int64, emit) if is_whole(kind) else _conversion(kind, kind)
-
-
-def _operand_plan(_typing: Any, kind: Any) -> Plan:
-    return _conversion(kind, types.int64 if types.unliteral(kind) == types.uint64 else kind)
-
-
-# Each gives its last argument, in the form that is safe for some use.
-widened = _intrinsic_for("widened", 1, lambda _, kind: _conversion(kind, _widened_type(kind)))
-as_signed = _intrinsic_for("as_signed", 1, _operand_plan)
-as_number = _intrinsic_for(
-    "as_number", 1, lambda _, kind: _conversion(kind, types.int64 if is_whole(kind) else kind)
-)
-as_index = _intrinsic_for("as_index", 2, _index_plan)
-as_card_set = _intrinsic_for("as_card_set", 1, _card_set_plan)
-
-
-@intrinsic
-def store_number(_typing: Any, address: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        builder.store(args[1], builder.inttoptr(args[0], I64.as_pointer()))
-        return context.get_dummy_value()
-
-    return types.none(types.int64, types.int64), emit
+    return intrinsic_for("masked", 3, planner)

@@ -14,7 +14,20 @@ import numpy as np
 INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 
 _LIBRARIES = {"builtins", "cmath", "heapq", "math", "numba", "numpy", "operator", "random"}
-_WHOLE_VALUES = (tuple, list, dict, set, str, bytes, int, float, complex, np.ndarray, np.generic, Enum)
+_WHOLE_VALUES = (
+    tuple,
+    list,
+    dict,
+    set,
+    str,
+    bytes,
+    int,
+    float,
+    complex,
+    np.ndarray,
+    np.generic,
+    Enum,
+)
 
 Path = tuple[str, ...]  # a name, and the attributes taken from it
 
@@ -107,10 +120,13 @@ def members(module: ModuleType) -> dict[str, Any] | None:
     return {name: value for name, value in sorted(vars(module).items()) if name[:2] != "__"}
 
 
+def _defaults(function: FunctionType) -> tuple[Any, ...]:
+    return *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+
+
 def _held_by(value: object) -> list[Any]:
     if function := as_function(value):
-        defaults = function.__defaults__ or (), tuple((function.__kwdefaults__ or {}).values())
-        return [*references(function).values(), *defaults]
+        return [*references(function).values(), *_defaults(function)]
     if isinstance(value, ModuleType):
         return list((members(value) or {}).values())
     return list(value) if isinstance(value, tuple) else []
@@ -143,6 +159,8 @@ def unseeded_draws(function: FunctionType) -> Iterator[tuple[str, int]]:
     for each in reached(function):
         if is_ours(each):
             continue
+        if _is_random(_defaults(each)):
+            yield each.__code__.co_filename, each.__code__.co_firstlineno
         for start, value in references(each).items():
             if not _is_random(value) and value is not np:
                 continue

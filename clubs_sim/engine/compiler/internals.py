@@ -101,6 +101,7 @@ def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
         def run_pass(self, state: Any) -> bool:
             rewrite(state.func_ir)
             state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+            state.typingctx.refresh()  # the rewrite may have made intrinsics
             return True
 
     @overriding

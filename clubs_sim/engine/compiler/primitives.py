@@ -34,6 +34,9 @@ def intrinsic_like(function: Any, define: Callable[..., Any], literals: bool) ->
             given = parameters.bind(*args, **keywords).arguments
         except TypeError as error:
             raise TypingError(f"{error} for {function.__name__}") from None
+        for name, parameter in parameters.parameters.items():
+            if parameter.kind == parameter.VAR_POSITIONAL:
+                given[name] = types.StarArgTuple(tuple(map(types.unliteral, given.get(name, ()))))
         kinds = [
             given[name] if name in given else context.resolve_value_type(parameter.default)
             for name, parameter in parameters.parameters.items()
@@ -41,7 +44,12 @@ def intrinsic_like(function: Any, define: Callable[..., Any], literals: bool) ->
         return define(context, *kinds)
 
     first = inspect.Parameter("_typing_context", inspect.Parameter.POSITIONAL_ONLY)
-    vars(definition)["__signature__"] = inspect.Signature([first, *parameters.parameters.values()])
+    # numba misplaces keyword-only arguments, so it is shown ordinary ones.
+    shown = [
+        each.replace(kind=each.POSITIONAL_OR_KEYWORD) if each.kind == each.KEYWORD_ONLY else each
+        for each in (first, *parameters.parameters.values())
+    ]
+    vars(definition)["__signature__"] = inspect.Signature(shown, __validate_parameters__=False)
     definition.__name__ = function.__name__
     return intrinsic(prefer_literal=literals)(definition)
 

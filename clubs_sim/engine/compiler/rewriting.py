@@ -11,10 +11,11 @@ import numpy as np
 from numba.extending import is_jitted
 
 from clubs_sim.cards import bits
-from clubs_sim.engine.compiler import arithmetic
+from clubs_sim.engine.compiler import arithmetic, conversions
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
 from clubs_sim.engine.compiler.internals import definition_of, ir, rewriting_pipeline
 from clubs_sim.engine.compiler.primitives import PRIMITIVES
+from clubs_sim.engine.compiler.unbound import check_variables_are_bound
 
 TRACE = "<trace>"  # the global under which a function has its `Trace`
 
@@ -23,10 +24,13 @@ _LEFT_ALONE = (operator.not_, operator.is_, operator.is_not, operator.contains)
 _CHECKED_CALLS = {
     **{each: each for each in (abs, divmod, int, round)},
     **{each: each for each in vars(math).values() if callable(each)},
-    **{each: each for name, each in vars(operator).items() if f"__{name.rstrip('_')}__" in dir(int)},
+    **{
+        each: each for name, each in vars(operator).items() if f"__{name.rstrip('_')}__" in dir(int)
+    },
     pow: operator.pow,
     operator.abs: abs,
 }
+_TAKE_NUMBERS = (min, max, len, enumerate, zip, list, tuple, sorted, np.array)
 _TAKE_CARD_SETS = [PRIMITIVES[each] for each in (bits.bit_count, bits.top_bit)]
 
 
@@ -82,6 +86,13 @@ class _Rewriter:
             return getattr(owner, source.attr, None) if isinstance(owner, ModuleType) else None
         return source.value if isinstance(source, ir.Global | ir.FreeVar) else None
 
+    def _as_dtype(self, variable: Any) -> Any:
+        """numba does not take `dtype=int`."""
+        value = self._value_of(variable)
+        if value is int or value is float or value is bool:
+            return self._assign(ir.Global("dtype", np.dtype(value).type, self.loc))
+        return variable
+
     def add(self, statement: Any) -> None:
         self.loc = statement.loc
         value = statement.value if isinstance(statement, ir.Assign) else None
@@ -92,14 +103,14 @@ class _Rewriter:
         elif isinstance(value, ir.Global) and is_jitted(value.value):  # a lambda, as for `key=`
             value.value = numba.njit(pipeline_class=CHECKING, boundscheck=True)(value.value.py_func)
         elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
-            statement.value = self._through(arithmetic.widened, statement.value)
+            statement.value = self._through(conversions.widened, statement.value)
         self.body.append(statement)
 
     def _note_line(self, trace: Trace) -> None:
         numbers = trace.latest.ctypes.data, len(trace.places)
         trace.places.append((self.loc.filename, self.loc.line))
         constants = [self._assign(ir.Const(number, self.loc)) for number in numbers]
-        self._assign(self._call(arithmetic.store_number, *constants))
+        self._assign(self._call(conversions.store_number, *constants))
 
     def _expression(self, expr: Any, target: str) -> Any:
         if expr.op == "unary" and expr.fn not in _LEFT_ALONE:
@@ -110,16 +121,18 @@ class _Rewriter:
             return self._binary(expr, target)
         if expr.op == "call":
             return self._function_call(expr)
-        if expr.op == "getitem":
-            expr.index = self._assign(self._call(arithmetic.as_index, expr.value, expr.index))
+        if expr.op == "getiter" or (expr.op == "static_getitem" and type(expr.index) is slice):
+            expr.value = self._through(conversions.as_numbers, expr.value)
+        elif expr.op == "getitem":
+            expr.index = self._assign(self._call(conversions.as_index, expr.value, expr.index))
         elif expr.op == "static_getitem" and isinstance(expr.index, int) and expr.index_var:
-            index = self._call(arithmetic.as_index, expr.value, expr.index_var)
+            index = self._call(conversions.as_index, expr.value, expr.index_var)
             expr.index_var = self._assign(index)
         elif expr.op in ("build_tuple", "build_list", "build_set"):
-            expr.items = [self._through(arithmetic.widened, item) for item in expr.items]
+            expr.items = [self._through(conversions.widened, item) for item in expr.items]
         elif expr.op == "build_map":
             expr.items = [
-                tuple(self._through(arithmetic.widened, side) for side in pair)
+                tuple(self._through(conversions.widened, side) for side in pair)
                 for pair in expr.items
             ]
         return expr
@@ -127,7 +140,8 @@ class _Rewriter:
     def _binary(self, expr: Any, target: str) -> Any:
         sides = [expr.lhs, expr.rhs]
         if expr.fn is operator.contains:
-            expr.rhs = self._through(arithmetic.widened, expr.rhs)
+            expr.lhs = self._through(conversions.as_numbers, expr.lhs)
+            expr.rhs = self._through(conversions.widened, expr.rhs)
         if expr.fn in _LEFT_ALONE:
             return expr
         if expr.lhs.name in self.unchecked:
@@ -148,17 +162,23 @@ class _Rewriter:
         if callee is sum:
             expr.func = self._assign(ir.Global("sum", _SUM, self.loc))
         if callee in _TAKE_CARD_SETS:
-            conversion = arithmetic.as_card_set
+            conversion = conversions.as_card_set
         elif callee in PRIMITIVES.values():
-            conversion = arithmetic.as_signed
+            conversion = conversions.as_signed
         else:
-            conversion = arithmetic.as_number if callee in (min, max) else arithmetic.widened
+            conversion = conversions.as_numbers if callee in _TAKE_NUMBERS else conversions.widened
+        if callee is PRIMITIVES[bits.bottom_bit] and expr.args:  # it negates its argument
+            self._assign(self._call(arithmetic.exact(operator.neg, 1), expr.args[0]))
+        if getattr(callee, "__module__", None) == "numpy":
+            expr.args = [self._as_dtype(arg) for arg in expr.args]
+            expr.kws = [(name, self._as_dtype(arg)) for name, arg in expr.kws]
         expr.args = [self._through(conversion, arg) for arg in expr.args]
         expr.kws = [(name, self._through(conversion, arg)) for name, arg in expr.kws]
         return expr
 
 
 def _check_arithmetic(function_ir: Any) -> None:
+    check_variables_are_bound(function_ir)
     blocks = function_ir.blocks.values()
     uses = Counter(v.name for block in blocks for each in block.body for v in each.list_vars())
     for block in blocks:

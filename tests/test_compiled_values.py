@@ -1,0 +1,239 @@
+"""Compiled code gives the value that Python gives, or refuses with the user's line.
+
+Many expressions share one compiled function, because each compile costs a second.
+"""
+
+import enum
+import inspect
+import math
+import random
+import re
+
+import numpy as np
+import pytest
+
+import clubs_sim as cs
+from clubs_sim.clubs import kit as clubs_kit
+from clubs_sim.clubs.game import GAME as CLUBS
+from clubs_sim.dirty_clubs import kit as dirty_kit
+from clubs_sim.dirty_clubs.game import GAME as DIRTY
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.kernel import kernel
+from clubs_sim.model.blocks import view_of
+from clubs_sim.model.views import view_from
+
+GAMES = {"dirty": (DIRTY, cs.DirtyClubs(), dirty_kit), "clubs": (CLUBS, cs.Clubs(), clubs_kit)}
+EDGES = [0, 1, -1, 2, 3, -7, 9, 14, 31, 32, 63, 64, 2**31, 2**32 - 1, 2**53, 2**63 - 1, -(2**63)]
+GLOBALS = {
+    "np": np,
+    "math": math,
+    "Level": enum.IntEnum("Level", "LOW HIGH"),
+    "SMALL": np.array([3, 200], np.uint8),
+    "MASKS": np.array([15, 2**64 - 1], np.uint64),
+}
+REFUSED = "refused"
+
+
+def state_of(game, rules, **fields):
+    state = game.fresh_state(rules)
+    vars(state).update(fields)
+    return state
+
+
+def random_state(game, rules, rng):
+    cards = [rng.getrandbits(32 if game is DIRTY else 54) for _ in range(2)]
+    state = state_of(game, rules, seat=rng.randint(1, 4), hand=cards[0], trick=cards[1])
+    for seat in range(1, 5):
+        state.bids[seat], state.totals[seat] = rng.randint(0, 5), rng.randint(-30, 30)
+    return state
+
+
+class Expressions:
+    """Evaluates expressions of `view`, `x` and `y`, both compiled and in Python."""
+
+    def __init__(self, name, texts):
+        self.game, self.rules, kit = GAMES[name]
+        self.texts, self.scope = texts, {"__name__": "mine", "kit": kit, **GLOBALS}
+        cases = "".join(f"    if n == {n}: return {text}\n" for n, text in enumerate(texts))
+        exec(f"def evaluate(view, n, x, y):\n{cases}    return 0", self.scope)
+        evaluate = self.scope["evaluate"]
+        self.run = kernel(lambda batch, n, x, y: evaluate(view_of(batch[0]), n, x, y))
+
+    def place(self, state):
+        self.batch = Batch.of(self.game.layout, state, 1)
+        self.view = view_from(self.game, state)
+
+    def compiled(self, text, x=0, y=0):
+        try:
+            return self.run(self.batch, self.texts.index(text), x, y)
+        except (ArithmeticError, IndexError, ValueError):
+            return REFUSED
+
+    def python(self, text, x=0, y=0):
+        try:
+            return eval(text, self.scope | {"view": self.view, "x": x, "y": y})
+        except (ArithmeticError, IndexError, ValueError, TypeError):
+            return REFUSED
+
+
+# With seat 2, bids of 3, 1, 0 and 0, a high bid of 1, x = 70 and y = -1.
+VALUES = {
+    "(np.array([view.high_bid]) - np.array([view.seat]))[0] < 0": True,
+    "max(view.bids[1], view.bids[2])": 3,
+    "min(view.seat, y, view.seat > 9)": -1,
+    "abs(view.high_bid - view.seat)": 1,
+    "-view.seat": -2,
+    "~view.seat": -3,
+    "-(view.seat > 1)": -1,
+    "(view.seat > 1) & ~(view.seat > 5)": True,
+    "view.seat << 40": 2**41,
+    "view.seat >> x": 0,
+    "y >> x": -1,
+    "view.seat ** 40": 2**40,
+    "int(8 * view.seat ** -1)": 4,
+    "y // view.seat": -1,
+    "divmod(y, view.seat)[1]": 1,
+    "sum((view.seat, view.high_bid, -5))": -2,
+    "sum([view.bids[seat] - 2 for seat in range(1, 5)])": -4,
+    "[view.seat, y, True][1]": -1,
+    "(view.seat, -4)[view.seat > 1]": -4,
+    "round(view.seat + 0.5)": 2,
+    "round(100 * round(0.15 * view.high_bid, 1))": 10,
+    "view.bids[-6]": 3,
+    "view.bids[y]": 0,
+    "max(view.bids) + sum(view.bids[2:]) + len(view.bids)": 11,
+    "sum((view.seat, view.seat > 0))": 3,
+    "view.seat in (y, 2)": True,
+    "len(range(view.seat, y, -1))": 3,
+    "int(np.zeros(4)[view.seat]) - 1": -1,
+    "Level.HIGH << 62 > 0": REFUSED,
+    "(x * 0x1E3779B97F4A7C15) & 0xFFFF": (70 * 0x1E3779B97F4A7C15) & 0xFFFF,
+    "x & 0xFFFFFFFFFFFFFFFF": 70,
+    "int(SMALL[0] * view.seat)": 6,
+    "int(MASKS[1] & x)": 70,
+    "kit.bid_or_pass(view, tricks=view.bids[1])": 3,
+    "view.bids[9]": REFUSED,
+    "view.bids[2**32 + 1]": REFUSED,
+    "kit.cannot_hold(view, x)": REFUSED,
+    "kit.rank_cards(x)": REFUSED,
+    "1 << x": REFUSED,
+    "1 << y": REFUSED,
+    "view.seat ** x": REFUSED,
+    "view.seat ** y": REFUSED,
+    "sum((2**62, view.seat << 61))": REFUSED,
+    "(x * 0x1E3779B97F4A7C15) & y": REFUSED,
+    "y & 0xFFFFFFFFFFFFFFFF": REFUSED,
+    "int(1e30 * x)": REFUSED,
+    "math.sqrt(y) > 0": REFUSED,
+    "int(SMALL[0] - x)": REFUSED,
+}
+
+
+@pytest.fixture(scope="module")
+def examples():
+    expressions = Expressions("dirty", list(VALUES))
+    state = state_of(DIRTY, cs.DirtyClubs(), seat=2, high_bid=1, bids=[0, 3, 1, 0, 0, 0, 0])
+    expressions.place(state)
+    return expressions
+
+
+@pytest.mark.parametrize("text", VALUES)
+def test_an_expression_has_pythons_value_or_none(examples, text):
+    assert examples.compiled(text, 70, -1) == VALUES[text]
+    assert VALUES[text] == REFUSED or examples.python(text, 70, -1) == VALUES[text]
+
+
+LEAVES = ["x", "y", "3", "-2", "view.seat", "view.hand", "view.trick", "view.totals[2]"]
+LEAVES += ["view.bids[1]", "view.random", "(view.seat > 2)"]
+FORMS = [f"({{0}} {sign} {{1}})" for sign in ["+", "-", "*", "//", "%", "&", "|", "^", "<", "=="]]
+FORMS += ["({0} >> {1})", "({0} << {1} % 70)", "({0} ** ({1} % 5))", "(-{0})", "(~(+{0}))"]
+FORMS += ["abs({0})", "min({0}, {1})", "max({0}, {1})", "round({0})", "sum([{0}, {1}, 1])"]
+FORMS += ["divmod({0}, {1})[0]", "({0} or {1})", "({0} if x > y else {1})", "view.bids[{0}]"]
+FORMS += ["(+{0}, +{1})[y & 1]", "kit.where(x, {0}, {1})", "kit.prefer({0}, {1})"]
+FORMS += ["int({0} % 999 / 7)", "math.floor({0} % 99 * -0.3)"]
+
+
+def random_expression(rng, form, depth):
+    """An expression, followed by all of its parts."""
+    sides = [
+        random_expression(rng, rng.choice(FORMS), depth - 1)
+        if depth and rng.random() < 0.5
+        else [rng.choice(LEAVES)]
+        for _ in range(1 + ("{1}" in form))
+    ]
+    parts = [part for side in sides for part in side]
+    return [form.format(*(side[0] for side in sides)), *parts]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_random_expressions_are_refused_only_where_python_fails_or_passes_64_bits(name):
+    rng = random.Random(name)
+    trees = [random_expression(rng, form, depth=1) for form in FORMS]
+    expressions = Expressions(name, [tree[0] for tree in trees])
+    for _ in range(100):
+        expressions.place(random_state(expressions.game, expressions.rules, rng))
+        x, y = rng.choices(EDGES, k=2)
+        for tree in trees:
+            values = [expressions.python(part, x, y) for part in tree]
+            compiled = expressions.compiled(tree[0], x, y)
+            fits = all(value != REFUSED and -(2**63) <= value < 2**63 for value in values)
+            assert compiled == values[0] or (compiled == REFUSED and not fits), (tree[0], x, y)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_kit_gives_pythons_value_or_none_for_any_arguments(name):
+    rng, kit, calls = random.Random(name), GAMES[name][2], []
+    for helper in (getattr(kit, each) for each in kit.__all__):
+        if inspect.isfunction(helper):
+            numbers = iter("xyx")
+            names = inspect.signature(helper).parameters
+            args = ["view" if each == "view" else next(numbers) for each in names]
+            calls.append(f"kit.{helper.__name__}({', '.join(args)})")
+    expressions = Expressions(name, calls)
+    for _ in range(200):
+        expressions.place(random_state(expressions.game, expressions.rules, rng))
+        x, y = rng.choices(EDGES, k=2)
+        usual = 2 <= min(x, y) <= max(x, y) <= 3
+        for call in calls:
+            compiled = expressions.compiled(call, x, y)
+            if usual or compiled != REFUSED:
+                assert compiled == expressions.python(call, x, y), (call, x, y)
+
+
+def spread(cards):
+    return cards << 60
+
+
+def overflows(view, params):
+    if view.seat > 0:
+        return spread(view.hand | 16) % 2
+    return 0
+
+
+def reads_past_the_seats(view, params):
+    return view.bids[9]
+
+
+def forgets_a_case(view, params):
+    if view.seat > 9:
+        level = 1
+    return level
+
+
+def inverts_a_truth(view, params):
+    return 1 if ~(view.seat > 1) else 0
+
+
+@pytest.mark.parametrize(
+    ("function", "cause", "source"),
+    [
+        (overflows, "more than 64 bits", "return cards << 60"),
+        (reads_past_the_seats, "IndexError", "return view.bids[9]"),
+        (forgets_a_case, "UnboundLocalError", "return level"),
+        (inverts_a_truth, "write `not`", "return 1 if ~(view.seat > 1) else 0"),
+    ],
+)
+def test_a_refusal_names_the_users_line(function, cause, source):
+    mine = cs.Strategy("mine", base="basic", bid=function)
+    with pytest.raises(cs.StrategyError, match=rf"{cause}.*line \d+ \(`{re.escape(source)}`\)"):
+        cs.simulate(cs.DirtyClubs(), 20, seed=1, strategies=mine)
