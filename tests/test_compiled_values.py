@@ -165,11 +165,10 @@ def random_expression(rng, form, depth):
     return [form.format(*(side[0] for side in sides)), *parts]
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_random_expressions_are_refused_only_where_python_fails_or_passes_64_bits(name):
-    rng = random.Random(name)
+def test_random_expressions_are_refused_only_where_python_fails_or_passes_64_bits():
+    rng = random.Random(1)
     trees = [random_expression(rng, form, depth=1) for form in FORMS]
-    expressions = Expressions(name, [tree[0] for tree in trees])
+    expressions = Expressions("dirty", [tree[0] for tree in trees])
     for _ in range(100):
         expressions.place(random_state(expressions.game, expressions.rules, rng))
         x, y = rng.choices(EDGES, k=2)

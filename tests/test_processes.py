@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from command_line import finished, python
+from command_line import COMMAND, PATIENCE, finished, python, start
 
 import clubs_sim as cs
 
@@ -69,12 +69,23 @@ def test_a_corrupt_cache_is_rebuilt(cache, cards):
 
 @pytest.mark.usefixtures("cache")
 def test_an_upgrade_of_a_helper_in_another_file_takes_effect(install, cards):
+    source = install / "engine" / "batch.py"
+    original = f"{source.read_text()}\n# No file is hashed whole, so a comment costs no compile.\n"
+    source.write_text(original)
     assert dealt(python(DEAL)) == (False, cards)
-    source = install / "model" / "chance.py"
-    source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
+    # With `blocks_in` at 0, the kernel in dealing.py deals no cards.
+    source.write_text(original.replace("(size + LANES - 1) // LANES", "size // LANES"))
     compiled, new_cards = dealt(python(DEAL))
     assert compiled
     assert new_cards != cards
+
+
+def test_disabling_the_compiler_gets_one_line(tmp_path):
+    settings = {"NUMBA_DISABLE_JIT": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    process = start([*COMMAND, "--hands", "10"], **settings)
+    out, err = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, out) == (2, "")
+    assert err == "clubs-sim: the engine runs only as compiled code; unset NUMBA_DISABLE_JIT\n"
 
 
 def test_a_read_only_install_needs_no_writable_home(install, tmp_path, monkeypatch, cards):

@@ -1,16 +1,22 @@
 """Users' strategies: they run compiled, follow edits, and fail with a line that points at them."""
 
 import logging
+import random
 import re
+from random import randint
 
+import numpy as np
 import pytest
 
 import clubs_sim as cs
 from clubs_sim.dirty_clubs import kit
+from clubs_sim.dirty_clubs.game import GAME
+from clubs_sim.strategies.lookup import player_for
 
 RULES = cs.DirtyClubs(players=3)
 DEAL = "JH AH KH AS TC / JD QH KS QS AC / TH AD KD KC QC"
 OPENING = 1
+LEVELS = [0, 1, 2, 3]
 
 FILE = """\
 import clubs_sim as cs
@@ -121,6 +127,10 @@ def overbids(view, params):
     return 6
 
 
+def reads_a_list(view, params):
+    return LEVELS[view.seat]
+
+
 def line_of(function, offset):
     return f"test_user_strategies.py, line {function.__code__.co_firstlineno + offset}"
 
@@ -134,6 +144,7 @@ def line_of(function, offset):
         (misspells, "the name lowest_bdi is not defined", line_of(misspells, 1)),
         (returns_text, "a whole number on every path, not str;", line_of(returns_text, 0)),
         (calls_a_bad_helper, r"has no add\(int, str\)", line_of(adds_text, 1)),
+        (reads_a_list, "make it a tuple", line_of(reads_a_list, 1)),
         (raises, r"seat 2 on deal \d+: bid raised RuntimeError \(no idea\)", line_of(raises, 2)),
         (overbids, r"on deal \d+: .* chose 'bid 6', .* to 5 tricks", line_of(overbids, 0)),
     ],
@@ -178,3 +189,32 @@ def test_a_file_may_define_dataclasses_and_import_a_package_beside_it(tmp_path):
         (tmp_path / "my_tuning" / "values.py").write_text(f"NAME = {name!r}\n")
         run = cs.simulate(RULES, 1, seed=1, strategies=f"{tmp_path / 'mine.py'}:mine")
         assert run.strategies[0] == name
+
+
+def draws(view, params):
+    level = 2
+    return random.randint(level, level)
+
+
+def test_unseeded_random_numbers_get_a_warning_at_their_line():
+    with pytest.warns(UserWarning, match=r"cannot be repeated; use view\.random") as caught:
+        assert first_move(bidding(draws)) == "bid 2"
+    [warning] = caught
+    assert (warning.filename, warning.lineno) == (__file__, draws.__code__.co_firstlineno + 2)
+
+
+@pytest.mark.parametrize(
+    ("function", "repeats"),
+    [
+        (draws, False),
+        (lambda view, params: draws(view, params), False),
+        (lambda view, params: randint(0, 3), False),
+        (lambda view, params: np.random.randint(3), False),
+        (lambda view, params: [np.random.rand() for _ in range(2)][1] > 0.5, False),
+        (lambda view, params: view.random % 4 + int(np.sqrt(2)), True),
+    ],
+)
+def test_a_player_repeats_unless_it_or_its_base_draws_unseeded_numbers(function, repeats):
+    mine = bidding(function)
+    assert player_for(GAME, RULES, mine).repeats is repeats
+    assert player_for(GAME, RULES, cs.Strategy("heir", base=mine)).repeats is repeats

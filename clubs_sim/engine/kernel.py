@@ -1,6 +1,6 @@
 """The way into compiled code. numba is imported only when a kernel is first called."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
     """Run `function` compiled and without the GIL. It takes batches, arrays and numbers."""
-    entry_points: dict[tuple[Hashable, ...], Callable[..., Result]] = {}
+    entry_points: dict[tuple[object, ...], Callable[..., Result]] = {}
 
     @wraps(function)
     def run(*args: object) -> Result:
@@ -29,7 +29,7 @@ def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
     return cast(Callable[Args, Result], run)
 
 
-def _kind(value: object) -> Hashable:
+def _kind(value: object) -> object:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
     return getattr(value, "layout", type(value))

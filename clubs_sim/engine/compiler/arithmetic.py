@@ -229,16 +229,15 @@ def _has_a_domain(operation: Any) -> bool:
 
 
 def _bitwise_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
-    if NARROW in kinds or all(isinstance(kind, types.Boolean) for kind in kinds):
-        if types.uint64 not in map(types.unliteral, kinds):
-            return _numbas_plan(typing, operation, kinds, kinds)
+    unsigned = types.uint64 in map(types.unliteral, kinds)  # a mask may have all 64 bits
+    if (NARROW in kinds and not unsigned) or all(isinstance(k, types.Boolean) for k in kinds):
+        return _numbas_plan(typing, operation, kinds, kinds)
     if operation is not operator.and_:
         return _numbas_plan(typing, operation, kinds, (types.int64, types.int64))
 
     def emit(code: Code, *values: Any) -> Any:
         pairs = zip(values, kinds, strict=True)
         low = code.builder.and_(*(code.context.cast(code.builder, *p, types.int64) for p in pairs))
-        unsigned = types.uint64 in map(types.unliteral, kinds)  # a mask may have all 64 bits
         return code.whole(low, types.uint64) if unsigned else low
 
     return types.int64, emit

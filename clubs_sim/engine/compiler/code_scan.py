@@ -155,7 +155,7 @@ def _repeats(code: CodeType) -> bool:
 
 
 def unseeded_draws(function: FunctionType) -> Iterator[tuple[str, int]]:
-    """The file and line of each use of `random` or `numpy.random`, which no seed of ours reaches."""
+    """The file and line of each use of `random` or `numpy.random`, which our seed misses."""
     for each in reached(function):
         if is_ours(each):
             continue

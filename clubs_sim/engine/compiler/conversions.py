@@ -52,7 +52,7 @@ def _operand_plan(_typing: Any, kind: Any) -> Plan:
 
 
 def _numbers_plan(_typing: Any, kind: Any) -> Plan:
-    """A by-seat field, or a tuple that mixes kinds of whole numbers, becomes a tuple of one kind."""
+    """A by-seat field, or a tuple that mixes kinds of whole numbers, becomes a tuple of ints."""
     length = getattr(kind, "python_length", None)
     if not length and not (isinstance(kind, types.Tuple) and kind and all(map(is_whole, kind))):
         return _conversion(kind, types.int64 if is_whole(kind) else kind)

@@ -11,11 +11,15 @@ import numpy as np
 
 from clubs_sim.engine.compiler.code_scan import as_function, is_ours, members, references
 from clubs_sim.engine.compiler.fingerprints import fingerprint
-from clubs_sim.engine.compiler.inlining import inlined
+from clubs_sim.engine.compiler.inlining import HELPERS, inlined
 from clubs_sim.engine.compiler.primitives import PRIMITIVES
-from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace
+from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace, dispatched
 
 _shared_helpers: dict[object, Any] = {}
+
+
+def _is_helper(value: object) -> bool:
+    return callable(value) and value in HELPERS
 
 
 class Freezer:
@@ -59,6 +63,7 @@ class Freezer:
             return value.copy()
         if isinstance(value, tuple):
             items = [self._frozen(item, checked) for item in value]
+            items = [dispatched(HELPERS[item][0]) if _is_helper(item) else item for item in items]
             return tuple.__new__(type(value), items) if hasattr(value, "_fields") else tuple(items)
         if isinstance(value, ModuleType) and (held := members(value)) is not None:
             if value not in self._made:

@@ -65,8 +65,9 @@ class _ForLinkingOnly(JITCodeLibrary):
         self._finalized = True
 
 
+@global_compiler_lock
 def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = None) -> Any:
-    """Compile a function that will only be inlined. With a `pipeline`, faults raise as in Python."""
+    """Compile a function that will only be inlined. With a `pipeline`, faults raise errors."""
     flags = compiler.Flags()
     settings = dict.fromkeys(
         ("no_compile", "no_cpython_wrapper", "no_cfunc_wrapper", "nrt", "forceinline"), True

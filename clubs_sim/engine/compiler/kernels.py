@@ -102,7 +102,7 @@ def code_at(address: int) -> str:
 
 
 def traced_failure(function: Callable[..., Any], *args: Any) -> tuple[Exception, str, int] | None:
-    """Compile and run `function` afresh. Gives what it raises, and at which user's file and line."""
+    """Compile and run `function` afresh. Gives what it raises, and the user's file and line."""
     trace, kinds = Trace(), tuple(map(_kind_of, args))
     with internals.global_compiler_lock:
         kernel = _compile(function, "traced", kinds, True, Freezer(trace))

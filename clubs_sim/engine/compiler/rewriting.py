@@ -101,7 +101,7 @@ class _Rewriter:
         if isinstance(value, ir.Expr):
             statement.value = self._expression(value, statement.target.name)
         elif isinstance(value, ir.Global) and is_jitted(value.value):  # a lambda, as for `key=`
-            value.value = numba.njit(pipeline_class=CHECKING, boundscheck=True)(value.value.py_func)
+            value.value = dispatched(value.value.py_func)
         elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
             statement.value = self._through(conversions.widened, statement.value)
         self.body.append(statement)
@@ -186,6 +186,11 @@ def _check_arithmetic(function_ir: Any) -> None:
         for statement in block.body:
             rewriter.add(statement)
         block.body = rewriter.body
+
+
+def dispatched(function: FunctionType) -> Any:
+    """A checked function that is a value, as in a tuple, which an inlined one cannot be."""
+    return numba.njit(pipeline_class=CHECKING, boundscheck=True)(function)
 
 
 def _sum(values: Any, start: Any = 0) -> Any:

@@ -33,7 +33,7 @@ def _source_digest(module: Any) -> str:
 
 
 def _constants_read(module: ModuleType) -> list[tuple[str, object]]:
-    """The constants that a module has by name, or through another module of ours that it imports."""
+    """The constants that a module has by name, or through a module of ours that it imports."""
     imported = [each for each in vars(module).values() if isinstance(each, ModuleType)]
     return [
         (name, value)

@@ -1,0 +1,110 @@
+"""The compiler's guards: its cache key and size, its hold on numba, and the shape of weights."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numba import types
+
+import clubs_sim as cs
+from clubs_sim.dirty_clubs.game import GAME
+from clubs_sim.engine import layers
+from clubs_sim.engine.compiler import cache, internals, lanes, narrow, vectors
+from clubs_sim.engine.compiler.toolchain import toolchain
+from clubs_sim.model import blocks, chance
+from clubs_sim.players.fitted import load_weights
+from clubs_sim.players.network import Weights
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        (layers, "GROUP"),
+        (blocks, "READ_AHEAD"),
+        (lanes, "ROW_LENGTH"),
+        (vectors, "STRIP"),
+        (chance, "_DECISIONS"),
+    ],
+)
+def test_what_the_code_generators_read_is_in_the_cache_key(module, name, monkeypatch):
+    before = toolchain.__wrapped__()
+    monkeypatch.setattr(module, name, 2 * getattr(module, name))
+    assert toolchain.__wrapped__() != before
+
+
+def test_a_layout_counts_by_its_shape_and_not_by_its_module():
+    layout = GAME.layout
+    moved = replace(layout, state=type("Moved", (layout.state,), {"__module__": "elsewhere"}))
+    assert repr(lanes.BlockType(moved)) == repr(lanes.BlockType(layout))
+    for change in ({"word_bits": 64}, {"seats": 5}, {"view": layout.state}):
+        assert repr(lanes.BlockType(replace(layout, **change))) != repr(lanes.BlockType(layout))
+
+
+def test_a_full_cache_drops_what_was_used_least_recently(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "MAX_BYTES", 3500)
+    names = [cache.entry_name("kernel", number) for number in range(4)]
+    for age, name in enumerate(names[:3]):
+        cache.save(name, bytes(1000))
+        os.utime(cache.cache_folder() / name, (age, age))
+    (cache.cache_folder() / "notes.txt").write_bytes(bytes(5000))
+    (cache.cache_folder() / cache.entry_name("vanished")).symlink_to(tmp_path / "nothing")
+    assert cache.load(names[0]) == bytes(1000)
+    cache.save(names[3], bytes(1000))
+    assert [cache.load(name) is not None for name in names] == [True, False, True, True]
+    assert (cache.cache_folder() / "notes.txt").exists()
+
+
+def test_one_file_imports_the_internals_of_numba():
+    files = Path(cs.__file__).parent.rglob("*.py")
+    private = re.compile(r"(from|import) numba\.(?!extending\b)")
+    assert [file.name for file in files if private.search(file.read_text())] == ["internals.py"]
+
+
+def test_overriding_a_method_that_numba_lacks_fails():
+    with pytest.raises(RuntimeError, match=r"has no JITCodeLibrary\._optimize_it"):
+
+        @internals.overriding
+        class Library(internals.JITCodeLibrary):
+            def _optimize_it(self):
+                pass
+
+
+def test_an_override_that_numba_passes_by_fails(monkeypatch):
+    monkeypatch.delattr(internals._ForLinkingOnly, "_optimize_final_module")
+    with pytest.raises(RuntimeError, match="finishes a library in another way"):
+        internals.translate(lambda number: number, (types.int64,))
+
+
+def test_a_flag_that_numba_lacks_fails(monkeypatch):
+    monkeypatch.delattr(internals.compiler.Flags, "forceinline")
+    with pytest.raises(RuntimeError, match="has no flag forceinline"):
+        internals.translate(lambda number: number, (types.int64,))
+
+
+def test_losing_the_narrow_operators_fails(monkeypatch):
+    narrow.check_precedence()
+    monkeypatch.setattr(narrow, "is_whole", lambda kind: False)
+    with pytest.raises(RuntimeError, match="chooses the types for and_ in another way"):
+        narrow.check_precedence()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda hidden, output: (hidden[:-1], output),
+        lambda hidden, output: (hidden, output[:-1]),
+        lambda hidden, output: (hidden, output[:, :-1]),
+        lambda hidden, output: (hidden, output.astype(np.int8)),
+        lambda hidden, output: (np.tile(hidden, 9), np.vstack([output, *[output[1:]] * 8])),
+    ],
+)
+def test_weights_of_the_wrong_shape_are_refused(damage):
+    strong, rules, bidding = GAME.players["strong"], cs.DirtyClubs(), GAME.phases[1]
+    weights = load_weights(strong.file)[f"{strong.table_of(rules)}.bid"]
+    damaged = replace(strong, trial_weights={"bid": Weights(*damage(*weights))})
+    with pytest.raises(cs.InputError, match="the network needs"):
+        damaged.policy(GAME.layout, rules, bidding)
