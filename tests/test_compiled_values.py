@@ -118,6 +118,8 @@ VALUES = {
     "kit.rank_cards(x)": REFUSED,
     "1 << x": REFUSED,
     "1 << y": REFUSED,
+    "(view.seat if x else None) << x": REFUSED,
+    "(view.seat if x else None) - 3": -1,
     "view.seat ** x": REFUSED,
     "view.seat ** y": REFUSED,
     "sum((2**62, view.seat << 61))": REFUSED,

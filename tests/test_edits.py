@@ -75,6 +75,7 @@ def test_equal_numbers_of_different_kinds_differ():
         assert len({code_version(reading({name: number})) for number in NUMBERS}) == len(NUMBERS)
 
 
+@pytest.mark.filterwarnings("ignore:First-class function")  # for the helper in a tuple
 def test_compiled_code_follows_random_edits():
     rng, levels = random.Random(1), dict.fromkeys(SETTINGS, 1)
     for _ in range(3):

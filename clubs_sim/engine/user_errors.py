@@ -21,6 +21,8 @@ _TYPE_NAMES = {  # numba's names, and Python's
     r"OptionalType\(\w+\)|\bnone\b": "None",
     r"\w+\.BySeat\[\w+\.View\.(\w+)\]": r"view.\1",
     r"\blayout_\w+\.View": "view",
+    r"type\(CPUDispatcher\(.*?\)\)|Function\(<intrinsic \S+>\)": "function",
+    r"type Module\(<module '(\w+)'>\)": r"\1",
     r"\bunicode_type\b": "str",
     r"\b(?:u?(int)|(float))\d+\b": r"\1\2",
     r"\.? Raised from .*": "",

@@ -291,8 +291,19 @@ def widened_type(kind: Any) -> Any:
     return types.int64 if kind == NARROW else kind
 
 
-def intrinsic_for(name: str, arity: int, planner: Callable[..., Plan | None]) -> Any:
-    def define(typing: Any, *kinds: Any) -> Any:
+def _operand_type(kind: Any, takes_none: bool) -> Any:
+    """For a variable that may be None. numba raises when it has to make a number of None."""
+    if not isinstance(kind, types.Optional):
+        return kind
+    inner = widened_type(types.unliteral(kind.type))
+    return types.Optional(inner) if takes_none else inner
+
+
+def intrinsic_for(
+    name: str, arity: int, planner: Callable[..., Plan | None], takes_none: bool = True
+) -> Any:
+    def define(typing: Any, *given: Any) -> Any:
+        kinds = [_operand_type(kind, takes_none) for kind in given]
         plan = planner(typing, *kinds)
         if plan is None:
             return None
@@ -315,7 +326,9 @@ def exact(operation: Any, arity: int, in_place: Any = None, may_wrap: bool = Fal
             return _numbas_plan(typing, in_place, kinds, tuple(map(widened_type, kinds)))
         return plan
 
-    return intrinsic_for(operation.__name__, arity, planner)
+    return intrinsic_for(
+        operation.__name__, arity, planner, operation in (operator.eq, operator.ne)
+    )
 
 
 @cache
@@ -337,4 +350,4 @@ def masked(operation: Any) -> Any:
 
         return types.none, emit
 
-    return intrinsic_for("masked", 3, planner)
+    return intrinsic_for("masked", 3, planner, takes_none=False)

@@ -106,7 +106,9 @@ def _has(value: object, attribute: str) -> bool:
     kind = value if isinstance(value, type) else type(value)
     if issubclass(kind, _WHOLE_VALUES) or is_library(kind.__module__):
         return False
-    return hasattr(value, attribute)
+    with suppress(Exception):  # a property may raise anything
+        return hasattr(value, attribute)
+    return False
 
 
 def members(module: ModuleType) -> dict[str, Any] | None:

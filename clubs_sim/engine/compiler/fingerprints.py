@@ -87,7 +87,10 @@ class _Reader:
         if isinstance(value, CodeType):
             return _code_digest(value)
         if isinstance(value, ModuleType):
-            return "module", value.__name__, self.content(members(value))
+            held = members(value)
+            if held is None and not is_library(value.__name__):
+                self._note_unseen_content()
+            return "module", value.__name__, self.content(held)
         if isinstance(value, Enum):
             return self._each(type(value), value.name, value.value)
         if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
@@ -125,7 +128,8 @@ class _Reader:
         self.is_complete &= not self._in_users_code
 
     def _class(self, kind: Any) -> object:
-        if is_library(kind.__module__):
+        declared = getattr(kind, "class_type", None)  # by @jitclass
+        if is_library(kind.__module__) and not declared:
             return kind.__module__, kind.__qualname__
         if issubclass(kind, Enum):
             values = {name: member.value for name, member in kind.__members__.items()}
@@ -135,7 +139,6 @@ class _Reader:
         if issubclass(kind, BaseException):
             return kind.__name__
         self._note_unseen_content()
-        declared = getattr(kind, "class_type", None)  # by @jitclass
         methods = getattr(declared, "jit_methods", vars(kind))
         return kind.__name__, self.content({k: v for k, v in methods.items() if as_function(v)})
 
