@@ -1,7 +1,7 @@
 """Lets compiled code call a plain function, which is then always inlined.
 
 numba's `register_jitable` optimizes each helper and generates machine code for it, which no one
-runs. That doubles the compile time, and can leave instructions that stop a caller's vectorization.
+runs. That slows a cold start, and can leave instructions that stop a caller's vectorization.
 """
 
 from functools import cache
