@@ -14,11 +14,14 @@ from clubs_sim.model.deal_text import (
     TotalsLike,
     deal_text,
     set_totals,
-    split_moves,
+    sides_text,
     upcard_text,
 )
+from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
 from clubs_sim.model.views import as_known_to_mover
+from clubs_sim.model.written_moves import checked_moves, play, play_all
 from clubs_sim.runs.simulation import Source
 
 
@@ -38,6 +41,13 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
             if value
         }
 
+    def shown(self, game: Game, rules: Rules) -> dict[str, str]:
+        """The same for a reader, who is also told how partners' totals add up."""
+        texts = self.texts()
+        if sides := sides_text(game, rules, self.totals):
+            texts["totals"] += f" ({sides})"
+        return texts
+
 
 @dataclass(frozen=True)
 class Start:
@@ -48,11 +58,11 @@ class Start:
     def of(
         cls, hand: Hand, moves: MovesLike | None = None, totals: TotalsLike | None = None
     ) -> "Start":
-        deal, upcard, listed = deal_text(hand), upcard_text(hand), split_moves(moves)
+        deal, upcard, listed = deal_text(hand), upcard_text(hand), checked_moves(moves)
         set_totals(hand, totals)
         if listed:
-            hand.begin(str(listed[0]))
-            hand.play_all((None, move) for move in listed)
+            hand.begin(listed if isinstance(listed, str) else listed[0][1])
+            play_all(hand, listed)
             if hand.over:
                 raise InputError("after these moves the hand is over; `replay` scores it")
         return cls._after(hand, deal, upcard)
@@ -61,7 +71,7 @@ class Start:
     def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
         """A hand in play, without the cards that the seat to move has not seen."""
         hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
-        hand.moves = whole.moves
+        hand.moves, hand.promised = whole.moves, whole.promised
         hand.state.index_low = hand.state.index_high = 0
         set_totals(hand, totals)
         own = hand.copy()
@@ -92,5 +102,5 @@ def to_first_turn(hand: Hand, seat: int) -> tuple[Hand, Hand, list[str]]:
             f"there is no auction, and seat 1 leads; give the moves before seat {seat}'s"
         )
     while turn.state.seat != seat:
-        turn.play(advice.skipped_bid)
+        play(turn, advice.skipped_bid)
     return turn if advice.skipped_bid_counts else hand, turn, [advice.skipped_note] * (seat > 1)

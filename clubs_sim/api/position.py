@@ -11,10 +11,11 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_and_rules, game_of
 from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
-from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal, set_totals, split_moves
+from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal, set_totals
 from clubs_sim.model.hand import Hand, Record
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.model.views import view_from
+from clubs_sim.model.written_moves import checked_moves, play, play_all
 from clubs_sim.runs.records import open_record, verdict
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import DEFAULT, StrategyLike
@@ -36,7 +37,7 @@ class Position:
         hand.require_all_cards()
         set_totals(hand, totals)
         hand.begin()
-        hand.play_all((None, move) for move in split_moves(moves))
+        play_all(hand, checked_moves(moves))
 
     @classmethod
     def _of(cls, hand: Hand) -> "Position":
@@ -89,7 +90,7 @@ class Position:
 
     def apply(self, move: str) -> None:
         """Make a move. An illegal one raises `IllegalMoveError` and changes nothing."""
-        self._hand.play(move)
+        play(self._hand, move)
 
     def suggest(self, strategy: StrategyLike = DEFAULT) -> str:
         """The move that a strategy would make."""

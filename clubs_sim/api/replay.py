@@ -1,12 +1,41 @@
 """`replay`: were these hands legal, and how do they score?"""
 
+from collections.abc import Iterable
+
+from clubs_sim.api.position import Position
 from clubs_sim.games import game_and_rules
+from clubs_sim.model.hand import Record
 from clubs_sim.results.replay import replay_of
 from clubs_sim.results.result import Result
-from clubs_sim.runs.records import Records, verdicts
+from clubs_sim.runs.records import Records, is_many, verdicts
 
 
-def replay(records: Records) -> Result:
-    """Check and score a records file, one record, or a list. A foul is a row, not an error."""
-    rows = list(verdicts(records, game_and_rules))
+def replay(records: Records | Position | Iterable[Record | Position]) -> Result:
+    """Check hands against the rules, and score them. A foul is a row, not an error.
+
+    Parameters
+    ----------
+    records : path, dict, Position, or a list of dicts and Positions
+        A file of records in JSON Lines, one hand, or several.
+
+    Returns
+    -------
+    Result
+        Its table `records` has a row for each hand: `line`, `game`, `over`, `tricks`, `score`,
+        and `foul`, which is the first thing that was wrong, or None.
+
+    Examples
+    --------
+    >>> deal = "JH JD AH KH QH / AS KS QS TS TC / AC KC QC TD QD"
+    >>> rules, moves = cs.DirtyClubs(players=3), "5 hearts, pass, pass, drop, drop"
+    >>> position = cs.Position(rules, deal, upcard="AD", moves=moves)
+    >>> cs.replay(position).tables["records"].score[0]
+    [-5, 0, 0]
+    """
+    given = map(_as_record, records) if is_many(records) else _as_record(records)
+    rows = list(verdicts(given, game_and_rules))
     return replay_of(rows, len(rows), sum(bool(row["foul"]) for row in rows))
+
+
+def _as_record(hand: object) -> object:
+    return hand.record() if isinstance(hand, Position) else hand

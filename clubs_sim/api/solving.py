@@ -1,10 +1,13 @@
 """`solve`: tricks that can be forced with open cards."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable
+from typing import SupportsIndex
 
 import pandas as pd
 
-from clubs_sim.cards.notation import SUIT_LETTERS, cards_text, parse_suit
+from clubs_sim.cards.deals import split_seats
+from clubs_sim.cards.notation import SUIT_LETTERS, as_list, cards_text, parse_suit
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
@@ -19,28 +22,52 @@ def solve(
     rules: Rules,
     deal: DealLike,
     *,
-    trump: str,
+    trump: str | SupportsIndex,
     leader: int | str = 1,
-    side: str | int | Sequence[int] | None = None,
+    side: str | int | Iterable[int] | None = None,
 ) -> Result:
     """The tricks that `side`, or else each seat, can force in Dirty Clubs, and one best line.
 
-    Seats may hold fewer than five cards, as late in a hand. A seat that is out is written `-`.
+    Parameters
+    ----------
+    rules : DirtyClubs
+        They give the number of seats and the deck.
+    deal : str or list
+        Every seat's cards, with `/` between seats, or a list such as `Position.hands`. Seats may
+        hold fewer than five cards, as late in a hand. A seat that is out is written `-`.
+    trump : str or int
+        Such as "H" or "hearts"; or 0 to 3, for clubs, diamonds, hearts and spades.
+    leader : int or "dealer"
+        The seat that leads.
+    side : int, str or list of int, optional
+        Seats that play together against the rest, such as [1, 3] or "1+3". Left out, each seat
+        is solved for alone.
+
+    Returns
+    -------
+    Result
+        Its table `tricks` has a row for each side: `side`, `tricks`, and one best line as
+        `moves` with their `seats`.
+
+    Examples
+    --------
+    >>> solved = cs.solve(cs.DirtyClubs(players=3), "JH AS / JD KS / AH QS", trump="H")
+    >>> solved.tables["tricks"].tricks.tolist()
+    [2, 0, 0]
     """
     game = game_of(rules)
     if game.solver is None:
         raise InputError(f"solve is not for {rules.title}, whose hands are too long to search")
-    written = deal.split("/") if isinstance(deal, str) else list(deal)
-    if len(written) != rules.players or any("?" in cards for cards in written):
+    seats = split_seats(deal)
+    if len(seats) != rules.players or any(cards.is_partial for cards in seats):
         raise InputError(f"solve needs all the cards of all {rules.players} seats, separated by /")
-    seats = [cards.strip(" -") if isinstance(cards, str) else cards for cards in written]
-    hands = Hand.dealt(game, rules, seats).per_seat("dealt")
+    named = [re.sub(r"^[ -]+(?![-.])", "", cards.typed) for cards in seats]
+    hands = Hand.dealt(game, rules, named).per_seat("dealt")
     suit, first = parse_suit(trump), seat_number(rules, leader, "leader")
     sides = [[seat] for seat, cards in enumerate(hands, 1) if cards]
     if side is not None:
-        listed = (
-            side if isinstance(side, list | tuple | set) else str(side).replace(",", " ").split()
-        )
+        listed = re.findall(r"[^\s,+\[\]]+", side) if isinstance(side, str) else as_list(side)
+        listed = [side] if listed is None else listed
         sides = [sorted({seat_number(rules, seat, "a seat of the side") for seat in listed})]
     if not sides or not sides[0]:
         raise InputError("solve needs at least one seat, with cards")

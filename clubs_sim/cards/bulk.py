@@ -1,50 +1,160 @@
 """The public helpers of `clubs_sim.cards`."""
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import pandas as pd
 
-from clubs_sim.cards.notation import CardsLike, cards_text, parse_cards, parse_rank, parse_suit
+from clubs_sim.cards.columns import as_sets, one_set
+from clubs_sim.cards.notation import CardsLike, cards_text, parse_rank, parse_suit
 from clubs_sim.cards.sets import JOKERS, rank_cards, suit_cards
 
-Sets = Any  # one set, an array or a column of them; what comes back is of the same sort
+Sets = Any  # one hand, an array or a column of them; what comes back is of the same sort
 
 
-def parse(cards: CardsLike) -> int:
-    """The set of some written cards, such as "JH JD 10c"."""
-    return parse_cards(cards)
+def parse(cards: Sets) -> Sets:
+    """The set of some written cards: an integer with one bit for each card.
+
+    Parameters
+    ----------
+    cards : str, list of str, int, array or Series
+        Cards in any form, such as "JH JD 10c", "AKQh J9s" or ["JH", "JD"]. An array or a
+        Series may hold a whole hand in each row, as `text` gives them.
+
+    Returns
+    -------
+    int, array or Series
+        The set, or a set for each of those hands.
+
+    Examples
+    --------
+    >>> cs.cards.parse("AC KD") == cs.cards.parse(["A♣", "king of diamonds"]) == 0b100001
+    True
+    """
+    if isinstance(cards, np.ndarray | pd.Series) and cards.size:
+        sets = as_sets(cards)
+        if isinstance(sets, int) or np.any(np.bitwise_count(sets) != 1):
+            return sets
+    return one_set(cards)
 
 
-def suit(name: str) -> int:
-    """The set of the cards printed with a suit, such as "H"."""
+def suit(name: str | SupportsIndex) -> int:
+    """The set of the cards printed with a suit.
+
+    Parameters
+    ----------
+    name : str or int
+        Such as "H", "hearts" or "♥"; or 0 to 3, for clubs, diamonds, hearts and spades.
+
+    Returns
+    -------
+    int
+        Thirteen cards. The left bauer stays in its printed suit.
+
+    Examples
+    --------
+    >>> cs.cards.text(cs.cards.suit("H") & cs.cards.parse("JH JD 9H"))
+    'JH 9H'
+    """
     return suit_cards(parse_suit(name))
 
 
-def rank(name: str) -> int:
-    """The set of the four cards of a rank, such as "J"."""
-    return rank_cards(parse_rank(str(name).upper()))
+def rank(name: str | SupportsIndex) -> int:
+    """The set of the cards of a rank.
+
+    Parameters
+    ----------
+    name : str or int
+        Such as "J" or "jack"; or 2 to 14, where the jack is 11 and the ace 14.
+
+    Returns
+    -------
+    int
+        Four cards.
+
+    Examples
+    --------
+    >>> cs.cards.text(cs.cards.rank(11))
+    'JC JD JH JS'
+    """
+    return rank_cards(parse_rank(name))
 
 
-def count(sets: Sets, among: CardsLike | int | None = None) -> Sets:
-    """How many cards each set has, or how many of those in `among`."""
+def count(sets: Sets, among: CardsLike | None = None) -> Sets:
+    """How many cards each hand has.
+
+    Parameters
+    ----------
+    sets : int, str, list, array or Series
+        One hand, as a set, as text or as a list of single cards; or many such hands.
+    among : str, list of str or int, optional
+        Count only these cards. A joker here stands for both.
+
+    Returns
+    -------
+    int, array or Series
+        A count for each hand.
+
+    Examples
+    --------
+    >>> int(cs.cards.count("JH JD"))
+    2
+    >>> cs.cards.count(["JH JD 9C", "AS JS"], among=cs.cards.rank("J")).tolist()
+    [2, 1]
+    """
+    sets = as_sets(sets)
     if among is not None:
-        mask = among if isinstance(among, int) else parse(among)
+        mask = one_set(among)
         sets = sets & (mask | JOKERS if mask & JOKERS else mask)
     return np.bitwise_count(sets).astype(np.int8)
 
 
 def holds(sets: Sets, cards: CardsLike) -> Sets:
-    """Whether each set has all of `cards`."""
-    wanted = parse(cards)
+    """Whether each hand has all of some cards.
+
+    Parameters
+    ----------
+    sets : int, str, list, array or Series
+        One hand, as a set, as text or as a list of single cards; or many such hands.
+    cards : str, list of str or int
+        The cards to look for. Either joker will do for "JO".
+
+    Returns
+    -------
+    bool, array or Series
+        An answer for each hand.
+
+    Examples
+    --------
+    >>> cs.cards.holds(["JH JD 9C", "JH AS"], "JH JD").tolist()
+    [True, False]
+    """
+    sets, wanted = as_sets(sets), one_set(cards)
     others = wanted & ~JOKERS
     return (sets & others == others) & (count(sets, JOKERS) >= count(wanted & JOKERS))
 
 
 def text(sets: Sets) -> Sets:
-    """Each set as written cards, from the highest."""
-    if np.ndim(sets) == 0:
-        return cards_text(int(sets))
+    """Each hand as written cards, from the highest.
+
+    Parameters
+    ----------
+    sets : int, str, list, array or Series
+        One hand, as a set, as text or as a list of single cards; or many such hands.
+
+    Returns
+    -------
+    str, array or Series
+        The standard form of each hand.
+
+    Examples
+    --------
+    >>> cs.cards.text("AK.J9.7.")
+    'AS KS JH 9H 7D'
+    """
+    sets = as_sets(sets)
+    if isinstance(sets, int):
+        return cards_text(sets)
     distinct, places = np.unique(np.asarray(sets), return_inverse=True)
     texts = np.array([cards_text(cards) for cards in distinct.tolist()], object)[places]
     return pd.Series(texts, sets.index, name=sets.name) if isinstance(sets, pd.Series) else texts

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from clubs_sim.api.rules import load_rules
+from clubs_sim.cards.deals import split_seats
 from clubs_sim.cards.notation import parse_cards
 from clubs_sim.games import RULES, game_of
 from clubs_sim.inputs.errors import InputError, quoted
@@ -47,7 +48,9 @@ Hand = Annotated[Text, _option("--hand", "CARDS", "One seat's cards, as dealt.")
 Seat = Annotated[Text, _option("--seat", "N|dealer", "That seat; 1 is on the dealer's left.")]
 Upcard = Annotated[Text, _option("--upcard", "CARD", "The upcard of Dirty Clubs.")]
 Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bid 2".')]
-Totals = Annotated[Text, _option("--totals", "N,N,...", "The game's totals, in seat order.")]
+Totals = Annotated[
+    Text, _option("--totals", "N,N,...", "The game's totals, in seat order; or two sides' totals.")
+]
 Seed = Annotated[Text, _option("--seed", "N", "0 to 2^64-1; drawn and printed if left out.")]
 Threads = Annotated[Text, _option("--threads", "N", "All usable cores by default.")]
 Scheduler = Annotated[Text, _option("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
@@ -74,7 +77,7 @@ def rules_given(
         name: value for name, value in (("game", game), ("players", players)) if value is not None
     }
     if deal is not None and source is None:
-        options.setdefault("players", deal.count("/") + 1)
+        options.setdefault("players", len(split_seats(deal)))
     return load_rules(source, **options)
 
 
@@ -101,7 +104,7 @@ def games_given(
     if len(games) > 1 and players is not None:
         games = [name for name in games if players.strip() in map(str, _table_sizes(name))] or games
     if len(games) > 1 and (deal or hand or upcard):
-        games = [_game_of_cards(games, deal or hand or "", upcard)]
+        games = [_game_of_cards(games, deal or [hand or ""], upcard)]
     return [rules_given(name, players, settings, None, deal) for name in games]
 
 
@@ -117,9 +120,9 @@ def _resembles(names: set[str], game: str) -> int:
     )
 
 
-def _game_of_cards(games: list[str], deal: str, upcard: Text) -> str:
+def _game_of_cards(games: list[str], deal: str | list[str], upcard: Text) -> str:
     """The game whose hands can hold these cards; then by the upcard; then by the whole hands."""
-    seats = [(parse_cards(c.replace("?", " ")).bit_count(), "?" in c) for c in deal.split("/")]
+    seats = [(parse_cards(c.named).bit_count(), c.is_partial) for c in split_seats(deal)]
 
     def fit(name: str) -> tuple[bool, bool, bool]:
         rules = load_rules(name, players=_table_sizes(name)[0])

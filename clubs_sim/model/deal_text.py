@@ -1,85 +1,99 @@
-"""Deals, seats, totals and lists of moves, as people type them."""
+"""Deals, seats and totals, as people give them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Set
 
 import numpy as np
 
-from clubs_sim.cards.notation import CardsLike, cards_text, parse_cards
-from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.cards.deals import SeatCards, split_seats
+from clubs_sim.cards.notation import CardsLike, as_list, as_text, cards_text, parse_cards
+from clubs_sim.inputs.errors import InputError, argument, quoted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.piles import pile_cards
+from clubs_sim.model.written_moves import MovesLike as MovesLike
 
-DealLike = str | Sequence[CardsLike]
-MovesLike = str | Sequence[str]
-TotalsLike = str | Sequence[int]
-
-# A comma also separates cards, so only one before a verb ends a move.
-_BETWEEN_MOVES = re.compile(r"[;\n]|,(?=\s*(?:[a-z]{3,}\b(?<!joker)|,|$))", re.IGNORECASE)
-
-
-def split_moves(moves: MovesLike | None) -> list[str]:
-    if isinstance(moves, str):
-        return [move.strip() for move in _BETWEEN_MOVES.split(moves) if move.strip()]
-    return list(moves or [])
+DealLike = str | Iterable[CardsLike]
+TotalsLike = str | Iterable[int]
 
 
 def seat_number(rules: Rules, seat: object, name: str = "seat") -> int:
-    is_dealer = str(seat).strip().lower() == "dealer"
-    return rules.players if is_dealer else whole_number(seat, name, 1, rules.players)
-
-
-def _as_text(cards: CardsLike) -> str:
-    return cards if isinstance(cards, str) else " ".join(map(str, cards))
+    if isinstance(seat, str):
+        if seat.strip().lower() == "dealer":
+            return rules.players
+        seat = re.sub(r"(?i)^\s*seat\s*(?=\d)", "", seat)
+    return whole_number(seat, name, 1, rules.players)
 
 
 def parse_deal(
     game: Game,
     rules: Rules,
     deal: DealLike | None = None,
-    upcard: str | None = None,
+    upcard: CardsLike | None = None,
     hand: CardsLike | None = None,
     seat: object = None,
 ) -> Hand:
-    """A hand that has not begun, from `--deal`, `--upcard`, and `--hand` with `--seat`."""
-    if deal is None:
-        deal = ["?"] * rules.players
-    seats = deal.split("/") if isinstance(deal, str) else [_as_text(cards) for cards in deal]
+    """A hand that has not begun, from a deal, an upcard, and one seat's hand."""
+    seats = [SeatCards("?")] * rules.players if deal is None else split_seats(deal)
     if len(seats) != rules.players:
         raise InputError(
-            f"the deal names {len(seats)} seats, but there are {rules.players} players; "
-            "separate seats with /, write ? for unknown cards, or set --players"
+            f"the deal names {len(seats)} seat{'s' * (len(seats) != 1)}, but there are "
+            f"{rules.players} players; separate seats with /, write ? for unknown cards, "
+            f"or set {argument('players')}"
         )
     if hand is not None:
         if seat is None:
-            raise InputError("a hand needs its seat: --seat N, or --seat dealer")
+            raise InputError(
+                f"a hand needs its seat, such as {argument('seat', 1)} "
+                f"or {argument('seat', 'dealer')}"
+            )
         own = seat_number(rules, seat) - 1
-        named = parse_cards(seats[own].replace("?", " "))
-        seats[own] = _as_text(hand)
-        if named & ~parse_cards(seats[own].replace("?", " ")):
+        named = parse_cards(seats[own].named)
+        seats[own] = SeatCards(as_text(hand))
+        if named & ~parse_cards(seats[own].named):
             raise InputError(f"the deal and the hand give seat {own + 1} different cards")
-    dealt = Hand.dealt(game, rules, [cards.replace("?", " ") for cards in seats], upcard)
+    dealt = Hand.dealt(game, rules, [cards.named for cards in seats], upcard)
     for number, cards in enumerate(seats, 1):
-        if "?" not in cards and (lacking := dealt.unknown_in(number)):
+        if not cards.is_partial and (lacking := dealt.unknown_in(number)):
             size = game.deck.piles(rules)[number - 1].size
             raise InputError(
-                f"seat {number} lacks {lacking} of its {size} cards in {quoted(cards.strip())}; "
-                "name all as dealt, or add ? for the rest"
+                f"seat {number} lacks {lacking} of its {size} cards in "
+                f"{quoted(cards.typed.strip())}; name all as dealt, or add ? for the rest"
             )
     return dealt
+
+
+def listed_totals(totals: object) -> list[object]:
+    if isinstance(totals, str):
+        return list(re.sub(r"[,;/\[\]()]|\bto\b", " ", totals).replace("−", "-").split())
+    if isinstance(totals, Set) or (listed := as_list(totals)) is None:
+        raise InputError(f"totals are a list of numbers in seat order, not {quoted(totals)}")
+    return listed
 
 
 def set_totals(hand: Hand, totals: TotalsLike | None) -> None:
     if totals is None:
         return
-    hand.set_totals(totals.replace(",", " ").split() if isinstance(totals, str) else list(totals))
+    hand.set_totals(listed := listed_totals(totals))
     game, rules = hand.game, hand.rules
     progress = game.progress_at(rules, np.array([hand.per_seat("totals")]))
     if game.winners(rules, progress).any():
-        raise InputError(f"at totals {hand.per_seat('totals')} the game is already won")
+        given = ", ".join(map(str, listed))
+        sides = sides_text(game, rules, hand.per_seat("totals"))
+        raise InputError(f"at totals {given} the game is already won{f': {sides}' * bool(sides)}")
+
+
+def sides_text(game: Game, rules: Rules, totals: list[int]) -> str:
+    """What the partners have between them; empty without partners, or without totals."""
+    sides = game.scoring.sides(rules)
+    if len(totals) != rules.players or len(sides) == rules.players:
+        return ""
+    return ", ".join(
+        f"seats {' and '.join(map(str, side))} have {sum(totals[seat - 1] for seat in side)}"
+        for side in sides
+    )
 
 
 def deal_text(hand: Hand) -> str:

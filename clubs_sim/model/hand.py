@@ -4,14 +4,15 @@ Cards may be unknown. An unknown card joins a seat's hand at the moment that the
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from clubs_sim.cards.notation import CardsLike, card_names, cards_text, parse_cards, words
+from clubs_sim.cards.notation import card_names, cards_text, parse_cards
 from clubs_sim.cards.sets import Cards, count, deck_of
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
+from clubs_sim.model.move_words import Reading
 from clubs_sim.model.options import Rules, changed_options
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.piles import pile_cards
@@ -23,14 +24,22 @@ RECORD_FORMAT = 1
 _MAX_TOTAL = 10**6
 
 
+class KeptPromise(NamedTuple):
+    seat: int
+    phase: Phase
+    move: int
+
+
 class Hand:
     def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
         self.game, self.rules, self.state = game, rules, state
         self.moves: list[tuple[int, str]] = []
+        self.promised: dict[tuple[int, int], int] = {}  # moves said ahead, by seat and phase
+        self.promise_kept: KeptPromise | None = None  # if the last move was one of those
 
     @classmethod
     def dealt(
-        cls, game: Game, rules: Rules, seats: Sequence[CardsLike], upcard: str | None = None
+        cls, game: Game, rules: Rules, seats: Sequence[object], upcard: object = None
     ) -> Self:
         """A hand that has not begun, with some or all of each seat's cards."""
         hand = cls(game, rules, game.fresh_state(rules))
@@ -53,6 +62,7 @@ class Hand:
     def copy(self) -> "Hand":
         twin = Hand(self.game, self.rules, self.game.layout.state().copied_from(self.state))
         twin.moves = self.moves.copy()
+        twin.promised, twin.promise_kept = self.promised.copy(), self.promise_kept
         return twin
 
     @property
@@ -81,59 +91,52 @@ class Hand:
                 raise InputError(whose if pile.seat else f"the {pile.field} is missing; name it")
 
     def set_totals(self, totals: Sequence[object]) -> None:
-        """Make this a hand of a game that stands at `totals`, in seat order."""
-        if len(totals) != self.rules.players:
-            raise InputError(f"totals needs {self.rules.players} numbers, not {len(totals)}")
+        """Make this a hand of a game that stands at `totals`: the seats' own, or the sides'."""
+        players, sides = self.rules.players, self.game.scoring.sides(self.rules)
+        if len(totals) not in (players, len(sides)):
+            by_side = f", or {len(sides)} for the sides" * (len(sides) < players)
+            raise InputError(f"totals needs {players} numbers{by_side}, not {len(totals)}")
+        numbers = [whole_number(total, "a total", -_MAX_TOTAL, _MAX_TOTAL) for total in totals]
+        # Only a side's sum matters, so its first seat may as well have made it all.
+        seats = range(1, players + 1) if len(totals) == players else [side[0] for side in sides]
+        by_seat = dict(zip(seats, numbers, strict=True))
         self.state.in_game = 1
-        for seat, total in enumerate(totals, 1):
-            self.state.totals[seat] = whole_number(total, "a total", -_MAX_TOTAL, _MAX_TOTAL)
+        for seat in range(1, players + 1):
+            self.state.totals[seat] = by_seat.get(seat, 0)
 
     def begin(self, first_move: str = "") -> None:
         """Go on from the deal to the first decision."""
-        if infer := self.game.inference.from_first_move:
-            infer(self.state, "".join(words(first_move)[:1]))
+        if first_move and (infer := self.game.inference.from_first_move):
+            infer(self.state, first_move)
         self._settle()
 
     def legal_moves(self) -> list[int]:
         return [] if self.over else self.phase.legal_moves(self.state)
 
-    def play(self, text: str, seat: int | None = None) -> None:
-        """Make a written move. A refused one leaves the hand as it was."""
-        if not isinstance(text, str):
-            raise InputError(f"a move is text such as 'play JD', not {quoted(text)}")
-        if self.over:
-            raise IllegalMoveError(f"{quoted(text)} comes after the hand is over")
-        mover, phase = self.state.seat, self.phase
-        if seat not in (None, mover):
-            raise IllegalMoveError(
-                f"seat {seat} moves out of turn with {quoted(text)}: "
-                f"it is for seat {mover} to {phase.expected}"
-            )
-        try:
-            move = phase.parse(words(text))
-            if move is None:
-                raise IllegalMoveError(f"it must {phase.expected}")
-            move, state = self._revealing(move) if phase.shows_cards else (move, self.state)
-            if reason := phase.foul(state, move):
-                raise IllegalMoveError(reason.format_map(vars(state)))
-        except InputError as error:
-            raise IllegalMoveError(f"seat {mover} cannot {quoted(text)}: {error}") from None
+    def attempt(self, reading: Reading) -> None:
+        """Make a move if it is legal. A refused one leaves the hand as it was."""
+        phase, move, state = self.phase, reading.move, self.state
+        if phase.shows_cards:
+            move, state = self._revealing(move)
+        if reason := phase.foul(state, move):
+            raise IllegalMoveError(reason.format_map(vars(state)))
         self.state = state
+        for flag, later_move in reading.promised.items():
+            self.promised[state.seat, flag] = later_move
         self.make(move)
 
-    def play_all(self, moves: Iterable[tuple[int | None, str]]) -> None:
-        for number, (seat, text) in enumerate(moves, 1):
-            try:
-                self.play(text, seat)
-            except IllegalMoveError as error:
-                raise IllegalMoveError(f"move {number}: {error}") from None
-
     def make(self, move: int) -> None:
-        """Make a move that is known to be legal."""
-        self.moves.append((int(self.state.seat), self.phase.text(move)))
-        self.state.moves_made += 1
-        self.phase.apply(self.state, move)
+        """Make a move that is known to be legal, and then any that was promised for next."""
+        state, phase = self.state, self.phase
+        self.moves.append((int(state.seat), phase.text(move)))
+        self.promise_kept = None
+        state.moves_made += 1
+        phase.apply(state, move)
         self._settle()
+        if self.promised and (turn := (state.seat, state.phase)) in self.promised:
+            kept = KeptPromise(state.seat, self.phase, self.promised.pop(turn))
+            self.make(kept.move)
+            self.promise_kept = kept
 
     def _revealing(self, move: int) -> tuple[int, HandState]:
         """The move with the right twin, and a state in which the mover holds its unknown cards."""

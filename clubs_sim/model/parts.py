@@ -51,7 +51,7 @@ class Scoring(Generic[R, S]):
 class Inference(Generic[S]):
     """What the moves so far say about hidden cards."""
 
-    from_first_move: Callable[[S, str], None] | None  # what its verb tells about the deal
+    from_first_move: Callable[[S, str], None] | None  # what its words tell about the deal
     cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
     said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
     surprise: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from clubs_sim.cards.bits import fair
+from clubs_sim.model.move_words import MoveWords, Reading
 from clubs_sim.model.state import HandState, S
 
 
@@ -22,7 +23,7 @@ class Phase(Generic[S]):
     foul: Callable[[S, int], str] = _never_foul  # why a move is illegal, if it is
     candidates: Callable[[S], Iterable[int]] = lambda _: ()  # includes every legal move
     text: Callable[[int], str] = str
-    parse: Callable[[list[str]], int | None] = lambda _: None  # None: another kind of move
+    read: Callable[[MoveWords, S], Reading | None] = lambda _words, _state: None
     expected: str = ""  # "seat 2 must …"
     shows_cards: bool = False  # its moves are, or hold, a set of cards
 

@@ -3,20 +3,24 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from numbers import Real
+from typing import TypeGuard
 
+from clubs_sim.cards.deals import split_seats
+from clubs_sim.cards.notation import as_list
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.inputs.files import PathLike, read_lines
 from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.model.deal_text import listed_totals
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import RECORD_FORMAT, Hand, Record
 from clubs_sim.model.options import Rules
+from clubs_sim.model.written_moves import Moves, checked_moves, play_all
 
 FindGame = Callable[[Mapping[str, object]], tuple[Game, Rules]]
 Records = PathLike | Record | Iterable[Record]
-Moves = list[tuple[int | None, str]]
 
 
 def read_records(path: PathLike) -> Iterator[tuple[int, object]]:
@@ -36,21 +40,13 @@ def read_records(path: PathLike) -> Iterator[tuple[int, object]]:
                 ) from None
 
 
-def _listed(record: Record, key: str, length: int | None = None) -> list[Any]:
+def _by_seat(record: Record, key: str, players: int) -> list[object]:
     value = record.get(key)
-    if not isinstance(value, list | tuple) or length not in (None, len(value)):
-        wanted = "a list" if length is None else f"a list with an entry for each of {length} seats"
-        raise InputError(f"'{key}' must be {wanted}, not {quoted(value)}")
-    return list(value)
-
-
-def _move(entry: object) -> tuple[int | None, str]:
-    match entry:
-        case str():
-            return None, entry
-        case [seat, str(text)]:
-            return whole_number(seat, "a move's seat", -99, 99), text
-    raise InputError(f'a move is written like [1, "play JD"], not {quoted(entry)}')
+    if (entries := as_list(value)) is None or len(entries) != players:
+        raise InputError(
+            f"'{key}' must be a list with an entry for each of {players} seats, not {quoted(value)}"
+        )
+    return entries
 
 
 def open_record(record: object, find_game: FindGame) -> tuple[Hand, Moves, dict[str, list[int]]]:
@@ -59,31 +55,38 @@ def open_record(record: object, find_game: FindGame) -> tuple[Hand, Moves, dict[
         raise InputError(
             f"a record is a JSON object with 'game', 'deal' and 'moves', not {quoted(record)}"
         )
-    record = {option_name(str(key)): value for key, value in record.items() if value is not None}
-    if record.get("format", RECORD_FORMAT) not in (RECORD_FORMAT, str(RECORD_FORMAT)):
+    record = {
+        option_name(key): value
+        for key, value in record.items()
+        if isinstance(key, str) and value is not None
+    }
+    form = record.get("format", RECORD_FORMAT)
+    if not isinstance(form, str | Real) or form not in (RECORD_FORMAT, str(RECORD_FORMAT)):
         raise InputError(f"record format {quoted(record['format'])} is unknown; upgrade clubs-sim")
     options = record.get("rules", {})
-    if "game" not in record or not isinstance(options, Mapping):
+    if not isinstance(record.get("game"), str) or not isinstance(options, Mapping):
         raise InputError("a record needs 'game', and its 'rules' must be an object of options")
     game, rules = find_game({**options, "game": record["game"]})
-    hand = Hand.dealt(game, rules, _listed(record, "deal", rules.players), record.get("upcard"))
+    if isinstance(record.get("deal"), str):
+        record["deal"] = [cards.typed for cards in split_seats(record["deal"])]
+    hand = Hand.dealt(game, rules, _by_seat(record, "deal", rules.players), record.get("upcard"))
     hand.require_all_cards()
     if "totals" in record:
-        hand.set_totals(_listed(record, "totals"))
+        hand.set_totals(listed_totals(record["totals"]))
     hand.begin()
     claims: dict[str, list[int]] = {
-        key: [whole_number(n, key, -(10**6), 10**6) for n in _listed(record, key, rules.players)]
+        key: [whole_number(n, key, -(10**6), 10**6) for n in _by_seat(record, key, rules.players)]
         for key in ("tricks", "score")
         if key in record
     }
-    return hand, [_move(entry) for entry in _listed({"moves": [], **record}, "moves")], claims
+    return hand, checked_moves(record.get("moves")), claims
 
 
 def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> Row:
     """Play the moves. The row tells the outcome, or the first thing that was wrong."""
     foul = None
     try:
-        hand.play_all(moves)
+        play_all(hand, moves)
     except IllegalMoveError as error:
         foul = str(error)
     outcome = {"tricks": hand.per_seat("tricks"), "score": hand.per_seat("score")}
@@ -102,13 +105,18 @@ def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> Row:
     }
 
 
-def verdicts(records: Records, find_game: FindGame) -> Iterator[Row]:
+def is_many(records: object) -> TypeGuard[Iterable[object]]:
+    is_one = isinstance(records, str | bytes | Mapping) or getattr(records, "ndim", 1) != 1
+    return isinstance(records, Iterable) and not is_one
+
+
+def verdicts(records: object, find_game: FindGame) -> Iterator[Row]:
     """A row for each record, in constant memory."""
     numbered: Iterable[tuple[int, object]]
     if isinstance(records, str | os.PathLike):
         numbered, source, unit = read_records(records), f"{records}", f"{records}, line"
     else:
-        listed = [records] if isinstance(records, Mapping) else records
+        listed = records if is_many(records) else [records]
         numbered, source, unit = enumerate(listed, 1), "the list", "record"
     line = 0
     for line, record in numbered:

@@ -46,15 +46,14 @@ def replay(
     output = Output(form, table, out, force)
 
     from clubs_sim.games import game_and_rules
-    from clubs_sim.model.deal_text import split_moves
     from clubs_sim.results.replay import replay_of
     from clubs_sim.runs.records import verdicts
 
     record: Row = {}
     if deal is not None:
         [chosen] = opt.games_given(game, players, settings, rules, deal, None, upcard)
-        record = {"game": chosen.game, "rules": changed_options(chosen), "deal": deal.split("/")}
-        record |= {"upcard": upcard, "moves": split_moves(moves)}
+        record = {"game": chosen.game, "rules": changed_options(chosen), "deal": deal}
+        record |= {"upcard": upcard, "moves": moves}
     counts = {"hands": 0, "fouls": 0}
 
     def counted() -> Iterator["Row"]:

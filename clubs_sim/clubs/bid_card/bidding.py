@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clubs_sim.cards.notation import words
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, count
 from clubs_sim.clubs.figures.columns import contract
 from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
@@ -20,6 +19,7 @@ from clubs_sim.clubs.players.strong_bids import BIDS
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params, elementwise
+from clubs_sim.model.move_words import MoveWords
 from clubs_sim.players.scalar import looked_up
 
 FEATURES = [*HOLDINGS, "jokers"]  # jokers are among the wilds, but they also win tricks
@@ -101,7 +101,9 @@ def labels(candidates: Ints) -> list[str]:
 
 
 def _code(text: str) -> int | None:
-    return notation.parse_bid(["BID", *words(text.lower().removeprefix("bid").rstrip("?"))])
+    words = MoveWords(text.rstrip("?"), is_one_move=True)
+    reading = notation.read_bid(words)
+    return None if reading is None or words else reading.move
 
 
 def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:

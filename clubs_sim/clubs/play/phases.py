@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from clubs_sim.clubs.play import bids, melds, move_lists, notation, state, tricks
+from clubs_sim.clubs.play.meld_reading import read_meld
 from clubs_sim.clubs.play.state import State
 from clubs_sim.model.phase import Phase
 
@@ -13,7 +14,7 @@ _LEAD: Phase[State] = Phase(
     foul=tricks.play_foul,
     candidates=move_lists.plays,
     text=notation.play_text,
-    parse=notation.parse_play,
+    read=notation.read_play,
     expected="play a card, as in 'play 7H'",
     shows_cards=True,
 )
@@ -27,7 +28,7 @@ PHASES: tuple[Phase[State], ...] = (
         foul=bids.bid_foul,
         candidates=move_lists.bids,
         text=notation.bid_text,
-        parse=notation.parse_bid,
+        read=notation.read_bid,
         expected="bid, as in 'bid 2P1T1C'",
     ),
     _LEAD,
@@ -40,7 +41,7 @@ PHASES: tuple[Phase[State], ...] = (
         foul=melds.meld_foul,
         candidates=move_lists.melds,
         text=notation.meld_text,
-        parse=notation.parse_meld,
+        read=read_meld,
         expected="meld, add, give or skip, as in 'meld 6H 6S' or 'add 6 6D'",
         shows_cards=True,
     ),

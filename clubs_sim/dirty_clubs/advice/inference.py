@@ -1,20 +1,29 @@
 """What the moves so far say about hidden cards."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from clubs_sim.cards.seats import has_seat
-from clubs_sim.cards.sets import CLUBS, Cards
+from clubs_sim.cards.sets import CLUBS, Cards, deck_of
 from clubs_sim.dirty_clubs.play.auction import may_drop
 from clubs_sim.dirty_clubs.play.ranking import suit_cards, suits_marked
 from clubs_sim.dirty_clubs.play.state import BID, DEALT, NO_SUIT, STAY, TRUMP, State
+from clubs_sim.dirty_clubs.rules import DECKS
+from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.move_words import MoveWords
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.piles import Pile
 
 
-def from_first_move(state: State, verb: str) -> None:
-    """With the upcard unknown, a hand that opens with a card was dirty."""
-    state.dirty = int(not state.upcard and verb == "PLAY")
+def from_first_move(state: State, moves: str) -> None:
+    """With the upcard unknown, a hand that opens with a card was dirty. `3H` is a bid."""
+    words = MoveWords(moves)
+    with suppress(InputError):  # it is reported when the move is made
+        words.seat(state.players)
+        is_card = words.has_play_verb() or words.next_cards() & deck_of(max(DECKS)) != 0
+        state.dirty = int(not state.upcard and is_card)
 
 
 def cannot_hold(state: State, pile: Pile) -> Cards:

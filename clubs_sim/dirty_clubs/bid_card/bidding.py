@@ -3,7 +3,8 @@
 A candidate is a bid from 0 (pass) to 5 in the best suit, or 5 more for the second-best suit.
 """
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -13,12 +14,14 @@ from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import ACES, CLUBS, DIAMONDS, HEARTS, JACKS, SPADES, Cards, rank_of
 from clubs_sim.dirty_clubs.figures.columns import contract
 from clubs_sim.dirty_clubs.play.auction import bid_foul
+from clubs_sim.dirty_clubs.play.notation import read_bid
 from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
+from clubs_sim.model.move_words import MoveWords
 from clubs_sim.players.scalar import looked_up
 
 FEATURES = ["trumps", "bauers", "right_bauer", "side_aces"]
@@ -131,15 +134,23 @@ def labels(candidates: Ints) -> Ints:
 
 def parse_bid(rules: DirtyClubs, key: tuple[int, ...], text: str) -> int:
     """A bid as a spreadsheet holds it, checked against its row."""
-    word = text.lower().removeprefix("bid").strip().replace(",", ".").rstrip("?")
-    number = "0" if word in ("pass", "p", "-") else word.removesuffix(".00").removesuffix(".0")
+    number = _bid_in_cell(text)
     legal = np.flatnonzero(allowed(rules, key[0])[key[1]]).tolist()
-    if number not in map(str, legal):
+    if number is None or number not in legal:
         choices = ", ".join(str(bid or "pass") for bid in legal)
         raise InputError(
             f"the bid {quoted(text)} is not allowed in this row; write one of {choices}"
         )
-    return int(number)
+    return number
+
+
+@lru_cache(maxsize=64)  # a full table has over a million cells
+def _bid_in_cell(text: str) -> int | None:
+    """A spreadsheet adds decimals, and has 0 for a pass. A suit has no place in this column."""
+    cell = re.sub(r"[.,]00?$", "", text.lower().removeprefix("bid").strip().rstrip("?"))
+    words = MoveWords("pass" if cell in ("0", "-") else cell, is_one_move=True)
+    reading = read_bid(words)
+    return None if reading is None or reading.promised or words else reading.move
 
 
 def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str) -> Params:

@@ -15,7 +15,7 @@ _LEAD: Phase[State] = Phase(
     foul=tricks.card_foul,
     candidates=lambda hand: each_card(hand.hand),
     text=notation.card_text,
-    parse=notation.parse_play,
+    read=notation.read_play,
     expected="play a card, as in 'play JD'",
     shows_cards=True,
 )
@@ -29,7 +29,7 @@ PHASES: tuple[Phase[State], ...] = (
         foul=auction.bid_foul,
         candidates=lambda _: range(HAND_SIZE + 1),
         text=notation.bid_text,
-        parse=notation.parse_bid,
+        read=notation.read_bid,
         expected="bid or pass, as in 'bid 3'",
     ),
     Phase(
@@ -39,7 +39,7 @@ PHASES: tuple[Phase[State], ...] = (
         foul=auction.trump_foul,
         candidates=lambda _: range(4),
         text=notation.trump_text,
-        parse=notation.parse_trump,
+        read=notation.read_trump,
         expected="name trump, as in 'trump H'",
     ),
     Phase(
@@ -49,7 +49,7 @@ PHASES: tuple[Phase[State], ...] = (
         foul=auction.stay_foul,
         candidates=lambda _: (1, 0),
         text=notation.stay_text,
-        parse=notation.parse_stay,
+        read=notation.read_stay,
         expected="stay or drop",
     ),
     _LEAD,
