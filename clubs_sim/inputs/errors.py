@@ -56,7 +56,12 @@ def require(condition: object, otherwise: str) -> None:
 
 def quoted(value: object) -> str:
     """A user's value, short enough for a one-line message."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:
+        return "a number of thousands of digits"
+    if "\n" in text:
+        return f"a value of type {type(value).__name__}"
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
