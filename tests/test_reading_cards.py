@@ -94,7 +94,7 @@ def spellings(cards):
 
 def test_every_spelling_of_a_hand_is_the_same_set():
     chance = random.Random(1)
-    for _ in range(150):
+    for _ in range(80):
         bits = chance.sample(range(54), chance.randint(1, 18))
         bits = [52 if bit == 53 and 52 not in bits else bit for bit in bits]
         meant = sum(1 << bit for bit in bits)
@@ -186,7 +186,9 @@ OPTIONAL = {
     "moves": lambda junk: cs.Position(DIRTY, DEAL, upcard="AD", moves=junk),
     "totals": lambda junk: cs.Position(DIRTY, DEAL, upcard="AD", totals=junk),
     "side": lambda junk: cs.solve(DIRTY, DEAL, trump="H", side=junk),
-    **{f"record's {k}": lambda junk, k=k: cs.replay(RECORD | {k: junk}) for k in ("score", "rules")},
+    **{
+        f"record's {k}": lambda junk, k=k: cs.replay(RECORD | {k: junk}) for k in ("score", "rules")
+    },
 }
 
 

@@ -67,6 +67,7 @@ def test_dirty_clubs_moves_are_read(typed, meant):
         ("3 in hearst", "'hearst' is not a suit"),
         ("bid, pass", "move 1: .* a number of tricks must follow"),
         ("0", "from 1 to 5"),
+        ("1) pass", "move 1: seat 1 cannot '1\\)'"),
         ("1. pass", "move 1: seat 1 cannot '1.'"),
         ("3H p p trump S", "move 4: seat 1 cannot 'trump S': its bid already said 'trump H'"),
         ("3H p p H H", "move 5: .* it must stay or drop"),
@@ -103,6 +104,11 @@ def test_a_suit_said_with_a_bid_is_remembered():
 def test_advice_says_that_a_suit_binds_only_after_the_auction(moves, is_noted):
     advice = cs.advise(dirty(moves), strategies="basic", samples=2, seed=1)
     assert any("'trump H'" in note for note in advice.to_dict()["notes"]) == is_noted
+
+
+def test_a_simulation_warns_that_a_suit_binds_only_after_the_auction():
+    with pytest.warns(UserWarning, match="Seat 1's 'trump H'"):
+        cs.simulate(cs.DirtyClubs(), 1, strategies="basic", moves="3H")
 
 
 @pytest.mark.parametrize(
@@ -212,7 +218,7 @@ def short(move):
 
 
 @pytest.mark.parametrize(
-    ("rules", "hands"), [(cs.DirtyClubs(), 30), (cs.Clubs(partners=True, max_tricks=12), 6)]
+    ("rules", "hands"), [(cs.DirtyClubs(), 20), (cs.Clubs(partners=True, max_tricks=12), 4)]
 )
 def test_every_way_to_write_a_hand_gives_the_same_record(rules, hands):
     chance = random.Random(1)

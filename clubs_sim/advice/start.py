@@ -1,5 +1,6 @@
 """Where hands start: nothing known, some cards known, or some moves made as well."""
 
+import warnings
 from dataclasses import dataclass
 
 from msgspec import Struct, structs
@@ -86,7 +87,21 @@ class Start:
         totals = hand.per_seat("totals") if hand.state.in_game else []
         return cls(hand, StartOptions(deal=deal, upcard=upcard, moves=moves, totals=totals))
 
+    def notes(self) -> list[str]:
+        """On a suit that was said with the highest bid so far: the engine does not know of it."""
+        ahead = self.hand.copy()
+        while ahead.promised and not ahead.over and ahead.phase is ahead.game.phases[1]:
+            play(ahead, ahead.game.advice.skipped_bid)
+            if kept := ahead.promise_kept:
+                return [
+                    f"Seat {kept.seat}'s '{kept.phase.text(kept.move)}' counts only once the "
+                    "auction is over, so these figures leave that choice to its strategy."
+                ]
+        return []
+
     def source(self, engine: Engine, seed: int) -> Source:
+        for note in self.notes():
+            warnings.warn(note, stacklevel=2)
         if self.hand.moves:
             return Sampler(engine, self.hand.state, seed, Purpose.PLAY)
         return Dealer(engine.game, engine.rules, seeded(self.hand.state, seed))

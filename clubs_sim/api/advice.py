@@ -94,7 +94,7 @@ def _advice(
         pd.DataFrame(labels), outcomes, game.scoring.points_range(rules), bool(turn.state.in_game)
     )
 
-    notes = notes + [note] * bool(note)
+    notes = notes + start.notes() + [note] * bool(note)
     for pile in game.deck.piles(rules)[rules.players :]:
         if not getattr(turn.state, pile.field):
             notes.append(f"No {pile.field} was given, so the figures average over those that fit.")

@@ -39,7 +39,10 @@ _SYMBOLS = str.maketrans(_PICTURES | dict(zip("♣♧♦♢♥♡❤♠♤–—
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\ufeff]")  # emoji carry a style mark
 _PICTURE = "".join(_PICTURES)
 # Brackets and quotes are dropped, so that a list that Python printed can be pasted.
-_WORD = re.compile(rf"""[,;\n{_PICTURE}]|[^\s,;:\[\](){{}}'"{_PICTURE}]+(?: *:)?|:""")
+_WORD = re.compile(
+    r"\d{1,3}[)\]](?= *\w)"  # but the 1 of `1) pass` must not be taken for a bid
+    rf"""|[,;\n{_PICTURE}]|[^\s,;:\[\](){{}}'"{_PICTURE}]+(?: *:)?|:"""
+)
 _MEANT_DOT = re.compile(rf"[-.\d{RANK_LETTERS}]+")  # `AK.` is a hand cut short, and `1.` is no bid
 _FILLERS = ("AND", "THE", "THEN", "&", "+")
 

@@ -22,6 +22,7 @@ Record = Mapping[str, Any]  # one line of a records file
 
 RECORD_FORMAT = 1
 _MAX_TOTAL = 10**6
+_ANY_CARD = deck_of(54)
 
 
 class KeptPromise(NamedTuple):
@@ -116,7 +117,7 @@ class Hand:
     def attempt(self, reading: Reading) -> None:
         """Make a move if it is legal. A refused one leaves the hand as it was."""
         phase, move, state = self.phase, reading.move, self.state
-        if phase.shows_cards:
+        if phase.shows_cards and move & _ANY_CARD & ~state.hand:
             move, state = self._revealing(move)
         if reason := phase.foul(state, move):
             raise IllegalMoveError(reason.format_map(vars(state)))

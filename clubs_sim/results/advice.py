@@ -6,6 +6,7 @@ from clubs_sim.advice.start import StartOptions
 from clubs_sim.display.advice import advice_findings, advice_sections
 from clubs_sim.display.page import Page
 from clubs_sim.inputs.errors import require
+from clubs_sim.model.deal_text import sides_text
 from clubs_sim.results.played import Played
 from clubs_sim.results.shapes import AdviceHeading
 
@@ -48,10 +49,11 @@ class Advice(Played):
 
     def _page(self) -> Page:
         wording = self._game.figures.wording
+        sides = sides_text(self._game, self.rules, self._start.totals)
         return Page(
             self._title(f"seat {self._seat} holds {self._cards}"),
             f"{self._effective_samples:,} effective samples; {self._played_by()}",
             advice_findings(self.tables, wording.digits, wording.points),
             advice_sections(self.tables, wording.digits, wording.points),
-            self._notes,
+            [f"Totals: {sides}."] * bool(sides) + self._notes,
         )

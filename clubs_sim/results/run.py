@@ -30,7 +30,7 @@ class Run(Tallied):
         return self.hands, "hands"
 
     def _setting(self) -> dict[str, str]:
-        return self._start.texts()
+        return self._start.shown(self._game, self.rules)
 
     def _heading(self) -> RunHeading:
         return RunHeading(
@@ -42,7 +42,7 @@ class Run(Tallied):
         )
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
-        options = {"hands": deals, "first-hand": first or None, **self._setting(), "out": out}
+        options = {"hands": deals, "first-hand": first or None, **self._start.texts(), "out": out}
         return self._command("", options)
 
     def _check(self) -> None:

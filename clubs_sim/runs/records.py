@@ -113,7 +113,7 @@ def is_many(records: object) -> TypeGuard[Iterable[object]]:
 def verdicts(records: object, find_game: FindGame) -> Iterator[Row]:
     """A row for each record, in constant memory."""
     numbered: Iterable[tuple[int, object]]
-    if isinstance(records, str | os.PathLike):
+    if isinstance(records, str | os.PathLike) and "\0" not in str(records):
         numbered, source, unit = read_records(records), f"{records}", f"{records}, line"
     else:
         listed = records if is_many(records) else [records]

@@ -19,7 +19,7 @@ from clubs_sim.model.state import INVALID
 _PASS = ("PASS", "P", "PASSES", "PASSED")
 _BID = ("BID", "BIDS")
 _TRUMP = ("TRUMP", "TRUMPS", "CALL", "CALLS", "NAME", "NAMES")
-_STAY, _DROP = ("STAY", "STAYS"), ("DROP", "DROPS", "FOLD", "FOLDS")
+_STAY, _DROP = ("STAY", "STAYS"), ("DROP", "DROPS")
 _JOINED_BID = re.compile(rf"(?:BID)?(\d{{1,9}})({'|'.join(SUITS)})?")
 
 
@@ -28,9 +28,9 @@ def bid_text(bid: int) -> str:
 
 
 def read_bid(words: MoveWords, _view: View | None = None) -> Reading | None:
-    has_verb = words.accept(_BID)
     if words.accept(_PASS):
         return Reading(PASS)
+    has_verb = words.accept(_BID)
     joined = _JOINED_BID.fullmatch(words.peek())
     tricks = number(joined[1] if joined else words.peek())
     if tricks is None:
@@ -71,6 +71,8 @@ def stay_text(stays: int) -> str:
 
 
 def read_stay(words: MoveWords, _view: View) -> Reading | None:
+    if words.accept(("FOLD", "FOLDS")):
+        return Reading(0)
     for stays, verbs, adverb in ((1, _STAY, "IN"), (0, _DROP, "OUT")):
         if words.accept((adverb,)):
             return Reading(stays)
