@@ -201,8 +201,9 @@ def test_an_unknown_card_after_a_meld_is_not_guessed_at():
 
     assert last_moves("meld 6H 6S 7D") == ["meld 6H 6S", "play 7D"]
     assert last_moves("meld 6H 6S, 6D") == ["meld 6H 6S", "play 6D"]
-    with pytest.raises(cs.IllegalMoveError, match="6D could be part of this meld or the next lead"):
-        cs.simulate(cs.Clubs(), 1, moves="1C 1C 1C 1C AS 3S 4S 5S skip skip meld 6H 6S 6D")
+    for meld in ("meld 6H 6S 6D", "meld 6H, 6S, 6D"):
+        with pytest.raises(cs.IllegalMoveError, match="6D could be part of this meld or the next"):
+            cs.simulate(cs.Clubs(), 1, moves=f"1C 1C 1C 1C AS 3S 4S 5S skip skip {meld}")
 
 
 def test_a_cell_of_a_bid_table_is_read_like_a_move():

@@ -70,18 +70,21 @@ def _only_rank_for(wilds: Cards, state: State, kind: int) -> int:
 def _cards(words: MoveWords, state: State, fewest: int) -> Cards:
     """The cards of the move. After the last turn of a round, a bare card may be the next lead."""
     lead_is_next = not words.is_one_move and state.may_meld == seat_bit(state.seat)
-    cards, doubtful = parse_cards(words.take_cards()), 0
+    cards, doubtful, has_commas = parse_cards(words.take_cards()), 0, False
     while words.card_length() or _is_mistyped_card(words):
         if lead_is_next and count(cards) >= fewest and not _is_surely_own(words, state):
-            card = words.next_cards()
-            if not _may_join(words, state, cards) or (words.has_bare_cards and words.at_break()):
+            parted_like_moves = words.at_break() or not words.is_punctuated
+            if not _may_join(words, state, cards):
                 if doubtful:
                     raise _either_move(doubtful)
                 break
-            if words.has_bare_cards and not words.is_punctuated:
-                raise _either_move(card)
-            if words.at_break() or not words.is_punctuated:
-                doubtful = doubtful or card
+            if parted_like_moves and words.has_bare_cards:
+                if words.at_break() and not has_commas:
+                    break
+                raise _either_move(words.next_cards())
+            if parted_like_moves:  # part of the meld, unless a bare lead is yet to come
+                doubtful = doubtful or words.next_cards()
+        has_commas |= words.at_break()
         cards |= parse_cards(words.take_cards(), taken=cards)
     return cards
 
