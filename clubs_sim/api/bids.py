@@ -8,7 +8,8 @@ from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.options import Rules
 from clubs_sim.results.bid_table import BidTable
-from clubs_sim.runs.chunks import ExecutorLike, Progress, Workers
+from clubs_sim.runs.chunks import ExecutorLike, Workers
+from clubs_sim.runs.progress import ProgressLike, reporting
 from clubs_sim.strategies.lookup import lineup_of, quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -24,7 +25,7 @@ def bid_table(
     seed: int | str | None = None,
     threads: int | str | None = None,
     executor: ExecutorLike | None = None,
-    progress: Progress | None = None,
+    progress: ProgressLike = None,
 ) -> BidTable:
     """The best bid for each kind of hand, or with `full` each hand, against `strategies`.
 
@@ -39,15 +40,16 @@ def bid_table(
         usual if hands is None else hands, "hands", high=MAX_FULL_HANDS if full else MAX_CARD_HANDS
     )
     players = quick_players_for(game, rules, strategies)
-    engine, report = Engine(game, rules, players), progress or (lambda done, total: None)
+    engine = Engine(game, rules, players)
 
     card_hands = min(card.effort.hands, budget) if full else budget
-    tables = {"bids": bid_card(engine, seed, card_hands, workers, report)}
-    effort = card_hands / card.effort.hands
-    tables |= extra_tables(engine, tables["bids"], effort, seed, workers)
-    tables["checks"] = card_checks(engine, tables["bids"], effort, seed, workers)
-    if full:
-        every = full_table(engine, seed, budget, tables["bids"], workers, report)
-        tables |= {"bids": every, "card": tables["bids"]}
+    with reporting(progress, "playing out bids") as report:
+        tables = {"bids": bid_card(engine, seed, card_hands, workers, report)}
+        effort = card_hands / card.effort.hands
+        tables |= extra_tables(engine, tables["bids"], effort, seed, workers)
+        tables["checks"] = card_checks(engine, tables["bids"], effort, seed, workers)
+        if full:
+            every = full_table(engine, seed, budget, tables["bids"], workers, report)
+            tables |= {"bids": every, "card": tables["bids"]}
     lineup = lineup_of(players, strategies)
     return BidTable(rules=rules, seed=seed, _lineup=lineup, _hands=budget, _stored=tables)

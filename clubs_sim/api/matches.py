@@ -11,9 +11,10 @@ from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.match import Match
-from clubs_sim.runs.chunks import ExecutorLike, Progress, Work, Workers
+from clubs_sim.runs.chunks import ExecutorLike, Work, Workers
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
 from clubs_sim.runs.matches import Duplicate
+from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk
 from clubs_sim.strategies.lookup import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
@@ -66,7 +67,7 @@ def match(
     out: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
-    progress: Progress | None = None,
+    progress: ProgressLike = None,
 ) -> Match:
     """Play `games` whole games or `hands` single hands, rounded up to whole rotations."""
     plan = match_plan(rules, strategies, games, hands, max_hands, first_hand)

@@ -12,7 +12,8 @@ from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.run import Run
-from clubs_sim.runs.chunks import ExecutorLike, Progress, Work, Workers
+from clubs_sim.runs.chunks import ExecutorLike, Work, Workers
+from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk, Simulation
 from clubs_sim.strategies.lookup import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
@@ -54,7 +55,7 @@ def simulate(
     out: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
-    progress: Progress | None = None,
+    progress: ProgressLike = None,
 ) -> Run:
     """Play `hands` hands and tally them. The result depends on neither `threads` nor `executor`."""
     start = Start.of(parse_deal(game_of(rules), rules, deal, upcard), moves)

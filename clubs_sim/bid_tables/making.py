@@ -15,7 +15,8 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints, Params
 from clubs_sim.model.bid_card import BidCard
 from clubs_sim.model.chance import Purpose
-from clubs_sim.runs.chunks import Progress, Workers
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.progress import Progress
 from clubs_sim.stats.intervals import bounded_mean, share
 
 FEW_SAMPLES = 100

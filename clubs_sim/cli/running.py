@@ -9,8 +9,8 @@ import typer
 
 from clubs_sim.cli.cluster import cluster
 from clubs_sim.cli.output import Output
-from clubs_sim.cli.progress import progress_shown
 from clubs_sim.inputs.errors import Interrupted
+from clubs_sim.runs.progress import progress_shown
 
 if TYPE_CHECKING:
     from clubs_sim.results.checkpoints import Plan

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.progress import progress_shown
 from clubs_sim.inputs.errors import InputError, Interrupted
+from clubs_sim.runs.progress import progress_shown
 
 if TYPE_CHECKING:
     from clubs_sim.results.result import Result

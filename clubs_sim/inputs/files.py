@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files without ever leaving half of one."""
 
 import codecs
+import errno
 import io
 import os
 import secrets
@@ -9,13 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, argument, quoted
 
 PathLike = str | os.PathLike[str]
 
 FILE_FORMATS = {".json": "json", ".csv": "csv", ".txt": "text", ".md": "markdown", ".html": "html"}
 PICTURE_KINDS = (".png", ".svg", ".pdf")
 MAX_LINE_CHARS = 1_000_000  # the longest hand that the rules allow takes about a fifth of this
+_MAX_PATH_BYTES = 4096
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -23,6 +25,24 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+
+
+def parse_path(value: object, name: str) -> Path:
+    """The file that a user gave as the argument `name`, with `~` expanded."""
+    try:
+        text = os.fsdecode(value) if isinstance(value, str | bytes | os.PathLike) else ""
+        is_name = 0 < len(os.fsencode(text)) <= _MAX_PATH_BYTES and "\0" not in text
+    except (TypeError, UnicodeError):
+        is_name = False
+    if not is_name:
+        raise InputError(f"{argument(name)} must be the name of a file, not {quoted(value)}")
+    path = Path(os.path.expanduser(text))
+    try:
+        path.stat()
+    except OSError as error:  # so that callers may ask `exists()`, which hides only these
+        if error.errno not in (errno.ENOENT, errno.ENOTDIR):
+            raise InputError(f"cannot use {quoted(text)}: {error.strerror}") from None
+    return path
 
 
 @contextmanager

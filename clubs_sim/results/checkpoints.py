@@ -15,7 +15,8 @@ from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.results.opening import opened
 from clubs_sim.results.saved_file import read_saved, write_saved
 from clubs_sim.results.tallied_result import Kind, Tallied, difference, spans_text
-from clubs_sim.runs.chunks import Progress, Work, Workers
+from clubs_sim.runs.chunks import Work, Workers
+from clubs_sim.runs.progress import Progress, ProgressLike, reporting
 from clubs_sim.runs.simulation import Chunk
 
 # Given the seed: the empty result, and what makes its work (which may take a compile).
@@ -118,7 +119,7 @@ def run_plans(
     plans: Sequence[Plan[Kind]],
     seed: object,
     workers: Workers,
-    progress: Progress | None = None,
+    progress: ProgressLike = None,
     out: PathLike | None = None,
     resume: bool = False,
     overwrite: bool = False,
@@ -140,6 +141,7 @@ def run_plans(
 
     done: list[Kind] = []
     with ExitStack() as stack:
+        report = stack.enter_context(reporting(progress, "playing"))
         lines: BinaryIO | None = None
         if records is not None:
             planned = list(empty)  # records cover the whole run, so it starts afresh
@@ -148,7 +150,7 @@ def run_plans(
         try:
             for number, (result, make_work) in enumerate(zip(planned, makers, strict=True)):
                 save = partial(file.save, number) if file else None
-                done.append(_carry_on(result, make_work(), workers, progress, save, lines))
+                done.append(_carry_on(result, make_work(), workers, report, save, lines))
             return done
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and stop.partial:

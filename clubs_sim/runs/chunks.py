@@ -24,7 +24,6 @@ from clubs_sim.version import __version__
 
 T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)
-Progress = Callable[[int, int], None]  # (done, total)
 
 
 @runtime_checkable

@@ -7,7 +7,7 @@ import typer
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Output
-from clubs_sim.cli.progress import progress_shown
+from clubs_sim.runs.progress import progress_shown
 
 
 def advise(

@@ -8,8 +8,8 @@ import clubs_sim as cs
 from clubs_sim.cli import options as opt
 from clubs_sim.cli.cluster import cluster
 from clubs_sim.cli.output import Output
-from clubs_sim.cli.progress import progress_shown
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+from clubs_sim.runs.progress import progress_shown
 
 
 def bids(
