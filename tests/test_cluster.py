@@ -1,15 +1,19 @@
 """Dask clusters and other executors give exactly the local result."""
 
+import logging
 import os
+import shlex
 import socket
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
+import numpy as np
 import pytest
-from command_line import BOTH, QUICK, refusal, results
+from command_line import BOTH, COMMAND, PATIENCE, QUICK, refusal, results, start
 
 import clubs_sim as cs
-from clubs_sim.runs import chunks
+from clubs_sim.runs import chunks, executors
 
 distributed = pytest.importorskip("distributed")
 
@@ -25,7 +29,7 @@ wary = cs.Strategy("wary", base="basic", stay=stay, params=[1])
 """
 
 
-def local_cluster(workers):
+def local_cluster(workers, **options):
     return distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -33,6 +37,7 @@ def local_cluster(workers):
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         silence_logs=50,
+        **options,
     )
 
 
@@ -142,3 +147,87 @@ def test_a_scheduler_without_workers_is_named(monkeypatch):
     monkeypatch.setattr("clubs_sim.cli.cluster.CONNECT_SECONDS", 3)
     with local_cluster(0) as cluster:
         assert "has no workers" in refusal(f"{QUICK} --scheduler {cluster.scheduler_address}")
+
+
+@pytest.mark.parametrize(
+    ("target", "value", "words"),
+    [("numpy.__version__", "1.7.0", "numpy 1.7"), ("sys.version_info", (3, 1, 0), "Python 3.1,")],
+)
+def test_a_worker_with_another_python_or_numpy_is_refused(target, value, words, monkeypatch):
+    ours = chunks.build_id()
+    with monkeypatch.context() as patch:
+        patch.setattr(target, value)
+        with pytest.raises(cs.InputError) as refused:
+            chunks.run_remotely(ours, b"", 0, 1)
+    assert words in str(refused.value)
+
+
+def test_a_patch_release_of_numpy_is_accepted(monkeypatch):
+    ours = chunks.build_id()
+    monkeypatch.setattr(np, "__version__", ".".join([*np.__version__.split(".")[:2], "99"]))
+    assert chunks.build_id() == ours
+
+
+def test_tasks_in_flight_follow_the_size_of_the_cluster(monkeypatch):
+    class Cluster(ThreadPoolExecutor):
+        status, size, submitted = "running", 1, 0
+
+        def nthreads(self):
+            return {"worker": self.size}
+
+        def get_executor(self, pure):
+            return self
+
+        def submit(self, *call):
+            self.submitted += 1
+            return super().submit(*call)
+
+    monkeypatch.setattr(executors, "RECOUNT_SECONDS", 0)
+    in_flight = []
+    with Cluster(1) as cluster:
+        parts = chunks.Workers.of(None, cluster).map(max, [(0, 1)] * 20)
+        for done, size in enumerate([1, 4, 4, 1, 1]):
+            cluster.size = size
+            next(parts)
+            in_flight.append(cluster.submitted - done)
+    assert in_flight == [2, 8, 8, 7, 6]
+
+
+def test_a_run_says_that_it_waits_for_a_worker_and_then_carries_on(monkeypatch):
+    notes, log = [], logging.getLogger("clubs_sim")
+
+    def lose_the_worker(done, _total):
+        if done == 1:
+            cluster.scale(0)
+            while client.nthreads():
+                time.sleep(0.02)
+
+    def bring_another(message):
+        notes.append(message)
+        cluster.scale(1)
+
+    monkeypatch.setattr(executors, "RECOUNT_SECONDS", 0)
+    monkeypatch.setattr(log, "warning", bring_another)
+    with (
+        local_cluster(1, processes=False, protocol="tcp://") as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        assert simulated(executor=client, progress=lose_the_worker) == simulated()
+    assert ["no workers" in note for note in notes] == [True, False]
+
+
+def test_a_scheduler_that_dies_gets_one_line_and_the_run_is_saved(tmp_path):
+    with local_cluster(1, processes=False, protocol="tcp://") as cluster:
+        line = f"{QUICK} --hands 1e12 --scheduler {cluster.scheduler_address}"
+        process = start([*COMMAND, *shlex.split(line), "--out", str(tmp_path / "run.json")])
+        try:
+            while not cluster.scheduler.n_tasks and process.poll() is None:
+                time.sleep(0.02)
+            cluster.sync(cluster.scheduler.close)
+            out, err = process.communicate(timeout=PATIENCE)
+        finally:
+            process.kill()
+    [message] = [text for text in err.splitlines() if not text.startswith("Compiling")]
+    assert (process.returncode, out) == (2, "")
+    assert "scheduler is gone" in message
+    assert cs.load(tmp_path / "run.json").partial

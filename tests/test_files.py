@@ -1,12 +1,13 @@
 """Saved results, rule files and records: as we write them, and as people's tools save them."""
 
 import json
+import os
 import tracemalloc
 from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
-from command_line import BOTH, QUICK, printed, refusal, results
+from command_line import BOTH, QUICK, printed, refusal, results, run
 
 import clubs_sim as cs
 from clubs_sim import cli
@@ -93,6 +94,10 @@ def test_a_damaged_result_is_named(damage, words):
         lambda text: text.encode(),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: f"\ufeff{text}".encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
+        lambda text: text.encode().replace(b"Friday", b"Fr\xe9day") + b"\x1a",
+        lambda text: "".join(f"\ufeff{line}\n" for line in text.splitlines()).encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.replace("\n", " \n\n").encode(),
@@ -140,6 +145,7 @@ def test_a_cut_off_file_names_the_line():
 )
 def test_a_file_past_its_limit_is_refused(command, limit):
     with open("huge", "wb") as file:
+        file.write(b"text")
         file.truncate(limit + 1)
     assert f"over the limit of {limit:,}" in refusal(f"{command} huge")
 
@@ -169,3 +175,83 @@ def test_streamed_rows_are_those_of_the_table(monkeypatch):
     command = f"replay {SAVED}/hands.jsonl"
     assert results(command) == results(f"{command} --table records")
     assert printed(f"{command} --format csv") == printed(f"{command} --format csv --table records")
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000, f"[0b{'1' * 20_000}]"], ids=len)
+def test_a_huge_number_in_a_rule_file_gets_one_line(number):
+    Path("huge.toml").write_text(f'game = "clubs"\nplayers = {number}')
+    assert "huge.toml has a number of thousands of digits" in refusal("rules --rules huge.toml")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+@pytest.mark.parametrize("option", ["--out a.json", "--out a.csv", "--records a.jsonl"])
+def test_an_overwritten_file_keeps_its_mode(option):
+    file = Path(option.split()[1])
+    file.touch(0o600)
+    printed(f"{QUICK} --hands 10 {option} --force")
+    assert (file.stat().st_mode & 0o777, file.stat().st_size > 0) == (0o600, True)
+
+
+def test_records_under_another_kind_of_name_get_a_note():
+    assert "r.csv will hold JSON Lines" in run(f"{QUICK} --hands 1 --records r.csv").err
+    assert "JSON Lines" not in run(f"{QUICK} --hands 1 --records r.jsonl").err
+
+
+def simulated(**options):
+    return cs.simulate(cs.DirtyClubs(), 10, seed=1, strategies="basic", **options)
+
+
+@pytest.mark.parametrize("name", ["out", "records"])
+@pytest.mark.parametrize(
+    "junk",
+    [True, False, 3, 1.5, [], "", ".", "a\0.json", "a" * 300 + ".json", "a" * 5000 + ".json"],
+    ids=lambda junk: repr(junk)[:9],
+)
+def test_junk_for_a_path_is_refused(name, junk):
+    with pytest.raises(cs.InputError, match=r"^.{,150}$"):
+        simulated(**{name: junk})
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "junk", [None, 3, True, "a\0.json", "a" * 5000 + ".json"], ids=lambda junk: repr(junk)[:9]
+)
+def test_junk_for_a_path_is_neither_saved_to_nor_loaded(junk):
+    for use in (simulated().save, cs.load):
+        with pytest.raises(cs.InputError, match="name of a file"):
+            use(junk)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"resume": "x", "out": "a.json"}, "`resume` must be True or False"),
+        ({"overwrite": "no"}, "`overwrite` must be True or False"),
+        ({"resume": True}, "resume=True needs out="),
+        ({"records": "taken.jsonl"}, "overwrite=True"),
+        ({"progress": "yes"}, "progress must be"),
+        ({"progress": lambda done: None}, "progress must be"),
+    ],
+)
+def test_a_wrong_argument_is_named_as_in_python(options, words):
+    Path("taken.jsonl").touch()
+    with pytest.raises(cs.InputError, match=words):
+        simulated(**options)
+
+
+def test_a_path_may_be_bytes_or_long_or_in_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    long = "é" * 100 + ".jsonl"
+    result = simulated(out=b"~/a.json", records=long)
+    result.save("~/a.txt")
+    assert cs.load("~/a.json").to_dict() == result.to_dict()
+    assert sorted(os.listdir()) == ["a.json", "a.txt", long]
+
+
+@pytest.mark.parametrize("progress", [True, False])
+def test_progress_true_shows_a_bar_on_a_terminal(progress, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    simulated(progress=progress)
+    assert ("playing" in capsys.readouterr().err) == progress

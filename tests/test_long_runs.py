@@ -20,6 +20,13 @@ RUNS = [f"{BOTH} --hands 2000", f"match {QUICK} --games 400", f"match {QUICK} --
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
+@pytest.fixture
+def ctrl_c_works():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def interrupted(line, game=1):
     """Run with Ctrl-C pressed a few deals into the first or second game."""
     begun = []
@@ -86,6 +93,7 @@ def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
         while not Path("run.json").exists() and process.poll() is None:
             assert time.monotonic() < deadline
             time.sleep(0.02)
+        assert "another run" in refusal(f"{QUICK} --hands 1 --out run.json --force")
         process.send_signal(getattr(signal, name))
         out, err = process.communicate(timeout=PATIENCE)
     finally:
@@ -98,6 +106,7 @@ def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
     saved["results"][0]["asked"] = [[0, hands]]
     Path("run.json").write_text(json.dumps(saved))
     assert_resumes_exactly(f"{QUICK} --hands {hands}")
+    assert sorted(os.listdir()) == ["run.json", "whole.json"]
 
 
 def fill_disk(patch, after_writes):
@@ -111,20 +120,122 @@ def fill_disk(patch, after_writes):
 
 
 @pytest.mark.parametrize("command", RUNS)
-def test_a_full_disk_keeps_the_last_checkpoint(command, monkeypatch):
-    printed(command)  # so that only the run's own file meets the full disk
+def test_a_full_disk_keeps_the_last_checkpoint_and_prints_the_result(command, monkeypatch):
+    expected = printed(command)  # first, so that only the run's own file meets the full disk
     with monkeypatch.context() as patch:
         patch.setattr(checkpoints, "SAVE_SECONDS", -1)
         fill_disk(patch, after_writes=3)
-        assert "cannot write run.json: No space" in refusal(f"{command} --out run.json")
+        status, out, err = run(f"{command} --out run.json")
+    assert (status, out) == (2, expected)
+    assert err.endswith("clubs-sim: cannot write run.json: No space left on device\n")
     assert os.listdir() == ["run.json"]
     assert_resumes_exactly(command)
 
 
-def test_a_result_that_cannot_be_written_is_still_printed(monkeypatch):
-    expected = printed(RUNS[0])
+@pytest.mark.parametrize("option", ["--out run.csv", "--records hands.jsonl"])
+def test_a_result_that_cannot_be_written_is_still_printed(option, monkeypatch):
+    expected = printed(f"{QUICK} --hands 20")
     fill_disk(monkeypatch, after_writes=0)
-    assert run(f"{RUNS[0]} --out run.csv")[:2] == (2, expected)
+    assert run(f"{QUICK} --hands 20 {option}")[:2] == (2, expected)
+
+
+def test_a_result_that_cannot_be_written_is_still_returned(monkeypatch):
+    fill_disk(monkeypatch, after_writes=0)
+    with pytest.warns(RuntimeWarning, match="cannot write run.json: No space"):
+        result = cs.simulate(cs.DirtyClubs(), 50, strategies="basic", out="run.json")
+    assert result.hands == 50
+
+
+def test_ctrl_c_on_a_full_disk_prints_the_part_and_promises_no_resume(monkeypatch):
+    fill_disk(monkeypatch, after_writes=0)
+    _, out, err = interrupted(f"{QUICK} --hands 2000 --out run.json")
+    assert ("PARTIAL" in out, "No space" in err, "--resume" in err) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("save_seconds", "failures", "notes"), [(-1, 1, 0), (-1, 5, 1), (10**6, 1, 0)]
+)
+def test_a_run_outlasts_a_file_that_is_held_for_a_while(save_seconds, failures, notes, monkeypatch):
+    command, replace, left = f"{QUICK} --hands 2000", os.replace, [None] * failures
+    expected = results(command)
+
+    def held(draft, target):
+        if left:
+            left.pop()
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(checkpoints, "SAVE_SECONDS", save_seconds)
+    monkeypatch.setattr(os, "replace", held)
+    status, _, err = run(f"{command} --out run.json")
+    assert (status, err.count("The run goes on"), left) == (0, notes, [])
+    assert results("merge run.json") == expected
+
+
+@pytest.mark.parametrize("name", ["fsync", "replace"])
+def test_ctrl_c_within_a_save_lets_it_finish(name, monkeypatch, ctrl_c_works):
+    command, original, finished = f"{QUICK} --hands 2000", getattr(os, name), []
+    printed(command)
+
+    def pressed(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        finished.append(original(*arguments))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "SAVE_SECONDS", -1)
+        patch.setattr(os, name, pressed)
+        status, out, _ = run(f"{command} --out run.json")
+    assert (status, "PARTIAL" in out, len(finished)) == (130, True, 1)
+    assert os.listdir() == ["run.json"]
+    assert_resumes_exactly(command)
+
+
+def test_ctrl_c_within_a_finalizer_is_not_swallowed(ctrl_c_works):
+    class Pressing:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(cs.Interrupted) as stopped:
+        cs.simulate(cs.DirtyClubs(), 2000, strategies="basic", progress=lambda *_: Pressing())
+    assert stopped.value.partial.hands == 1
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        f"{QUICK} --out run.json --resume",
+        f"{QUICK} --out ./run.json --force",
+        f"{QUICK} --records hands.html --force",
+        f"{QUICK} --out hands.html",
+        f"match {QUICK} --out run.json",
+        f"bids {QUICK} --out run.json --force",
+        f"report {QUICK} --out hands.html --force",
+        "merge other.json --out run.json --force",
+    ],
+)
+def test_a_second_run_with_the_same_file_is_refused(second):
+    messages = []
+    files = {"out": "run.json", "records": "hands.html"}
+    first = cs.simulate(
+        cs.DirtyClubs(),
+        1,
+        strategies="basic",
+        progress=lambda *_: messages.append(refusal(second)),
+        **files,
+    )
+    assert "another run is writing" in messages[0]
+    assert cs.load("run.json").to_dict() == first.to_dict()
+    assert sorted(os.listdir()) == ["hands.html", "run.json"]
+
+
+def test_a_command_holds_any_kind_of_file_until_it_ends(monkeypatch):
+    command, messages = f"{QUICK} --hands 1 --out run.csv --force", []
+    bar = nullcontext(lambda *_: messages.append(refusal(command)))
+    monkeypatch.setattr("clubs_sim.cli.running.progress_shown", lambda _: bar)
+    printed(command)
+    assert "another run is writing run.csv" in messages[0]
+    assert os.listdir() == ["run.csv"]
 
 
 def test_a_finished_run_can_be_lengthened():

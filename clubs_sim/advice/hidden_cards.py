@@ -9,6 +9,7 @@ from clubs_sim.advice.shuffling import deal_hidden
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import interruptible
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.piles import pile_cards
@@ -50,6 +51,7 @@ class Positions:
         """For each position, whether any move so far says something about hidden cards."""
         return np.asarray(self._telling.any(axis=1))
 
+    @interruptible
     def guess(self, which: Ints, indexes: Ints, attempts: Ints) -> tuple[Ints, Ints]:
         """For each index and attempt: the cards of each pile, and how surprising the bidding is."""
         replay = Batch.of(self._batch.layout, self._fresh, len(which))

@@ -29,8 +29,9 @@ def card_player(
     return ScalarPlayer(name, game.bid_card.decisions, params, game.players["strong"], "card 1")
 
 
-def rows_of_sheet(path: PathLike) -> PlacedRows:
-    rows = read_sheet(path, ("seat", "bid"))
+def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
+    card = game.bid_card
+    rows = read_sheet(path, ("seat", "bid"), [*card.keys, *["hand", "trump"] * bool(card.full)])
     return ((f"{path}, line {number}", row) for number, row in rows)
 
 

@@ -19,6 +19,7 @@ from clubs_sim.cli.commands import (
     simulate,
     solve,
 )
+from clubs_sim.cli.output import keeping_claims
 from clubs_sim.inputs.errors import InputError, at_the_command_line
 
 app = typer.Typer(
@@ -46,7 +47,7 @@ def run(arguments: list[str] | None = None) -> int:
     if (sys.argv[1:] if arguments is None else arguments)[:1] == ["simulate"]:
         return _refuse("simulating is the main command; leave out the word `simulate`")
     try:
-        with at_the_command_line():
+        with at_the_command_line(), keeping_claims():
             status = typer.main.get_command(app).main(arguments, "clubs-sim", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -84,4 +85,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # the reader has gone, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if status == 130:  # a thread may be amid a strategy or a compile, which a tidy exit could crash
+        sys.stderr.flush()
+        os._exit(status)
     sys.exit(status)

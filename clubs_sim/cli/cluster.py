@@ -1,15 +1,18 @@
 """The Dask cluster that `--scheduler` names."""
 
+import logging
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from clubs_sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from clubs_sim.runs.chunks import DaskClient
+    from clubs_sim.runs.executors import DaskClient
 
 CONNECT_SECONDS = 10
+_CLOSE_SECONDS = 2
 
 
 @contextmanager
@@ -18,7 +21,9 @@ def cluster(address: str | None) -> Iterator["DaskClient | None"]:
     if address is None:
         yield None
         return
-    with _client_of(address) as client:
+    with ExitStack() as stack:
+        client = _client_of(address)
+        stack.callback(_close, client)
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
@@ -36,6 +41,18 @@ def cluster(address: str | None) -> Iterator["DaskClient | None"]:
             ) from error
 
 
+def _silence_dask() -> None:
+    """What matters of its pages of logs is said here in one line. It logs on after `close`."""
+    warnings.filterwarnings("ignore", module="distributed")
+    for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError):  # a scheduler that dies at the very end must not cost the result
+        client.close(timeout=_CLOSE_SECONDS)
+
+
 def _client_of(address: str) -> Any:
     try:
         from distributed import Client
@@ -44,6 +61,7 @@ def _client_of(address: str) -> Any:
         raise InputError(
             "--scheduler needs Dask: install clubs-sim with the extra [dask]"
         ) from None
+    _silence_dask()  # after the import, which sets the levels
     try:
         resolve_address(address)  # a Client with a malformed address hangs when Python exits
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -3,13 +3,16 @@
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clubs_sim.inputs.claims import claimed
 from clubs_sim.inputs.errors import unknown
-from clubs_sim.inputs.files import FILE_FORMATS, check_writable, file_kind
+from clubs_sim.inputs.files import FILE_FORMATS, file_kind, parse_path
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Page
@@ -17,6 +20,22 @@ if TYPE_CHECKING:
 
 _FORMATS = ("text", "csv", "json", "markdown")
 _NARROWEST = 40
+
+_claims: ContextVar[ExitStack] = ContextVar("claims")
+
+
+@contextmanager
+def keeping_claims() -> Iterator[None]:
+    """Around a command: the files that it claims are its own until it ends."""
+    with ExitStack() as claims:
+        claims.callback(_claims.reset, _claims.set(claims))
+        yield
+
+
+def claim_out(out: str, kinds: Sequence[str], force: bool) -> None:
+    path = parse_path(out, "out")
+    file_kind(path, kinds)
+    _claims.get().enter_context(claimed(path, force))
 
 
 @dataclass
@@ -34,9 +53,8 @@ class Output:
         self.form = self.form.lower()
         if self.form not in _FORMATS:
             raise unknown("format", self.form, _FORMATS)
-        if self.out is not None:
-            file_kind(self.out, self.kinds)
-            check_writable(self.out, self.force or self.running_file is not None)
+        if self.out is not None and self.running_file is None:
+            claim_out(self.out, self.kinds, self.force)
 
     @property
     def running_file(self) -> str | None:

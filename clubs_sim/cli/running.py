@@ -9,7 +9,8 @@ import typer
 
 from clubs_sim.cli.cluster import cluster
 from clubs_sim.cli.output import Output
-from clubs_sim.inputs.errors import Interrupted
+from clubs_sim.inputs.errors import InputError, Interrupted
+from clubs_sim.inputs.files import parse_path
 from clubs_sim.runs.progress import progress_shown
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ def run_and_show(
     resume: bool,
     records: str | None = None,
 ) -> None:
+    from clubs_sim.engine.stopping import ctrl_c_held_back
     from clubs_sim.results.checkpoints import run_plans
     from clubs_sim.results.result import pages
     from clubs_sim.runs.chunks import Workers
@@ -33,20 +35,33 @@ def run_and_show(
     if output.table is not None:  # a misspelt table must not cost a long run
         with warnings.catch_warnings(action="ignore"):  # the figures of no hands are 0 / 0
             pages([plan(0)[0] for plan in plans], output.table)
+    if records and output.out and _is_one_file(records, output.out):
+        raise InputError("--records and --out need a file each")
+    saved, force = output.running_file, output.force
+    results: Sequence[Tallied] = []
+    unsaved: list[InputError] = []
     try:
         with cluster(scheduler) as executor, progress_shown("playing") as progress:
             workers = Workers.of(threads, executor)
-            saved = output.running_file
             results = run_plans(
-                plans, seed, workers, progress, saved, resume, output.force, records
+                plans, seed, workers, progress, saved, resume, force, records, unsaved.append
             )
-    except Interrupted as stop:
-        if stop.partial:
-            output.deliver(stop.partial)
-            can_resume = output.running_file is not None and records is None
-            hint = "; add --resume to carry on" * can_resume
-            print(f"Stopped. The result is partial{hint}.", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        if results := stop.partial if isinstance(stop, Interrupted) else results:
+            with ctrl_c_held_back():
+                output.deliver(results)
+            for error in unsaved:
+                print(f"clubs-sim: {error}", file=sys.stderr)
+            hint = "; add --resume to carry on" * bool(saved and not records and not unsaved)
+            if len(results) < len(plans) or results[-1].partial:
+                print(f"Stopped. The result is partial{hint}.", file=sys.stderr)
         raise typer.Exit(130) from None
     if seed is None and output.form == "csv":
         print(f"seed {results[0].seed}", file=sys.stderr)
     output.deliver(results)
+    if unsaved:
+        raise unsaved[0]
+
+
+def _is_one_file(records: str, out: str) -> bool:
+    return parse_path(records, "records").resolve() == parse_path(out, "out").resolve()

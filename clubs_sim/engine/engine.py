@@ -10,7 +10,7 @@ from clubs_sim.cards.seats import seat_bit
 from clubs_sim.engine import driver, stages
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.kernel import block_function
-from clubs_sim.engine.stopping import checkpoint
+from clubs_sim.engine.stopping import checkpoint, interruptible
 from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.inputs.errors import StrategyError
 from clubs_sim.model.game import Game
@@ -93,6 +93,7 @@ class Engine:
             self.refuse(batch)
         return phases
 
+    @interruptible
     def usual_move(self, state: HandState) -> int:
         """The move that its player makes in one hand, checked."""
         batch = Batch.of_each(self.game.layout, [state])

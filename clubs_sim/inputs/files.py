@@ -1,12 +1,16 @@
 """Reading text as people save it, and writing files without ever leaving half of one."""
 
-import codecs
 import errno
+import glob
+import hashlib
 import io
+import json
 import os
 import secrets
+import shutil
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,16 +22,11 @@ FILE_FORMATS = {".json": "json", ".csv": "csv", ".txt": "text", ".md": "markdown
 PICTURE_KINDS = (".png", ".svg", ".pdf")
 MAX_LINE_CHARS = 1_000_000  # the longest hand that the rules allow takes about a fifth of this
 _MAX_PATH_BYTES = 4096
-
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_LONGEST_STEM = 50  # characters, of up to four bytes each, in a name of at most 255
+_REPLACE_PAUSES = 0.02, 0.1, 0.5  # seconds; on Windows, a virus scanner holds a new file briefly
 
 
-def parse_path(value: object, name: str) -> Path:
+def parse_path(value: object, name: str | None = None) -> Path:
     """The file that a user gave as the argument `name`, with `~` expanded."""
     try:
         text = os.fsdecode(value) if isinstance(value, str | bytes | os.PathLike) else ""
@@ -35,7 +34,8 @@ def parse_path(value: object, name: str) -> Path:
     except (TypeError, UnicodeError):
         is_name = False
     if not is_name:
-        raise InputError(f"{argument(name)} must be the name of a file, not {quoted(value)}")
+        subject = f"{argument(name)} must be" if name else "expected"
+        raise InputError(f"{subject} the name of a file, not {quoted(value)}")
     path = Path(os.path.expanduser(text))
     try:
         path.stat()
@@ -43,6 +43,13 @@ def parse_path(value: object, name: str) -> Path:
         if error.errno not in (errno.ENOENT, errno.ENOTDIR):
             raise InputError(f"cannot use {quoted(text)}: {error.strerror}") from None
     return path
+
+
+def file_kind(path: PathLike, kinds: Iterable[str]) -> str:
+    suffix, known = parse_path(path).suffix.lower(), list(kinds)
+    if suffix not in known:
+        raise InputError(f"cannot tell what to write to {path}; end its name in {', '.join(known)}")
+    return suffix
 
 
 @contextmanager
@@ -58,71 +65,75 @@ def explained(action: str, path: PathLike) -> Iterator[None]:
 
 def read_lines(path: PathLike, max_bytes: int | None = None) -> Iterator[tuple[int, str]]:
     """The numbered lines of a text file in any common encoding, one at a time."""
-    with explained("read", path), open(path, "rb") as raw:
+    with explained("read", path), open(parse_path(path), "rb") as raw:
         if max_bytes is not None and os.fstat(raw.fileno()).st_size > max_bytes:
             raise InputError(f"{path} is over the limit of {max_bytes:,} bytes for such a file")
-        start = raw.peek(4)
-        encodings = (name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
         # Bytes that are not UTF-8 turn up in comments and notes, where they do no harm.
-        text = io.TextIOWrapper(raw, next(encodings, "utf-8"), errors="replace")
+        text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace")
         limit, size = max_bytes or MAX_LINE_CHARS, 0
         for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
             size = size + len(line) if max_bytes else len(line)
             if size > limit:
                 raise InputError(f"{path}, line {number}: over the limit of {limit:,} characters")
-            yield number, line.lstrip("\ufeff").rstrip("\n\x1a")
+            yield number, line.lstrip("\ufeff").rstrip("\n\x1a")  # left where files were joined
 
 
 def read_text(path: PathLike, max_bytes: int) -> str:
     return "\n".join(line for _, line in read_lines(path, max_bytes))
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, which can be neither replaced nor locked."""
+    return path.exists() and not path.is_file()
+
+
+def hidden_beside(target: Path, ending: str) -> Path:
+    stem = target.name
+    if len(stem) > _LONGEST_STEM:
+        stem = stem[:_LONGEST_STEM] + hashlib.sha256(os.fsencode(stem)).hexdigest()[:8]
+    return target.with_name(f".{stem}.{ending}")
+
+
+def draft_of(target: Path) -> Path:
+    return hidden_beside(target, f"{secrets.token_hex(4)}.part")
+
+
+def drafts_of(target: Path) -> list[Path]:
+    pattern = glob.escape(hidden_beside(target, "").name) + "[0-9a-f]" * 8 + ".part"
+    return list(target.parent.glob(pattern))
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-        with target.open("wb") as file:
+    """A file that takes the place of `path`, and its mode, only once it is whole."""
+    given = Path(os.path.expanduser(path))
+    if is_stream(given):
+        with given.open("wb") as file:
             yield file
         return
-    draft = _draft_of(target)
+    target = given.resolve()
+    draft = draft_of(target)
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):  # there is no file yet, or its disk knows no modes
+                shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
-def _draft_of(target: Path) -> Path:
-    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+def _replace(draft: Path, target: Path) -> None:
+    for pause in _REPLACE_PAUSES:
+        with suppress(OSError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    os.replace(draft, target)
 
 
 def write_atomically(path: PathLike, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
-
-
-def check_writable(path: PathLike, overwrite: bool) -> None:
-    """Find out before the work starts whether its result can be kept."""
-    target = Path(path)
-    with explained("write", path):
-        if target.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if target.is_file() and not overwrite:
-            raise InputError(
-                f"{path} exists; choose another name, or ask to overwrite it (--force)"
-            )
-        if target.is_file() or not target.exists():
-            draft = _draft_of(target.resolve())
-            draft.touch()
-            draft.unlink()
-
-
-def file_kind(path: PathLike, kinds: Iterable[str]) -> str:
-    suffix, known = Path(path).suffix.lower(), list(kinds)
-    if suffix not in known:
-        raise InputError(f"cannot tell what to write to {path}; end its name in {', '.join(known)}")
-    return suffix

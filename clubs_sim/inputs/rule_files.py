@@ -16,12 +16,15 @@ def read_rule_file(source: PathLike) -> dict[str, object]:
     try:
         # Every name and value means the same in lower case, and TOML knows only `true`.
         options = tomllib.loads(content.lower().translate(_PLAIN_TEXT))
-    except (ValueError, RecursionError) as error:
+        repr(options)  # a huge number in hexadecimal is read, but no message could show it
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         ending = f"line {len(content.splitlines())}"
         cause = str(error).replace("end of document", ending)
         raise InputError(
             f"{source} is not valid TOML: {cause}; write lines like players = 5"
         ) from None
+    except ValueError:
+        raise InputError(f"{source} has a number of thousands of digits; shorten it") from None
     named = {option_name(name): value for name, value in options.items()}
     if len(named) < len(options):
         raise InputError(f"{source} gives an option twice; keep one")

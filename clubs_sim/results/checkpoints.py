@@ -1,16 +1,29 @@
 """Running simulations and matches with their files: saving as they go, and resuming."""
 
+import logging
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from clubs_sim.display.page import Row
-from clubs_sim.inputs.errors import InputError, Interrupted
-from clubs_sim.inputs.files import PathLike, check_writable, explained, file_kind, replacing
+from clubs_sim.engine.stopping import ctrl_c_held_back
+from clubs_sim.inputs.claims import claimed
+from clubs_sim.inputs.errors import InputError, Interrupted, argument, quoted
+from clubs_sim.inputs.files import (
+    FILE_FORMATS,
+    PathLike,
+    explained,
+    file_kind,
+    parse_path,
+    replacing,
+)
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.results.opening import opened
 from clubs_sim.results.saved_file import read_saved, write_saved
@@ -18,6 +31,8 @@ from clubs_sim.results.tallied_result import Kind, Tallied, difference, spans_te
 from clubs_sim.runs.chunks import Work, Workers
 from clubs_sim.runs.progress import Progress, ProgressLike, reporting
 from clubs_sim.runs.simulation import Chunk
+
+log = logging.getLogger("clubs_sim")
 
 # Given the seed: the empty result, and what makes its work (which may take a compile).
 Plan = Callable[[int], tuple[Kind, Callable[[], Work[Chunk]]]]
@@ -28,13 +43,12 @@ SAVE_SECONDS = 3
 class _RunFile:
     """The file of a run, or of two games' runs, which is saved again as they go."""
 
-    def __init__(self, path: PathLike, resume: bool, overwrite: bool) -> None:
-        file_kind(path, [".json"])
-        check_writable(path, overwrite=True)
+    def __init__(self, path: Path, resume: bool, overwrite: bool) -> None:
         self._path, self._resume = path, resume
         self._entries: list[Row] = []
         self._results: list[Tallied] = []
-        if Path(path).exists() and (resume or not overwrite):
+        self._saved_at, self._is_behind, self._has_warned = time.monotonic(), False, False
+        if path.exists() and (resume or not overwrite):
             try:
                 self._entries = read_saved(path)
             except InputError:
@@ -68,51 +82,110 @@ class _RunFile:
         return replace(new, _covered=old._covered, _tallies=old._tallies)
 
     def _refusal(self, cause: str) -> InputError:
+        resume, overwrite = argument("resume", True), argument("overwrite", True)
         advice = (
-            "--resume needs the options that began the run"
+            f"{resume} needs the options that began the run"
             if self._resume
-            else "choose another name, carry it on with --resume, or overwrite it with --force"
+            else f"choose another name, carry it on with {resume}, or overwrite it with {overwrite}"
         )
         return InputError(f"{self._path} is not this run's: {cause}; {advice}")
 
-    def save(self, number: int, result: Tallied) -> None:
-        self._results[number] = result
-        write_saved(self._path, [each._saved() for each in self._results])
+    def update(self, number: int, result: Tallied) -> None:
+        self._results[number], self._is_behind = result, True
+        if result.partial and time.monotonic() - self._saved_at > SAVE_SECONDS:
+            self.try_to_save()
+
+    def try_to_save(self) -> None:
+        """A failure does not end the run, whose next save may succeed."""
+        try:
+            self.save()
+        except InputError as error:
+            if not self._has_warned:
+                log.warning("Not saved: %s. The run goes on, and will try again.", error)
+            self._has_warned = True
+        self._saved_at = time.monotonic()
+
+    def save(self) -> None:
+        if self._is_behind:
+            write_saved(self._path, [each._saved() for each in self._results])
+            self._is_behind = False
 
 
 def _carry_on(
     result: Kind,
     work: Work[Chunk],
     workers: Workers,
-    progress: Progress | None,
-    save: Callable[[Tallied], None] | None,
+    progress: Progress,
+    keep: Callable[[Tallied], None] | None,
     records: BinaryIO | None,
 ) -> Kind:
     """Play the deals that `result` still lacks."""
-    [(first, stop)], saved_at = result._asked, time.monotonic()
+    [(first, stop)] = result._asked
     start = first + result._done
     records_end = records.tell() if records and records.seekable() else 0
     try:
-        with closing(workers.chunks(work, start, stop - start)) as chunks:
+        with ctrl_c_held_back(), closing(workers.chunks(work, start, stop - start)) as chunks:
             for size, chunk in chunks:
                 written = records.write(chunk.records) if records else 0
                 longer = result._with((start, start + size), chunk.tallies)
-                # In one statement without calls, so that Ctrl-C cannot come between the two.
+                # In one statement without calls, so that no Ctrl-C can come between the two.
                 result, records_end = longer, records_end + written
                 start += size
-                if progress:
-                    progress(start - first, stop - first)
-                if save and time.monotonic() - saved_at > SAVE_SECONDS:
-                    save(result)
-                    saved_at = time.monotonic()
+                if keep:
+                    keep(result)
+                progress(start - first, stop - first)
     except KeyboardInterrupt:
         if records and records.seekable():
             records.truncate(records_end)
         raise Interrupted(result if result._done else None) from None
-    finally:
-        if save and result._done:
-            save(result)
     return result
+
+
+def _warn_unsaved(error: InputError) -> None:
+    warnings.warn(f"{error}; the result is only in memory", RuntimeWarning, stacklevel=1)
+
+
+def _switch(value: object, name: str) -> bool:
+    if not isinstance(value, int | np.bool_ | None) or value not in (True, False, None):
+        raise InputError(f"{argument(name)} must be True or False, not {quoted(value)}")
+    return bool(value)
+
+
+def _paths(out: object, records: object, resume: bool) -> tuple[Path | None, Path | None]:
+    saved = None if out is None else parse_path(out, "out")
+    lines = None if records is None else parse_path(records, "records")
+    resuming = argument("resume", True)
+    if saved:
+        file_kind(saved, [".json"])
+    elif resume:
+        raise InputError(f"{resuming} needs {argument('out', 'FILE.json')}, the run's file")
+    if lines and resume:
+        raise InputError(f"{resuming} cannot add to {argument('records')}; leave one out")
+    if lines and saved and lines.resolve() == saved.resolve():
+        raise InputError("the records and the saved run need a file each")
+    return saved, lines
+
+
+@contextmanager
+def _recording(path: Path, unsaved: Callable[[InputError], None]) -> Iterator[BinaryIO]:
+    if path.suffix.lower() in (*FILE_FORMATS, ".tsv", ".xlsx", ".parquet", ".gz", ".zip"):
+        log.warning("%s will hold JSON Lines, whatever its name; .jsonl is the usual ending.", path)
+    is_played = False
+    try:
+        with explained("write", path), replacing(path) as file:
+            yield file
+            is_played = True
+    except InputError as error:
+        if not is_played:
+            raise
+        unsaved(error)
+
+
+def _save_last(file: _RunFile, unsaved: Callable[[InputError], None]) -> None:
+    try:
+        file.save()
+    except InputError as error:
+        unsaved(error)
 
 
 def run_plans(
@@ -124,40 +197,49 @@ def run_plans(
     resume: bool = False,
     overwrite: bool = False,
     records: PathLike | None = None,
+    unsaved: Callable[[InputError], None] = _warn_unsaved,
 ) -> list[Kind]:
-    """On Ctrl-C, `Interrupted.partial` lists the results that have begun."""
-    if resume and out is None:
-        raise InputError("--resume needs --out FILE.json, the file that the run was saved to")
-    if records is not None:
-        if resume:
-            raise InputError("--resume cannot add to --records; leave out one of the two")
-        if out is not None and Path(out).resolve() == Path(records).resolve():
-            raise InputError("the records and the saved run need a file each")
-        check_writable(records, overwrite)
-    file = None if out is None else _RunFile(out, resume, overwrite)
-    seed = parse_seed(file.seed if file and seed is None else seed)
-    empty, makers = zip(*(plan(seed) for plan in plans), strict=True)
-    planned: list[Kind] = file.adopt(list(empty)) if file else list(empty)
+    """On Ctrl-C, `Interrupted.partial` lists the results that have begun.
 
+    A file that cannot be finished must not cost the results, so `unsaved` gets that error.
+    """
+    resume, overwrite = _switch(resume, "resume"), _switch(overwrite, "overwrite")
+    out, records = _paths(out, records, resume)
     done: list[Kind] = []
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, "playing"))
-        lines: BinaryIO | None = None
-        if records is not None:
+        if out:
+            stack.enter_context(claimed(out, overwrite=True))  # `_RunFile` knows whose it is
+        if records:
+            stack.enter_context(claimed(records, overwrite))
+        file = _RunFile(out, resume, overwrite) if out else None
+        seed = parse_seed(file.seed if file and seed is None else seed)
+        empty, makers = zip(*(plan(seed) for plan in plans), strict=True)
+        planned: list[Kind] = file.adopt(list(empty)) if file else list(empty)
+        if records:
             planned = list(empty)  # records cover the whole run, so it starts afresh
-            stack.enter_context(explained("write", records))
-            lines = stack.enter_context(replacing(records))
+
+        files = stack.enter_context(ExitStack())
+        lines = files.enter_context(_recording(records, unsaved)) if records else None
+        if file:
+            files.callback(_save_last, file, unsaved)
         try:
             for number, (result, make_work) in enumerate(zip(planned, makers, strict=True)):
-                save = partial(file.save, number) if file else None
-                done.append(_carry_on(result, make_work(), workers, report, save, lines))
+                keep = partial(file.update, number) if file else None
+                done.append(_carry_on(result, make_work(), workers, report, keep, lines))
+                if file and number + 1 < len(plans):  # the next game may be long in compiling
+                    file.try_to_save()
+            with ctrl_c_held_back():
+                files.close()
             return done
         except KeyboardInterrupt as stop:
             if isinstance(stop, Interrupted) and stop.partial:
                 done.append(stop.partial)
             if not done:
                 raise Interrupted([]) from None
-    raise Interrupted(done)  # only now, so that the records so far are kept
+            with suppress(KeyboardInterrupt), ctrl_c_held_back():
+                files.close()  # without an error, so that the records so far are kept
+            raise Interrupted(done) from None
 
 
 @contextmanager

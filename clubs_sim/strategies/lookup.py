@@ -54,7 +54,7 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
     if path.suffix.lower() == ".json":
         return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return table_player(game, rules, rows_of_sheet(text), path.name)
+        return table_player(game, rules, rows_of_sheet(game, text), path.name)
     raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv"])
 
 

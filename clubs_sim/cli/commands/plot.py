@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clubs_sim.cli import options as opt
+from clubs_sim.cli.output import claim_out
 from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Named, Source
 from clubs_sim.inputs.errors import InputError, quoted
-from clubs_sim.inputs.files import PICTURE_KINDS, check_writable, file_kind
+from clubs_sim.inputs.files import PICTURE_KINDS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,8 +46,7 @@ def plot(
     Draws saved results, or without any, simulates first. Each game gets a panel. Distributions
     from several files are overlaid, and other kinds of plot are set side by side.
     """
-    file_kind(out, PICTURE_KINDS)
-    check_writable(out, force)
+    claim_out(out, PICTURE_KINDS, force)
     source = Source(files or [], game, players, settings, rules, strategy, hands, seed, threads)
     with source.results(check=partial(_panels, kind=kind)) as named:
         from clubs_sim.display.figures import figure_of, save_figure

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from clubs_sim.cli import options as opt
+from clubs_sim.cli.output import claim_out
 from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Source
-from clubs_sim.inputs.files import check_writable, file_kind
 
 
 def report(
@@ -28,8 +28,7 @@ def report(
     Findings, plots, tables and the command that repeats it, in a file that needs no network.
     Without a saved result, it simulates first.
     """
-    file_kind(out, [".html"])
-    check_writable(out, force)
+    claim_out(out, [".html"], force)
     files = [] if file is None else [file]
     source = Source(files, game, players, settings, rules, strategy, hands, seed, threads)
     with source.results() as named:
