@@ -6,6 +6,7 @@ import shlex
 import socket
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
 from multiprocessing import get_context
 
 import numpy as np
@@ -216,18 +217,26 @@ def test_a_run_says_that_it_waits_for_a_worker_and_then_carries_on(monkeypatch):
     assert ["no workers" in note for note in notes] == [True, False]
 
 
-def test_a_scheduler_that_dies_gets_one_line_and_the_run_is_saved(tmp_path):
-    with local_cluster(1, processes=False, protocol="tcp://") as cluster:
-        line = f"{QUICK} --hands 1e12 --scheduler {cluster.scheduler_address}"
-        process = start([*COMMAND, *shlex.split(line), "--out", str(tmp_path / "run.json")])
-        try:
-            while not cluster.scheduler.n_tasks and process.poll() is None:
-                time.sleep(0.02)
-            cluster.sync(cluster.scheduler.close)
-            out, err = process.communicate(timeout=PATIENCE)
-        finally:
-            process.kill()
+def test_a_scheduler_that_dies_gets_one_line_and_the_run_is_saved(in_empty_folder):
+    here = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file at"
+    code = "from clubs_sim import cli; from clubs_sim.results import checkpoints\n"
+    code += f"checkpoints.SAVE_SECONDS = 0; cli.cluster.CONNECT_SECONDS = {PATIENCE}; cli.main()"
+    with ExitStack() as stack:
+
+        def started(*arguments, line):
+            process = stack.enter_context(start([COMMAND[0], *arguments, *shlex.split(line)]))
+            stack.callback(process.kill)
+            return process
+
+        scheduler = started("-m", "dask", line=f"scheduler --port 0 {here}")
+        started("-m", "dask", line=f"worker --no-nanny --nthreads 1 {here}")
+        address = next(text for text in scheduler.stderr if "Scheduler at" in text).split()[-1]
+        run = started("-c", code, line=f"{QUICK} --hands 1e12 --out run.json --scheduler {address}")
+        while not os.path.exists("run.json") and run.poll() is None:
+            time.sleep(0.02)
+        scheduler.kill()
+        out, err = run.communicate(timeout=PATIENCE)
     [message] = [text for text in err.splitlines() if not text.startswith("Compiling")]
-    assert (process.returncode, out) == (2, "")
+    assert (run.returncode, out) == (2, "")
     assert "scheduler is gone" in message
-    assert cs.load(tmp_path / "run.json").partial
+    assert cs.load("run.json").partial
