@@ -48,7 +48,7 @@ def stopped_when_stuck(code, line=""):
 
 
 @pytest.mark.parametrize(
-    "command", ["match", 'advise --hand "JH JD 9C AS 7S" --seat 2 --moves pass']
+    "command", ["bids", 'advise --hand "JH JD 9C AS 7S" --seat 2 --moves pass']
 )
 def test_ctrl_c_ends_a_command_that_is_stuck_from_the_start(command):
     status, err = stopped_when_stuck(

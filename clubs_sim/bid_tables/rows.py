@@ -16,6 +16,7 @@ from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import BATCH_HANDS, Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import interruptible
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.bid_card import BidCard
 from clubs_sim.model.chance import Purpose, seeded
@@ -148,6 +149,7 @@ class RowTask:
         return choice, bolder, rivals.sum(axis=1) > 1
 
 
+@interruptible
 def to_turn(engine: Engine, batch: Batch, seat: int, timid: bool = False) -> Ints:
     """Let the seats before `seat` bid. Returns the lanes that have an auction."""
     start, bidding = engine.game.phases[:2]

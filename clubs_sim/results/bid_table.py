@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -13,7 +12,7 @@ from clubs_sim.bid_tables.page import card_page, card_sheet
 from clubs_sim.cards.notation import CardsLike
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.inputs.errors import InputError, require
-from clubs_sim.inputs.files import PICTURE_KINDS, PathLike
+from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, parse_path
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
 from clubs_sim.results.shapes import (
@@ -49,7 +48,7 @@ class BidTable(Played):
 
     def save(self, path: PathLike, table: str | None = None) -> None:
         """As for any result; and a `.pdf`, `.png` or `.svg` is the card on one sheet."""
-        if Path(path).suffix.lower() in PICTURE_KINDS:
+        if parse_path(path).suffix.lower() in PICTURE_KINDS:
             from clubs_sim.display.figures import CARD, figure_of, save_figure
 
             save_figure(figure_of([(CARD, self.plot_card)]), path)

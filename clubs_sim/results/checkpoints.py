@@ -1,18 +1,15 @@
 """Running simulations and matches with their files: saving as they go, and resuming."""
 
 import logging
-import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
-from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.inputs.claims import claimed
 from clubs_sim.inputs.errors import InputError, Interrupted, argument, quoted
@@ -25,9 +22,8 @@ from clubs_sim.inputs.files import (
     replacing,
 )
 from clubs_sim.inputs.numbers import parse_seed
-from clubs_sim.results.opening import opened
-from clubs_sim.results.saved_file import read_saved, write_saved
-from clubs_sim.results.tallied_result import Kind, Tallied, difference, spans_text
+from clubs_sim.results.run_file import RunFile
+from clubs_sim.results.tallied_result import Kind, Tallied
 from clubs_sim.runs.chunks import Work, Workers
 from clubs_sim.runs.progress import Progress, ProgressLike, reporting
 from clubs_sim.runs.simulation import Chunk
@@ -38,77 +34,6 @@ log = logging.getLogger("clubs_sim")
 Plan = Callable[[int], tuple[Kind, Callable[[], Work[Chunk]]]]
 
 SAVE_SECONDS = 3
-
-
-class _RunFile:
-    """The file of a run, or of two games' runs, which is saved again as they go."""
-
-    def __init__(self, path: Path, resume: bool, overwrite: bool) -> None:
-        self._path, self._resume = path, resume
-        self._entries: list[Row] = []
-        self._results: list[Tallied] = []
-        self._saved_at, self._is_behind, self._has_warned = time.monotonic(), False, False
-        if path.exists() and (resume or not overwrite):
-            try:
-                self._entries = read_saved(path)
-            except InputError:
-                raise self._refusal("it is not a saved result") from None
-
-    @property
-    def seed(self) -> object:
-        """That of the run to resume, if there is one."""
-        return self._entries[0].get("seed") if self._resume and self._entries else None
-
-    def adopt(self, planned: list[Kind]) -> list[Kind]:
-        """The runs to go on with. A file that is not theirs is left alone."""
-        if self._entries:
-            held = [(entry.get("kind"), entry.get("game")) for entry in self._entries]
-            if held != [(run._kind, run.rules.game) for run in planned]:
-                what = " and ".join(f"a {kind} of {game or 'hands'}" for kind, game in held)
-                raise self._refusal(f"it holds {what}")
-            planned = list(map(self._continued, planned, self._entries))
-        self._results = list(planned)
-        return planned
-
-    def _continued(self, new: Kind, entry: Row) -> Kind:
-        old = opened(entry, self._path)
-        assert isinstance(old, Tallied)  # it is of the same kind
-        if cause := difference(old, new):
-            raise self._refusal(f"they differ in {cause}")
-        [(first, stop)] = new._asked
-        # A run may be lengthened. A shorter one is more likely a forgotten --hands than a wish.
-        if any(a != first or b > stop for a, b in old._asked + old._covered):
-            raise self._refusal(f"it is of {spans_text(old._asked)}, not {spans_text(new._asked)}")
-        return replace(new, _covered=old._covered, _tallies=old._tallies)
-
-    def _refusal(self, cause: str) -> InputError:
-        resume, overwrite = argument("resume", True), argument("overwrite", True)
-        advice = (
-            f"{resume} needs the options that began the run"
-            if self._resume
-            else f"choose another name, carry it on with {resume}, or overwrite it with {overwrite}"
-        )
-        return InputError(f"{self._path} is not this run's: {cause}; {advice}")
-
-    def update(self, number: int, result: Tallied) -> None:
-        self._results[number], self._is_behind = result, True
-        if result.partial and time.monotonic() - self._saved_at > SAVE_SECONDS:
-            self.try_to_save()
-
-    def try_to_save(self) -> None:
-        """A failure does not end the run, whose next save may succeed."""
-        try:
-            self.save()
-        except InputError as error:
-            if not self._has_warned:
-                log.warning("Not saved: %s. The run goes on, and will try again.", error)
-            self._has_warned = True
-        self._saved_at = time.monotonic()
-
-    def save(self) -> None:
-        if self._is_behind:
-            write_saved(self._path, [each._saved() for each in self._results])
-            self._is_behind = False
 
 
 def _carry_on(
@@ -181,7 +106,7 @@ def _recording(path: Path, unsaved: Callable[[InputError], None]) -> Iterator[Bi
         unsaved(error)
 
 
-def _save_last(file: _RunFile, unsaved: Callable[[InputError], None]) -> None:
+def _save_last(file: RunFile, unsaved: Callable[[InputError], None]) -> None:
     try:
         file.save()
     except InputError as error:
@@ -209,10 +134,10 @@ def run_plans(
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, "playing"))
         if out:
-            stack.enter_context(claimed(out, overwrite=True))  # `_RunFile` knows whose it is
+            stack.enter_context(claimed(out, overwrite=True))  # `RunFile` knows whose it is
         if records:
             stack.enter_context(claimed(records, overwrite))
-        file = _RunFile(out, resume, overwrite) if out else None
+        file = RunFile(out, resume, overwrite, SAVE_SECONDS) if out else None
         seed = parse_seed(file.seed if file and seed is None else seed)
         empty, makers = zip(*(plan(seed) for plan in plans), strict=True)
         planned: list[Kind] = file.adopt(list(empty)) if file else list(empty)
