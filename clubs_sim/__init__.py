@@ -1,5 +1,13 @@
 """A Monte Carlo simulator and strategy library for the card games Clubs and Dirty Clubs.
 
+Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
+themselves, `advise` the best move, `bid_table` what to bid, and `match` which strategy is better.
+Every example assumes `import clubs_sim as cs`.
+
+Seats are numbered clockwise from 1, on the dealer's left, so the last seat deals. A card is written
+as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
+`InputError`.
+
 Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, `clubs.kit` and
 `dirty_clubs.kit`. All else is internal, and may change in any release.
 """

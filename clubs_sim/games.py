@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from clubs_sim.clubs import rules as clubs
 from clubs_sim.dirty_clubs import rules as dirty_clubs
-from clubs_sim.inputs.errors import InputError, quoted, unknown
+from clubs_sim.inputs.errors import InputError, argument, plain_text, quoted, unknown
 from clubs_sim.inputs.names import option_name
 from clubs_sim.model.options import Rules
 
@@ -22,7 +22,7 @@ PRESETS: dict[str, dict[str, object]] = {
 
 
 def rules_class(game: object) -> type[Rules]:
-    name = "-".join(str(game).lower().replace("_", " ").split())
+    name = "-".join(plain_text(game).lower().replace("_", " ").split())
     if name not in RULES:
         raise unknown("game", game, RULES)
     return RULES[name]
@@ -45,7 +45,9 @@ def rules_from(options: Mapping[str, object]) -> Rules:
     """Rules from `game` and options, forgiving letter case and hyphens in their names."""
     named = {option_name(str(name)): value for name, value in options.items()}
     if "game" not in named:
-        raise InputError(f"name the game: {' or '.join(RULES)} (--game, or `game` in a rule file)")
+        raise InputError(
+            f"name the game: {' or '.join(RULES)} (with {argument('game')}, or in a rule file)"
+        )
     kind: Callable[..., Rules] = rules_class(named.pop("game"))  # it checks the values itself
     return kind(**named)
 

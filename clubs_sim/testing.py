@@ -1,4 +1,8 @@
-"""Hypothesis strategies for rules, deals and positions, and a check for your own strategy."""
+"""A check for your own strategy, and random rules, deals and positions for your tests.
+
+`rules`, `deals` and `positions` are generators for the testing library Hypothesis: pass them to its
+`@given`. The examples assume `import clubs_sim as cs` and `from clubs_sim import testing`.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields
@@ -54,7 +58,27 @@ def _some_rules(kind: type[Rules], between: Callable[[int, int], int]) -> Rules:
 
 
 def rules(game: str | None = None) -> st.SearchStrategy[Rules]:
-    """Rules of one game, or of either, over every value of every option."""
+    """Generate rules for a Hypothesis test, with any allowed value of each option.
+
+    Parameters
+    ----------
+    game : {"dirty-clubs", "clubs"}, optional
+        Which game; by default, either.
+
+    Returns
+    -------
+    Hypothesis strategy
+        It draws `DirtyClubs` or `Clubs` rules.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5)
+    ... @given(testing.rules("dirty-clubs"))
+    ... def test_a_card_is_left_to_turn_up(rules):
+    ...     assert rules.deck > 5 * rules.players
+    >>> test_a_card_is_left_to_turn_up()
+    """
     kinds = list(RULES.values()) if game is None else [rules_class(game)]
 
     @st.composite
@@ -72,12 +96,56 @@ def _as_strategy(given: RulesLike) -> st.SearchStrategy[Rules]:
 
 
 def deals(rules: RulesLike = None) -> st.SearchStrategy[Position]:
-    """Positions before the first move. `rules` may also be a game's name or a strategy of rules."""
+    """Generate freshly dealt hands for a Hypothesis test.
+
+    Parameters
+    ----------
+    rules : rules, str or a Hypothesis strategy of rules, optional
+        The rules to play by. A game's name stands for any rules of that game; by default, any rules
+        of either.
+
+    Returns
+    -------
+    Hypothesis strategy
+        It draws a `Position` before its first move.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5)
+    ... @given(testing.deals("clubs"))
+    ... def test_the_whole_pack_is_dealt(position):
+    ...     assert sum(map(len, position.hands)) == 54
+    >>> test_the_whole_pack_is_dealt()
+    """
     return st.builds(deal, _as_strategy(rules), _SEEDS)
 
 
 def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
-    """Positions after some legal moves. A seat is always to move, so `view()` works."""
+    """Generate hands in mid-play for a Hypothesis test.
+
+    Parameters
+    ----------
+    rules : rules, str or a Hypothesis strategy of rules, optional
+        The rules to play by. A game's name stands for any rules of that game; by default, any rules
+        of either.
+
+    Returns
+    -------
+    Hypothesis strategy
+        It draws a `Position` after some random legal moves. The hand is never over, so `view()`
+        works.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5)
+    ... @given(testing.positions(cs.DirtyClubs()))
+    ... def test_only_cards_in_hand_are_legal(position):
+    ...     view = position.view()
+    ...     assert view.legal & ~view.hand == 0
+    >>> test_only_cards_in_hand_are_legal()
+    """
     return st.builds(_played_on, deals(rules), _SEEDS.map(Random), st.integers(0, _LONGEST_WALK))
 
 
@@ -100,11 +168,41 @@ def check_strategy(
     positions: int = 100,
     seed: int = 0,
 ) -> None:
-    """Raise `StrategyError` unless a strategy compiles, moves legally, and agrees with itself.
+    """Check that a strategy compiles, moves legally, and plays the same compiled as in Python.
 
-    Given a game's name, it is tried under `rule_sets` sets of rules, the standard ones first.
-    Under each it plays `hands` hands against itself and as many against `random`, and in
-    `positions` positions its functions must choose in plain Python what they choose compiled.
+    Parameters
+    ----------
+    strategy : strategy
+        A `Strategy`, or a name, a file or a `BidTable`.
+    rules : DirtyClubs, Clubs or str
+        The rules to try it under. Given a game's name, it is tried under many sets of rules, the
+        standard ones first.
+    hands : int, float or str, default 1000
+        Under each set of rules, it plays this many hands against itself, and as many against
+        "random".
+    rule_sets : int, default 20
+        How many sets of rules to try, when `rules` is a game's name.
+    positions : int, default 100
+        Under each set of rules, in how many positions its functions are also run in plain Python.
+    seed : int, default 0
+        Another seed tries other rules and hands.
+
+    Raises
+    ------
+    StrategyError
+        At the first fault, with the rules and the seed that show it.
+
+    Examples
+    --------
+    >>> def always_pass(view, params):
+    ...     return 0
+    >>> timid = cs.Strategy("timid", base="basic", bid=always_pass)
+    >>> testing.check_strategy(timid, cs.DirtyClubs(), hands=100, positions=10)
+    >>> try:
+    ...     testing.check_strategy(timid, cs.DirtyClubs(stick_the_dealer=True), hands=100)
+    ... except cs.StrategyError as error:
+    ...     print(error)  # doctest: +ELLIPSIS
+    strategy timid...a dealer to whom all have passed must bid...
     """
     seed, compared = parse_seed(seed), parse_count(positions, "positions", low=0)
     chance = Random(seed)

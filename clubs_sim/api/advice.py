@@ -10,7 +10,7 @@ from clubs_sim.api.position import Position
 from clubs_sim.cards.notation import CardsLike, cards_text
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.deal_text import DealLike, MovesLike, TotalsLike, parse_deal, seat_number
 from clubs_sim.model.hand import Hand
@@ -38,10 +38,54 @@ def advise(
     seed: int | str | None = None,
     threads: int | str | None = None,
 ) -> Result:
-    """Rank a seat's moves by expected points or, given `totals`, by the chance to win the game.
+    """Rank the moves that a seat could make, using only what that seat knows.
 
-    Give the rules, with the seat's cards as dealt and all moves so far; or give a `Position`, of
-    which only what its mover knows is used. Every seat is assumed to go on as `strategies` does.
+    The cards that it cannot see are dealt many times, in ways that fit the moves so far, and each
+    move is played out. Moves are ranked by the points to expect from this hand or, given `totals`,
+    by the chance to win the game.
+
+    Parameters
+    ----------
+    rules : DirtyClubs, Clubs or Position
+        The game and its options. Or a `Position`, to advise the seat that is to move in it; then
+        leave out `hand`, `seat`, `upcard`, `moves` and `deal`.
+    hand : str or list of str, optional
+        The seat's cards as dealt, with any that it has since played: "JH JD AH 9C 7S".
+    seat : int or "dealer", optional
+        Whose hand it is, from 1 on the dealer's left.
+    upcard : str, optional
+        The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
+    moves : str or list of str, optional
+        All the moves so far, by all seats, such as "pass, bid 2". Without them, the advice is for
+        the seat's first turn.
+    totals : list of int, optional
+        Each seat's total on the score pad before this hand, from seat 1.
+    deal : str or list, optional
+        Cards that other seats are known to hold, with ? for the rest: "AS ? / ? / ? / ?".
+    strategies : strategy or list of them, default "strong"
+        How the seats are assumed to have played, and to go on. As for `simulate`, but "search" is
+        too slow here.
+    samples : int, float or str, optional
+        How many times the best moves are played out. By default, about as often as it takes to tell
+        them apart.
+    seed : int, optional
+        The same seed gives the same result. Without one, a fresh seed is drawn and reported.
+    threads : int, optional
+        How many processor cores to use; by default, all. It does not change the result.
+
+    Returns
+    -------
+    Result
+        Its table `moves` has a row for each move, the best first. Its table `tricks` has the chance
+        of each number of tricks after each move.
+
+    Examples
+    --------
+    >>> advice = cs.advise(cs.DirtyClubs(), "JH JD AH KH QH", seat="dealer", upcard="9D",
+    ...                    moves="pass, bid 2, pass", samples=100, seed=1, strategies="basic")
+    >>> best = advice.tables["moves"].iloc[0]
+    >>> best["trump"], float(best["points"])
+    ('H', 5.0)
     """
     notes: list[str] = []
     if isinstance(rules, Position):
@@ -79,7 +123,8 @@ def _advice(
     game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
     if turn.unknown_in(seat):
         raise InputError(
-            f"advice needs all the cards that seat {seat} was dealt: give --hand and --seat"
+            f"advice needs all the cards that seat {seat} was dealt: "
+            f"give {argument('hand')} and {argument('seat')}"
         )
     count = None if samples is None else parse_count(samples, "samples", low=2, high=MAX_SAMPLES)
     players = quick_players_for(game, rules, strategies)

@@ -4,8 +4,8 @@ from clubs_sim.bid_tables.checks import card_checks, extra_tables
 from clubs_sim.bid_tables.making import bid_card, full_table
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError
-from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.inputs.errors import InputError, argument
+from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
 from clubs_sim.model.options import Rules
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.runs.chunks import ExecutorLike, Workers
@@ -27,14 +27,51 @@ def bid_table(
     executor: ExecutorLike | None = None,
     progress: ProgressLike = None,
 ) -> BidTable:
-    """The best bid for each kind of hand, or with `full` each hand, against `strategies`.
+    """Work out what to bid with each kind of hand, in each seat.
 
-    `hands` is roughly how many to play out. The bidder plays its cards as `strong` does.
+    Hands are sorted into kinds by a few counts, such as trumps, bauers and side aces, so that the
+    answer fits on one sheet: the bid card. Each bid is then played out many times. The bidder plays
+    its cards as "strong" does.
+
+    Parameters
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    strategies : strategy or list of them, default "strong"
+        How the other seats play. As for `simulate`, but "search" is too slow here.
+    full : bool, default False
+        Work out each single hand too, not only each kind. This takes far longer, and is only for
+        Dirty Clubs.
+    hands : int, float or str, optional
+        Roughly how many hands to play out. More give surer bids; the default depends on the game.
+    seed : int, optional
+        The same seed gives the same result. Without one, a fresh seed is drawn and reported.
+    threads : int, optional
+        How many processor cores to use; by default, all. It does not change the result.
+    executor : concurrent.futures.Executor or Dask Client, optional
+        Other processes or machines to do the work. It does not change the result.
+    progress : bool or function, optional
+        True shows a progress bar. A function is called as `progress(done, total)` from time to
+        time.
+
+    Returns
+    -------
+    BidTable
+        Look a hand up in it, print it, or let it play as a strategy.
+
+    Examples
+    --------
+    >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+    >>> card.lookup("JH JD AH KH QH", seat=1)["trump"]
+    'H'
+    >>> card.save("card.csv")
     """
     game, workers, seed = game_of(rules), Workers.of(threads, executor), parse_seed(seed)
-    card = game.bid_card
+    card, full = game.bid_card, full is not None and parse_switch(full, "full")
     if full and card.full is None:
-        raise InputError(f"{rules.title} has too many hands for --full; leave it out")
+        raise InputError(
+            f"{rules.title} has too many hands for {argument('full', True)}; leave it out"
+        )
     usual = (card.full if full and card.full else card).effort.hands
     budget = parse_count(
         usual if hands is None else hands, "hands", high=MAX_FULL_HANDS if full else MAX_CARD_HANDS

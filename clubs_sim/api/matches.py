@@ -5,7 +5,7 @@ from collections.abc import Callable
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.options import Rules
@@ -31,11 +31,11 @@ def match_plan(
     first_hand: object,
 ) -> Plan[Match]:
     if games is not None and hands is not None:
-        raise InputError("a match is of --games or of --hands, not both")
+        raise InputError(f"a match is of {argument('games')} or of {argument('hands')}, not both")
     game, first = game_of(rules), parse_count(first_hand, "the first hand", low=0)
+    limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     if hands is None:
         count = parse_count(DEFAULT_GAMES if games is None else games, "games")
-        limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     else:
         count, limit = parse_count(hands, "hands"), 0
     players = players_for(game, rules, strategies)
@@ -69,7 +69,65 @@ def match(
     overwrite: bool = False,
     progress: ProgressLike = None,
 ) -> Match:
-    """Play `games` whole games or `hands` single hands, rounded up to whole rotations."""
+    """Compare strategies, by letting them play each other on the same cards.
+
+    Each set of cards is played once for each seat, with the players moved one place round, so that
+    luck largely cancels. The count is therefore rounded up to a multiple of the number of players.
+
+    Parameters
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    strategies : strategy or list of them, default "strong"
+        One for each player, or one for all. A strategy is "random", "basic", "strong", "search", a
+        `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or "card.csv".
+    games : int, float or str, optional
+        How many whole games to play; 10,000 unless `hands` is given.
+    hands : int, float or str, optional
+        How many single hands to play, in place of whole games.
+    max_hands : int, default 500
+        A game that nobody has won after this many hands is stopped, and counted as unfinished.
+    seed : int, optional
+        The same seed gives the same result. Without one, a fresh seed is drawn and reported.
+    first_hand : int, default 0
+        The number of the first set of cards. Matches with one seed and different sets can be added
+        up with `merge`.
+    threads : int, optional
+        How many processor cores to use; by default, all. It does not change the result.
+    executor : concurrent.futures.Executor or Dask Client, optional
+        Other processes or machines to do the work. It does not change the result.
+    out : str or path, optional
+        A .json file to which the result is saved every few seconds, and at the end.
+    resume : bool, default False
+        Carry on from what `out` holds. Give the same arguments as before, or a larger count.
+    overwrite : bool, default False
+        Allow a file that holds something else to be replaced.
+    progress : bool or function, optional
+        True shows a progress bar. A function is called as `progress(done, total)` from time to
+        time.
+
+    Returns
+    -------
+    Match
+        Its table `standings` says how each player did, and `differences` whether a lead is more
+        than luck.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. Its `partial` is the result so far.
+
+    Examples
+    --------
+    >>> players = ["basic", "random", "random", "random"]
+    >>> result = cs.match(cs.DirtyClubs(), players, hands=400, seed=1)
+    >>> result.tables["standings"][["player", "strategy", "points"]].round(1)
+       player strategy  points
+    0       1    basic     2.1
+    1       2   random    -0.5
+    2       3   random    -0.3
+    3       4   random    -0.2
+    """
     plan = match_plan(rules, strategies, games, hands, max_hands, first_hand)
     workers = Workers.of(threads, executor)
     with as_one_run():

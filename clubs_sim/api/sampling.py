@@ -35,7 +35,30 @@ def sample_chunks(
     first_hand: int = 0,
     threads: int | None = None,
 ) -> Iterator[pd.DataFrame]:
-    """The rows of `sample`, `chunk_hands` deals at a time."""
+    """Give the rows of `sample` a piece at a time, for more hands than fit in memory.
+
+    Parameters
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    hands : int, float or str, default 1,000,000
+        How many hands to play in all.
+    chunk_hands : int, float or str, default 1,000,000
+        How many hands go into each piece.
+    seed, strategies, deal, upcard, moves, first_hand, threads : optional
+        As for `sample`.
+
+    Returns
+    -------
+    iterator of pandas.DataFrame
+        The pieces in order, with the columns of `sample`. Each is played when you ask for it.
+
+    Examples
+    --------
+    >>> pieces = cs.sample_chunks(cs.DirtyClubs(), 250, chunk_hands=100, strategies="basic")
+    >>> [rows.deal.nunique() for rows in pieces]
+    [100, 100, 50]
+    """
     game, workers, seed = game_of(rules), Workers.of(threads), parse_seed(seed)
     count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
     size = parse_count(chunk_hands, "chunk_hands", high=MAX_SAMPLE_HANDS)
@@ -73,7 +96,55 @@ def sample(
     first_hand: int = 0,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """The very hands that `simulate` tallies for these arguments. `attrs["seed"]` has the seed."""
+    """Play many single hands, and give a row for each deal and seat.
+
+    These are the very hands that `simulate` counts for the same arguments. Use them for a question
+    that its tables do not answer.
+
+    Parameters
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    hands : int, float or str, default 100,000
+        How many hands to play, up to 50 million. For more, see `sample_chunks`.
+    seed : int, optional
+        The same seed gives the same rows. Without one, a fresh seed is drawn; `rows.attrs["seed"]`
+        has it.
+    strategies : strategy or list of them, default "strong"
+        One for all seats, or one for each seat from seat 1. A strategy is "random", "basic",
+        "strong", "search", a `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or
+        "card.csv".
+    deal : str or list, optional
+        Cards that every deal must have, seat by seat with / between. A ? stands for the rest of a
+        seat's cards, which are dealt at random: "JH JD ? / ? / ? / ?".
+    upcard : str, optional
+        The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
+    moves : str or list of str, optional
+        Moves that every hand begins with, such as "pass, bid 2". Unknown cards are dealt so that
+        they fit these moves.
+    first_hand : int, default 0
+        The number of the first deal.
+    threads : int, optional
+        How many processor cores to use; by default, all. It does not change the result.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Both games have `deal` (its number), `seat`, `cards` (as dealt; `cs.cards` reads them),
+        `bid`, `tricks`, `score` (as on the score pad) and `points` (the score, signed so that more
+        is better; with partners, the side's). Dirty Clubs adds `upcard`, `role`, `winning_bid`,
+        `trump`, `made`, and how many `trumps`, `bauers` and `side_aces` the seat was dealt. Clubs
+        adds the `fours`, `threes`, `pairs` and `wilds` dealt; the `melds`, `pairs_laid`,
+        `tresses_laid` and `clubs_laid`; and `natural_club`, `out`, `contract` and `stalled`.
+
+    Examples
+    --------
+    >>> rows = cs.sample(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> len(rows)
+    4000
+    >>> float(rows.query("bauers == 2").tricks.mean().round(1))
+    3.4
+    """
     count = parse_count(hands, "hands")
     if count > MAX_SAMPLE_HANDS:
         raise InputError(f"one sample holds {MAX_SAMPLE_HANDS:,} hands at most; use sample_chunks")

@@ -57,7 +57,77 @@ def simulate(
     overwrite: bool = False,
     progress: ProgressLike = None,
 ) -> Run:
-    """Play `hands` hands and tally them. The result depends on neither `threads` nor `executor`."""
+    """Play many single hands, and count how they turn out.
+
+    Each hand is dealt afresh and played by itself, not as part of a game. For whole games, see
+    `match`; for a row about each hand, see `sample`.
+
+    Parameters
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    hands : int, float or str, default 1,000,000
+        How many hands to play, such as 5000, 1e7 or "10M".
+    seed : int, optional
+        The same seed gives the same result. Without one, a fresh seed is drawn and reported.
+    strategies : strategy or list of them, default "strong"
+        One for all seats, or one for each seat from seat 1. A strategy is "random", "basic",
+        "strong", "search", a `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or
+        "card.csv".
+    deal : str or list, optional
+        Cards that every deal must have, seat by seat with / between. A ? stands for the rest of a
+        seat's cards, which are dealt at random: "JH JD ? / ? / ? / ?".
+    upcard : str, optional
+        The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
+    moves : str or list of str, optional
+        Moves that every hand begins with, such as "pass, bid 2". Unknown cards are dealt so that
+        they fit these moves.
+    first_hand : int, default 0
+        The number of the first deal. Runs with one seed and different deals can be added up with
+        `merge`.
+    threads : int, optional
+        How many processor cores to use; by default, all. It does not change the result.
+    executor : concurrent.futures.Executor or Dask Client, optional
+        Other processes or machines to do the work. It does not change the result.
+    records : str or path, optional
+        A .jsonl file that gets one line for each hand, with its cards and moves. `replay` reads it.
+    out : str or path, optional
+        A .json file to which the result is saved every few seconds, and at the end.
+    resume : bool, default False
+        Carry on from what `out` holds. Give the same arguments as before, or a larger count.
+    overwrite : bool, default False
+        Allow a file that holds something else to be replaced.
+    progress : bool or function, optional
+        True shows a progress bar. A function is called as `progress(done, total)` from time to
+        time.
+
+    Returns
+    -------
+    Run
+        Its `tables` have the scores, how often each bid is made, and more.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. Its `partial` is the result so far.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> run.tables["seats"][["seat", "points"]]
+       seat  points
+    0     1   1.346
+    1     2   1.169
+    2     3   1.187
+    3     4   1.061
+
+    How does seat 1 fare with the five best hearts?
+
+    >>> best = "JH JD AH KH QH / ? / ? / ?"
+    >>> run = cs.simulate(cs.DirtyClubs(), 100, deal=best, upcard="9D", seed=1, strategies="basic")
+    >>> run.tables["seats"].points.tolist()[0]
+    5.0
+    """
     start = Start.of(parse_deal(game_of(rules), rules, deal, upcard), moves)
     plan = simulation_plan(start, hands, strategies, first_hand, records is not None)
     workers = Workers.of(threads, executor)

@@ -61,7 +61,7 @@ def _about_full_table(table: pd.DataFrame) -> str:
     margin = np.average(_margins(table).fillna(0), weights=table["samples"])
     return (
         f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands "
-        "and their mirror images in hearts and diamonds; --out FILE.csv saves it. Its "
+        "and their mirror images in hearts and diamonds; save it as a .csv file. Its "
         f"points are within ±{margin:.2f}, on average over its samples. "
         f"{table['few_samples'].mean():.0%} of the rows, mostly of rare auctions, have "
         f"fewer than {FEW_SAMPLES}. Below is the card that it started from."

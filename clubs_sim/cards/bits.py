@@ -10,16 +10,67 @@ T = TypeVar("T")
 
 
 def where(condition: object, yes: T, no: T) -> T:
-    """A choice without a branch: both sides are worked out first."""
+    """Choose between two values. Unlike `if`, this lets many hands be played at once.
+
+    Parameters
+    ----------
+    condition : bool or int
+        Any number but 0 counts as true.
+    yes, no : int or float
+        The two values. Both are worked out, whichever is chosen.
+
+    Returns
+    -------
+    int or float
+        `yes` if the condition is true, or else `no`.
+
+    Examples
+    --------
+    >>> where(3 > 2, 10, 20)
+    10
+    """
     return yes if condition else no
 
 
 def first_nonempty(first: int, second: int) -> int:
+    """Fall back on a second card set if the first is empty.
+
+    Parameters
+    ----------
+    first, second : Cards
+        Card sets, or moves.
+
+    Returns
+    -------
+    Cards
+        `first` unless it is 0, or else `second`.
+
+    Examples
+    --------
+    >>> text(first_nonempty(0, parse("9C")))
+    '9C'
+    """
     return first or second
 
 
 def prefer(cards: int, wanted: int) -> int:
-    """Those of `cards` that are `wanted`, or all of them if none is."""
+    """Narrow a choice of cards, unless that would leave none.
+
+    Parameters
+    ----------
+    cards, wanted : Cards
+        The cards to choose from, and those that you would rather have.
+
+    Returns
+    -------
+    Cards
+        Those of `cards` that are `wanted`, or all of them if none is.
+
+    Examples
+    --------
+    >>> text(prefer(parse("AS KH 9H"), suit_cards(HEARTS)))
+    'KH 9H'
+    """
     return cards & wanted or cards
 
 

@@ -27,7 +27,23 @@ def deck_of(size: int) -> Cards:
 
 
 def suit_cards(suit: int) -> Cards:
-    """The thirteen cards printed with a suit."""
+    """The cards printed with a suit.
+
+    Parameters
+    ----------
+    suit : int
+        `CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`.
+
+    Returns
+    -------
+    Cards
+        All thirteen.
+
+    Examples
+    --------
+    >>> text(parse("AS KH 2H") & suit_cards(HEARTS))
+    'KH 2H'
+    """
     return EACH_RANK << suit
 
 
@@ -36,22 +52,86 @@ def rank_shift(rank: int) -> int:
 
 
 def rank_cards(rank: int) -> Cards:
-    """The four cards of a rank, from 2 to 14 (the ace)."""
+    """The cards of a rank.
+
+    Parameters
+    ----------
+    rank : int
+        From 2 to 14: the jack is 11, and the ace 14.
+
+    Returns
+    -------
+    Cards
+        All four.
+
+    Examples
+    --------
+    >>> text(rank_cards(11))
+    'JC JD JH JS'
+    """
     return 0xF << rank_shift(rank)
 
 
 def count(cards: Cards) -> int:
-    """How many cards there are."""
+    """Count cards.
+
+    Parameters
+    ----------
+    cards : Cards
+        Any card set.
+
+    Returns
+    -------
+    int
+        How many there are.
+
+    Examples
+    --------
+    >>> count(parse("AS KH JO"))
+    3
+    """
     return bit_count(cards)
 
 
 def highest(cards: Cards) -> Cards:
-    """The card of highest printed rank, or 0. Jokers come below the twos."""
+    """The card of highest printed rank. Jokers come below the twos.
+
+    Parameters
+    ----------
+    cards : Cards
+        Any card set.
+
+    Returns
+    -------
+    Cards
+        One card, or 0 if there is none.
+
+    Examples
+    --------
+    >>> text(highest(parse("KH 9C JO")))
+    'KH'
+    """
     return bottom_bit(cards)
 
 
 def lowest(cards: Cards) -> Cards:
-    """The card of lowest printed rank, or 0. Jokers come below the twos."""
+    """The card of lowest printed rank. Jokers come below the twos.
+
+    Parameters
+    ----------
+    cards : Cards
+        Any card set.
+
+    Returns
+    -------
+    Cards
+        One card, or 0 if there is none.
+
+    Examples
+    --------
+    >>> text(lowest(parse("KH 9C 3D")))
+    '3D'
+    """
     return top_bit(cards)
 
 
@@ -66,12 +146,44 @@ def is_single(cards: Cards) -> bool:
 
 
 def rank_of(cards: Cards) -> int:
-    """The rank of the highest card."""
+    """The rank of a card, or of the highest of several.
+
+    Parameters
+    ----------
+    cards : Cards
+        At least one card.
+
+    Returns
+    -------
+    int
+        From 2 to 14: the jack is 11, and the ace 14.
+
+    Examples
+    --------
+    >>> rank_of(parse("KH 9C"))
+    13
+    """
     return ACE - bit_count((highest(cards) - 1) & (EACH_RANK << 3))
 
 
 def suit_of(card: Cards) -> int:
-    """The printed suit of one card."""
+    """The printed suit of a card.
+
+    Parameters
+    ----------
+    card : Cards
+        One card, not a joker.
+
+    Returns
+    -------
+    int
+        `CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`.
+
+    Examples
+    --------
+    >>> suit_of(parse("KH")) == HEARTS
+    True
+    """
     upper = card & (suit_cards(HEARTS) | suit_cards(SPADES))
     odd = card & (suit_cards(DIAMONDS) | suit_cards(SPADES))
     return 2 * (upper != 0) + (odd != 0)
@@ -95,6 +207,22 @@ def ranks_reaching(counts: int, least: int) -> Cards:
 
 
 def whole_ranks(cards: Cards) -> Cards:
-    """All four cards of each rank that appears among `cards`."""
+    """Widen some cards to their whole ranks.
+
+    Parameters
+    ----------
+    cards : Cards
+        Any card set. Jokers are ignored.
+
+    Returns
+    -------
+    Cards
+        All four cards of each rank among them.
+
+    Examples
+    --------
+    >>> text(whole_ranks(parse("KH")))
+    'KC KD KH KS'
+    """
     halves = cards | cards >> 2
     return ranks_marked(halves | halves >> 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from clubs_sim.inputs.errors import InputError
-from clubs_sim.model.options import Rules, number, switch
+from clubs_sim.model.options import Rules, documented, number, switch
 
 DECK_SIZE = 54
 MAX_BONUS = 1000
@@ -14,9 +14,34 @@ MAX_TRICKS = 1000
 PRESETS: dict[str, dict[str, int]] = {"honest-bids": {"shortfall_penalty": 10}}
 
 
+@documented
 @dataclass(frozen=True, kw_only=True)
 class Clubs(Rules):
-    """The rules of Clubs, frozen and checked. `clubs-sim rules` explains each option."""
+    """The rules of Clubs, a game of bids, tricks and melds in which a high score is good.
+
+    A meld is two to four cards of one rank, laid on the table: a pair, a tres or a club. Twos and
+    jokers are wild, and a club without one is natural. A seat goes out when it has no cards left.
+
+    Give options by name. They are checked at once, and cannot be changed afterwards. Partners need
+    four players.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    game : str
+        "clubs", as files and `load_rules` name it.
+    title : str
+        "Clubs", as results print it.
+
+    Examples
+    --------
+    >>> rules = cs.Clubs(partners=True, target=1000)
+    >>> rules.players, rules.target
+    (4, 1000)
+    """
 
     game: ClassVar[str] = "clubs"
     title: ClassVar[str] = "Clubs"
@@ -24,13 +49,15 @@ class Clubs(Rules):
     players: int = number(4, 3, 5, "seats at the table")
     partners: bool = switch(False, "seats 1 and 3 play against 2 and 4")
     target: int = number(500, 1, 100_000, "the total that wins a game")
-    out_bonus: int = number(50, 0, MAX_BONUS, "for going out")
-    contract_bonus: int = number(100, 0, MAX_BONUS, "for making the bid")
-    no_club_penalty: int = number(50, 0, MAX_BONUS, "for ending without a natural club")
-    shortfall_penalty: int = number(0, 0, MAX_SHORTFALL_PENALTY, "for each meld bid and not laid")
+    out_bonus: int = number(50, 0, MAX_BONUS, "points for going out")
+    contract_bonus: int = number(100, 0, MAX_BONUS, "points for making the bid")
+    no_club_penalty: int = number(50, 0, MAX_BONUS, "points lost for having no natural club")
+    shortfall_penalty: int = number(
+        0, 0, MAX_SHORTFALL_PENALTY, "points lost for each meld bid and not laid"
+    )
     natural_club_first: bool = switch(False, "no wild club before a natural one")
     second_joker_wins: bool = switch(False, "of two jokers in a trick, the second wins")
-    max_tricks: int = number(200, 1, MAX_TRICKS, "a hand is stopped as stalled after this many")
+    max_tricks: int = number(200, 1, MAX_TRICKS, "tricks after which a hand is stopped as stalled")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,6 +1,23 @@
-"""All that a Dirty Clubs strategy needs: its view, and helpers for card sets.
+"""All that a Dirty Clubs strategy needs: its `View`, and helpers for card sets.
 
-Every helper works both compiled and in plain Python. docs/strategies.md has an example.
+A card set (`Cards`) is an integer with one bit for each card, and a single card is a set of one. `a
+& b` is the cards in both, `a | b` those in either, and `a & ~b` those only in `a`. The suits
+`CLUBS`, `DIAMONDS`, `HEARTS` and `SPADES` are the numbers 0 to 3. `Params` is the type of a
+strategy's `params`, an array of floats.
+
+`ACES`, `KINGS`, `QUEENS`, `JACKS` and `TENS` are sets of four cards. `PASS` is the bid 0.
+
+Every helper works both compiled and in plain Python. Their examples assume these lines:
+
+Examples
+--------
+>>> import clubs_sim as cs
+>>> from clubs_sim.cards import parse, text
+>>> from clubs_sim.dirty_clubs.kit import *
+>>> def view_after(moves, **options):
+...     deal = "JH JD AH KH QH / AS KS QS TS TC / AC KC QC TD QD"
+...     rules = cs.DirtyClubs(players=3, **options)
+...     return cs.Position(rules, deal, upcard="AD", moves=moves).view()
 """
 
 from clubs_sim.cards.bits import first_nonempty, prefer, where
@@ -48,26 +65,113 @@ __all__ = [
 
 
 def bid_or_pass(view: View, tricks: int) -> int:
-    """Bid `tricks` if that is enough. Otherwise pass, or if stuck, bid the least."""
+    """Turn the tricks that you expect into a legal bid.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+    tricks : int
+        How many you would bid. More than 5 counts as 5.
+
+    Returns
+    -------
+    int
+        That bid if it is high enough. If not, `PASS`, or the lowest bid for a seat that must bid.
+
+    Examples
+    --------
+    >>> bid_or_pass(view_after("bid 2"), 3), bid_or_pass(view_after("bid 2"), 2) == PASS
+    (3, True)
+    """
     tricks, least = min(tricks, HAND_SIZE), lowest_bid(view)
     return where(tricks >= least, tricks, where(must_bid(view), least, PASS))
 
 
 def unseen(view: View) -> Cards:
-    """The cards that other seats may hold."""
+    """The cards that other seats may hold.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+
+    Returns
+    -------
+    Cards
+        The deck without your hand, the upcard and all cards played. Some were never dealt.
+
+    Examples
+    --------
+    >>> text(unseen(view_after("bid 2")) & JACKS)
+    'JC JD JH JS'
+    """
     return deck_of(view.deck) & ~(view.hand | view.seen | view.upcard)
 
 
 def cannot_hold(view: View, seat: int) -> Cards:
-    """The cards of the suits that `seat` has failed to follow."""
+    """The cards that a seat has shown it does not hold.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+    seat : int
+        A seat, from 1.
+
+    Returns
+    -------
+    Cards
+        All cards of the suits that it has failed to follow.
+
+    Examples
+    --------
+    >>> view = view_after("bid 2, pass, pass, trump H, stay, stay, play JH, play TC")
+    >>> cannot_hold(view, 2) == trump_cards(HEARTS)
+    True
+    """
     return suits_marked(view.shown_out[seat], view.trumps)
 
 
 def is_in(view: View, seat: int) -> bool:
-    """Whether `seat` has not dropped out."""
+    """Whether a seat is still in the hand.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+    seat : int
+        A seat, from 1.
+
+    Returns
+    -------
+    bool
+        False once it has dropped out.
+
+    Examples
+    --------
+    >>> is_in(view_after("bid 2, pass, pass, trump H, drop"), 2)
+    False
+    """
     return has_seat(view.staying, seat)
 
 
 def seats_to_play(view: View) -> int:
-    """How many seats will play to this trick after the seat to move."""
+    """How many seats will play to this trick after you.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+
+    Returns
+    -------
+    int
+        0 if you play last. Seats that dropped out do not count.
+
+    Examples
+    --------
+    >>> seats_to_play(view_after("bid 2, pass, pass, trump H, stay, stay, play JH"))
+    1
+    """
     return count(view.staying & seats_between(view.seat, view.leader, view.players))

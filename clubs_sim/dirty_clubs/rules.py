@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import whole_number
-from clubs_sim.model.options import Rules, number, switch
+from clubs_sim.model.options import Rules, documented, number, switch
 
 HAND_SIZE = 5
 DECKS = (20, 24, 28, 32)
@@ -14,9 +14,34 @@ MAX_PENALTY = 100
 PRESETS = {"euchre-deck": {"deck": 24, "min_bid": 2, "bidder_leads": True, "no_trick_penalty": 5}}
 
 
+@documented
 @dataclass(frozen=True, kw_only=True)
 class DirtyClubs(Rules):
-    """The rules of Dirty Clubs, frozen and checked. `clubs-sim rules` explains each option."""
+    """The rules of Dirty Clubs, a relative of Euchre in which a low score is good.
+
+    Each seat gets five cards and bids for tricks, and the highest bidder names trump. Each trick
+    takes a point off a seat's total, and the first to reach zero wins. If the card turned up is a
+    club, the hand is dirty: clubs are trump, and nobody bids or drops out.
+
+    Give options by name. They are checked at once, and cannot be changed afterwards.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    game : str
+        "dirty-clubs", as files and `load_rules` name it.
+    title : str
+        "Dirty Clubs", as results print it.
+
+    Examples
+    --------
+    >>> rules = cs.DirtyClubs(players=3, no_trick_penalty=5)
+    >>> rules.deck, rules.start_score
+    (20, 15)
+    """
 
     game: ClassVar[str] = "dirty-clubs"
     title: ClassVar[str] = "Dirty Clubs"
@@ -24,9 +49,9 @@ class DirtyClubs(Rules):
     players: int = number(4, 3, 6, "seats at the table")
     deck: int = number(None, 20, 32, "cards: 20, 24, 28 or 32; 20 for three players, else 32")
     start_score: int = number(15, 1, 100, "everyone's total when a game starts")
-    set_penalty: int = number(5, 0, MAX_PENALTY, "added for a failed bid")
+    set_penalty: int = number(5, 0, MAX_PENALTY, "points added for a failed bid")
     set_costs_bid: bool = switch(False, "a failed bid costs the number bid instead")
-    no_trick_penalty: int = number(0, 0, MAX_PENALTY, "added for staying in and taking nothing")
+    no_trick_penalty: int = number(0, 0, MAX_PENALTY, "points added for staying in with no trick")
     min_bid: int = number(1, 1, HAND_SIZE, "the lowest bid")
     dealer_may_match: bool = switch(False, "the dealer may take the auction with an equal bid")
     stick_the_dealer: bool = switch(False, "the dealer must bid when all others pass")

@@ -1,7 +1,7 @@
 """The errors that bad input raises, and a helper for wording them."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -11,23 +11,62 @@ _by_flags = ContextVar("by_flags", default=False)
 
 
 class InputError(ValueError):
-    """A value, option, card or file that cannot be used. The message says how to mend it."""
+    """A value, option, card or file that cannot be used. The message says how to mend it.
+
+    It is a `ValueError`.
+
+    Examples
+    --------
+    >>> try:
+    ...     cs.Clubs(players=9)
+    ... except cs.InputError as error:
+    ...     print(error)
+    players must be a whole number from 3 to 5, not 9
+    """
 
 
 class IllegalMoveError(InputError):
-    """A move that the rules forbid."""
+    """A move that the rules forbid. The message gives the rule's number in the manual.
+
+    It is an `InputError`.
+
+    Examples
+    --------
+    >>> try:
+    ...     cs.deal(cs.Clubs()).apply("bid 2P1T0C")
+    ... except cs.IllegalMoveError as error:
+    ...     print(error)
+    seat 1 cannot 'bid 2P1T0C': a bid has at least one club (C3)
+    """
 
 
 class StrategyError(InputError):
-    """A strategy that does not compile, raises, or makes an illegal move."""
+    """A strategy that does not compile, raises an error, or makes an illegal move.
+
+    It is an `InputError`. Where it can, the message names the line of your code.
+
+    Examples
+    --------
+    >>> try:
+    ...     cs.Strategy("mine", bid=lambda view: 1)
+    ... except cs.StrategyError as error:
+    ...     print(error)
+    strategy mine: bid must be a function of (view, params)
+    """
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, suggesting the nearest."""
     choices = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
+    nearest = difflib.get_close_matches(plain_text(name).lower(), choices, n=1)
     advice = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} {quoted(name)}; {advice}")
+
+
+def one_of(kind: str, name: object, known: Collection[str]) -> str:
+    if not isinstance(name, str) or name not in known:
+        raise unknown(kind, name, known)
+    return name
 
 
 @contextmanager
@@ -65,8 +104,33 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def plain_text(value: object) -> str:
+    """`str(value)`, or nothing for a number so long that Python refuses to write it."""
+    try:
+        return str(value)
+    except ValueError:
+        return ""
+
+
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a long run. `partial` is the result so far, or None if there is none."""
+    """Ctrl-C during `simulate` or `match`. It is a `KeyboardInterrupt` that keeps the work done.
+
+    Parameters
+    ----------
+    partial : Run, Match or None
+        The result so far, or None if nothing had been played. It is kept as `partial`.
+
+    Examples
+    --------
+    >>> def press_ctrl_c(done, total):
+    ...     raise KeyboardInterrupt
+    >>> try:
+    ...     cs.simulate(cs.DirtyClubs(), 1e12, strategies="basic", progress=press_ctrl_c)
+    ... except cs.Interrupted as stop:
+    ...     run = stop.partial
+    >>> 0 < run.hands < 1e12
+    True
+    """
 
     def __init__(self, partial: Any = None) -> None:
         super().__init__()

@@ -1,5 +1,19 @@
-"""Names of options and columns, in any letter case and with hyphens or spaces."""
+"""Names: of options and columns as people type them, and those that they give to things."""
+
+from numbers import Real
+
+from clubs_sim.inputs.errors import InputError, plain_text, quoted
 
 
 def option_name(text: str) -> str:
     return text.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def parse_label(value: object, name: str) -> str:
+    """What a user calls something. A number will do, as in a sweep over one parameter."""
+    if isinstance(value, str):
+        return value
+    text = plain_text(value)
+    if isinstance(value, bool) or not isinstance(value, Real) or text in ("", "nan"):
+        raise InputError(f"{name} must be text, not {quoted(value)}")
+    return text

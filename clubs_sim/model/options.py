@@ -1,15 +1,13 @@
 """The base of both games' rules: a frozen, checked set of options."""
 
+import inspect
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, Self, cast
 
 from typing_extensions import TypeVar
 
-from clubs_sim.inputs.errors import InputError, quoted, unknown
-from clubs_sim.inputs.numbers import whole_number
-
-_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
-_SWITCH_WORDS |= {"false": False, "no": False, "off": False, "0": False}
+from clubs_sim.inputs.errors import InputError, unknown
+from clubs_sim.inputs.numbers import parse_switch, whole_number
 
 
 def number(default: int | None, low: int, high: int, meaning: str) -> int:
@@ -28,7 +26,9 @@ class Rules:
 
     players: int
 
-    def __new__(cls, *_args: object, **options: object) -> Self:
+    def __new__(cls, /, *unnamed: object, **options: object) -> Self:
+        if unnamed:
+            raise InputError(f"give each option by name, as in cs.{cls.__name__}(players=5)")
         names = [option.name for option in fields(cls)]
         for name in options:
             if name not in names:
@@ -40,13 +40,24 @@ class Rules:
             value = getattr(self, option.name)
             if "range" in option.metadata:
                 value = whole_number(value, option.name, *option.metadata["range"])
-            elif (value := _SWITCH_WORDS.get(str(value).strip().lower())) is None:
-                given = quoted(getattr(self, option.name))
-                raise InputError(f"{option.name} must be true or false, not {given}")
+            else:
+                value = parse_switch(value, option.name)
             object.__setattr__(self, option.name, value)
 
 
 R = TypeVar("R", bound=Rules, default=Rules)  # one game's rules
+
+
+def documented(rules: type[R]) -> type[R]:
+    """Describe each option in the class's docstring, in the place of `{options}`."""
+    entries = []
+    for option in fields(rules):
+        span, meaning = option.metadata.get("range"), option.metadata["meaning"]
+        kind = "int from {} to {}".format(*span) if span else "bool"
+        default = "optional" if option.default is None else f"default {option.default}"
+        entries.append(f"{option.name} : {kind}, {default}\n    {meaning.capitalize()}.")
+    rules.__doc__ = inspect.cleandoc(rules.__doc__ or "").replace("{options}", "\n".join(entries))
+    return rules
 
 
 def changed_options(rules: Rules) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -12,12 +13,10 @@ from clubs_sim.bid_tables.page import card_page, card_sheet
 from clubs_sim.cards.notation import CardsLike
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.inputs.errors import InputError, require
-from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, parse_path
+from clubs_sim.inputs.files import PICTURE_KINDS
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
-from clubs_sim.results.shapes import (
-    BidTableHeading,
-)
+from clubs_sim.results.shapes import BidTableHeading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +24,27 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class BidTable(Played):
-    """The result of `bid_table`. It can be played, as a strategy."""
+    """What `bid_table` gives back: a `Result` that says what to bid.
+
+    Its table `bids` has a row for each seat and kind of hand, and in Dirty Clubs for each bid to
+    beat. In a full table it has a row for each single hand, and `card` has the kinds. The other
+    tables hold the notes that are printed under the card.
+
+    It can take a seat as a strategy: it bids by the table, and plays the cards as "strong" does.
+
+    Attributes
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    seed : int
+        Give it again to get the same result.
+
+    Examples
+    --------
+    >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+    >>> cs.match(card.rules, [card, "basic", "basic"], hands=30, seed=1).strategies
+    ['bid table', 'basic', 'basic']
+    """
 
     _hands: int  # the budget
 
@@ -34,26 +53,65 @@ class BidTable(Played):
         return "card" in self.tables
 
     def lookup(self, hand: CardsLike, seat: int | str, to_beat: int = 0) -> "pd.Series[Any]":
-        """The row for a hand. `to_beat` is the highest bid so far in Dirty Clubs, 0 for none."""
+        """Find what to bid with one hand.
+
+        Parameters
+        ----------
+        hand : str or list of str
+            All the seat's cards, such as "JH JD AH 9C 7S".
+        seat : int or "dealer"
+            Whose hand it is, from 1 on the dealer's left.
+        to_beat : int, default 0
+            The highest bid so far in Dirty Clubs, or 0 if there is none.
+
+        Returns
+        -------
+        pandas.Series
+            The hand's row of the table `bids`: the `bid`, the `points` to expect and, in Dirty
+            Clubs, the suit to name as `trump`.
+
+        Examples
+        --------
+        >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+        >>> row = card.lookup("JS JC AS KS QS", seat="dealer", to_beat=2)
+        >>> row["trump"]
+        'S'
+        """
         return row_for(self._game, self.rules, self.tables, hand, seat, to_beat).iloc[0]
 
     def plot_card(self, *, ax: "Axes | None" = None) -> "Axes":
-        """The card as a coloured grid."""
-        from clubs_sim.display.figures import CARD, axes_for
+        """Draw the bid card as a coloured grid, the size of a sheet of paper.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+        >>> card.plot_card().figure.get_size_inches().tolist()
+        [8.26, 11.0]
+        """
+        from clubs_sim.display.figures import CARD
         from clubs_sim.display.sheet import draw_card
 
         title = self._title("bid card")
         sheet = card_sheet(self._game, self.rules, self.tables, title, self._played_by())
-        return draw_card(axes_for(ax, CARD), sheet)
+        return draw_card(plotting.axes_of(ax, CARD), sheet)
 
-    def save(self, path: PathLike, table: str | None = None) -> None:
-        """As for any result; and a `.pdf`, `.png` or `.svg` is the card on one sheet."""
-        if parse_path(path).suffix.lower() in PICTURE_KINDS:
+    def _write(self, path: Path, table: str | None) -> None:
+        if path.suffix.lower() in PICTURE_KINDS:
             from clubs_sim.display.figures import CARD, figure_of, save_figure
 
             save_figure(figure_of([(CARD, self.plot_card)]), path)
         else:
-            super().save(path, table)
+            super()._write(path, table)
 
     def _heading(self) -> BidTableHeading:
         return BidTableHeading(**self._players_fields(), full=self._full, hands=self._hands)
@@ -88,7 +146,27 @@ class BidTable(Played):
 
 
 def bid_card(table: BidTable, *, ax: "Axes | None" = None) -> "Axes":
-    """A bid table as a coloured grid. Its lettering is fitted to the size that `ax` has now."""
+    """Draw a bid card as a coloured grid, the size of a sheet of paper.
+
+    Parameters
+    ----------
+    table : BidTable
+        What `cs.bid_table` gave.
+    ax : matplotlib Axes, optional
+        Where to draw; the lettering is fitted to its present size. Without it, a new pyplot figure
+        is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+    >>> cs.plots.bid_card(card).figure.get_size_inches().tolist()
+    [8.26, 11.0]
+    """
     if not isinstance(table, BidTable):
         raise InputError(f"this plot needs a bid table, not {plotting.described(table)}")
     return table.plot_card(ax=ax)

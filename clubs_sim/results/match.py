@@ -20,7 +20,31 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Match(Tallied):
-    """The result of `match`."""
+    """What `match` gives back: a `Result` that compares players.
+
+    Players are numbered from 1, in the order in which their strategies were given. The table
+    `standings` says how each did, and `differences` how far each is ahead of each other one. A
+    match of whole games adds `games` (how many were finished), `lengths` (the hands in a game) and
+    `totals` (at the end of a game). A match of single hands adds `scores`.
+
+    Attributes
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    seed : int
+        Give it again to get the same result.
+
+    Examples
+    --------
+    >>> players = ["basic", "random", "random", "random"]
+    >>> games = cs.match(cs.DirtyClubs(), players, games=40, seed=1)
+    >>> games.tables["standings"][["player", "strategy", "p_win"]]
+       player strategy  p_win
+    0       1    basic    1.0
+    1       2   random    0.0
+    2       3   random    0.0
+    3       4   random    0.0
+    """
 
     _max_hands: int  # of a game; 0 for single hands
 
@@ -76,12 +100,64 @@ class Match(Tallied):
         return {"totals": self.plot_totals, "lengths": self.plot_lengths}
 
     def plot_scores(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Each player's scores, in a match of single hands."""
+        """Plot how often each player gets each score, in a match of single hands.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> hands = cs.match(cs.DirtyClubs(), "basic", hands=400, seed=1)
+        >>> hands.plot_scores().get_xlabel()
+        'score for one hand, in points (lower is better)'
+        """
         return plotting.scores(self, by="strategy", ax=ax)
 
     def plot_totals(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Each player's total when the game ends."""
+        """Plot each player's total at the end of a game; with partners, the side's.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+        >>> games.plot_totals().get_xlabel()
+        'total when the game ends, in points (lower is better)'
+        """
         return plotting.totals(self, ax=ax)
 
     def plot_lengths(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Plot how many hands a game lasts.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+        >>> games.plot_lengths().get_xlabel()
+        'hands in a game'
+        """
         return plotting.lengths(self, ax=ax)

@@ -3,12 +3,13 @@
 What draws is imported inside the functions, so that only those who plot wait for matplotlib.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from clubs_sim.inputs.errors import InputError, unknown
+from clubs_sim.inputs.errors import InputError, one_of, quoted
+from clubs_sim.inputs.names import parse_label
 from clubs_sim.model.options import describe_rules
 from clubs_sim.results.result import Result
 from clubs_sim.results.tallied_result import Tallied
@@ -27,16 +28,37 @@ def scores(
     labels: Sequence[str] | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """The scores of single hands, `by` "seat", "bid" or "strategy".
+    """Plot how often each score comes up in a hand.
 
-    Several results are overlaid, named by `labels`. One run is split by seat unless `by` says
-    otherwise; several runs, and matches, by strategy.
+    Parameters
+    ----------
+    *results : Run or Match
+        One or more simulations, or matches of single hands, all of the same card game. Several are
+        drawn over each other.
+    by : {"seat", "bid", "strategy"}, optional
+        What gets a histogram of its own. By default one run is split by seat, and anything else by
+        strategy. A match can be split only by strategy.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> house = cs.simulate(cs.DirtyClubs(set_penalty=10), 1000, seed=1, strategies="basic")
+    >>> ax = cs.plots.scores(run, house, labels=["standard", "house"])
+    >>> ax.figure.savefig("scores.svg")
     """
     _check(results, "scores", "a simulation or a match of single hands")
     if by is None:
         by = "seat" if len(results) == 1 and "seats" in results[0].tables else "strategy"
-    if by not in ("seat", "bid", "strategy"):
-        raise unknown("grouping", by, ("seat", "bid", "strategy"))
+    one_of("grouping", by, ("seat", "bid", "strategy"))
     if by != "strategy":
         _check(results, "seats", f"a simulation to split by {by}")
     wording, groups = (
@@ -51,7 +73,29 @@ def scores(
 def totals(
     *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """Each player's total when a game ends; with partners, the side's."""
+    """Plot each player's total at the end of a game; with partners, the side's.
+
+    Parameters
+    ----------
+    *matches : Match
+        One or more matches of whole games, all of the same card game. Several are drawn over each
+        other.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+    >>> cs.plots.totals(games).get_xlabel()
+    'total when the game ends, in points (lower is better)'
+    """
     _check(matches, "totals", "a match of whole games")
     wording, groups = (
         matches[0]._game.figures.wording,
@@ -64,7 +108,29 @@ def totals(
 def lengths(
     *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """How many hands a game takes."""
+    """Plot how many hands a game lasts.
+
+    Parameters
+    ----------
+    *matches : Match
+        One or more matches of whole games, all of the same card game. Several are drawn over each
+        other.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+    >>> cs.plots.lengths(games).get_xlabel()
+    'hands in a game'
+    """
     _check(matches, "totals", "a match of whole games")
     groups = [[("", m.tables["lengths"].rename(columns={"hands": "value"}))] for m in matches]
     unfinished = sum(m.tables["games"]["unfinished"].sum() for m in matches)
@@ -73,30 +139,89 @@ def lengths(
 
 
 def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
-    """How often each bid is made."""
+    """Plot how often each bid is made.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of either game.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.bid_success(run).get_xlabel()
+    'winning bid, in tricks (below it, how common it is)'
+    """
     _check([run], "bid_success", "a simulation")
     from clubs_sim.display.charts import draw_bid_success
 
     bid = run._game.figures.wording.bid_axis
-    return draw_bid_success(_axes(ax), run.tables["bid_success"], _caption(run), bid)
+    return draw_bid_success(axes_of(ax), run.tables["bid_success"], _caption(run), bid)
 
 
 def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
-    """The chance of each number of tricks, for the `role` "bidder", "defender" or "dirty"."""
+    """Plot the chance of each number of tricks in Dirty Clubs, by the trumps held.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Dirty Clubs.
+    role : {"bidder", "defender", "dirty"}, default "bidder"
+        Whose tricks: the seat that won the auction, a seat that stayed in against it, or any seat
+        in a dirty hand (one with a club turned up, and so no auction).
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.trick_odds(run).get_xlabel()
+    'trumps held'
+    """
     _check([run], "trick_odds", "a simulation of Dirty Clubs")
-    if role not in ("bidder", "defender", "dirty"):
-        raise unknown("role", role, ("bidder", "defender", "dirty"))
+    one_of("role", role, ("bidder", "defender", "dirty"))
     from clubs_sim.display.charts import draw_trick_odds
 
-    return draw_trick_odds(_axes(ax), run.tables["trick_odds"], _caption(run), role)
+    return draw_trick_odds(axes_of(ax), run.tables["trick_odds"], _caption(run), role)
 
 
 def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
-    """What a meld earns, by rank and kind."""
+    """Plot what a meld earns in Clubs, by its rank and size.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Clubs.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.Clubs(), 200, seed=1, strategies="basic")
+    >>> cs.plots.meld_values(run).get_xlabel()
+    'rank'
+    """
     _check([run], "meld_values", "a simulation of Clubs")
     from clubs_sim.display.charts import draw_meld_values
 
-    return draw_meld_values(_axes(ax), run.tables["meld_values"], _caption(run))
+    return draw_meld_values(axes_of(ax), run.tables["meld_values"], _caption(run))
 
 
 def _check(results: Sequence[Tallied], table: str, needed: str) -> None:
@@ -117,10 +242,24 @@ def described(result: object) -> str:
     return f"this {result._kind} result{game}{unit}"
 
 
-def _axes(ax: "Axes | None") -> "Axes":
+def axes_of(ax: object, plot: str = "") -> "Axes":
+    from matplotlib.axes import Axes
+
     from clubs_sim.display.figures import axes_for
 
-    return axes_for(ax)
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax must be one matplotlib Axes, not {quoted(ax)}")
+    return axes_for(ax, plot)
+
+
+def _labels(labels: Sequence[str] | None, count: int) -> list[str]:
+    if labels is None:
+        return [f"run {n}" for n in range(1, count + 1)] if count > 1 else [""]
+    is_list = pd.api.types.is_list_like(labels) and not isinstance(labels, Mapping | pd.DataFrame)
+    names = [parse_label(label, "a label") for label in labels] if is_list else []
+    if len(names) != count:
+        raise InputError(f"labels must be a list with one name for each result: {count}")
+    return names
 
 
 def _better(result: Tallied) -> str:
@@ -178,12 +317,8 @@ def _overlay(
 ) -> "Axes":
     from clubs_sim.display.distributions import Series, draw_distributions
 
-    if labels is None:
-        labels = [f"run {n}" for n in range(1, len(results) + 1)] if len(results) > 1 else [""]
-    if isinstance(labels, str) or len(labels) != len(results):
-        raise InputError(f"labels must be a list with one name for each result: {len(results)}")
     series, caption = [], []
-    for result, named, label in zip(results, groups, map(str, labels), strict=True):
+    for result, named, label in zip(results, groups, _labels(labels, len(results)), strict=True):
         series += [Series(": ".join(filter(None, [label, name])), rows) for name, rows in named]
         caption += [f"{label}: {'; '.join(_caption(result))}"] if label else _caption(result)
-    return draw_distributions(_axes(ax), series, grain, title, caption, x_label, unit)
+    return draw_distributions(axes_of(ax), series, grain, title, caption, x_label, unit)

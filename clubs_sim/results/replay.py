@@ -45,7 +45,7 @@ class Replay(Result):
             f"{replayed}: {hands - fouls:,} legal, {fouls:,} with a foul",
             findings=wrong,
             sections=[Section("Legal hands, in seat order", text_table(scores))] if scores else [],
-            notes=["Only the first are shown; --format csv has all."] if cut else [],
+            notes=["Only the first are shown; as CSV, the table has all."] if cut else [],
         )
 
 

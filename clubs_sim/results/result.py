@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 from msgspec import to_builtins
@@ -12,8 +13,15 @@ from msgspec.json import encode
 
 from clubs_sim.display import text
 from clubs_sim.display.page import Page, Plot, Row
-from clubs_sim.inputs.errors import unknown
-from clubs_sim.inputs.files import FILE_FORMATS, PathLike, explained, file_kind, write_atomically
+from clubs_sim.inputs.errors import one_of, unknown
+from clubs_sim.inputs.files import (
+    FILE_FORMATS,
+    PathLike,
+    explained,
+    file_kind,
+    parse_path,
+    write_atomically,
+)
 from clubs_sim.model.options import Rules, changed_options, describe_rules
 from clubs_sim.results.saved_file import write_saved
 from clubs_sim.results.shapes import Heading
@@ -24,7 +32,25 @@ Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Result:
-    """`tables` holds the figures. `print` it for a summary, or `save` it."""
+    """What `simulate`, `match`, `advise`, `bid_table`, `solve` and `replay` give back.
+
+    Print it for a summary, take the figures from `tables`, or `save` it. You never make one
+    yourself.
+
+    Attributes
+    ----------
+    rules : DirtyClubs, Clubs or None
+        The game and its options; None for a replay, whose hands may differ in them.
+    seed : int or None
+        Give it again to get the same result; None if chance played no part.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> print(run)  # doctest: +ELLIPSIS
+    Dirty Clubs, 4 players, standard rules
+    ...
+    """
 
     rules: Rules | None
     seed: int | None = None
@@ -32,12 +58,42 @@ class Result:
 
     @property
     def strategies(self) -> list[str]:
-        """The name of each seat's strategy; empty if nothing was played."""
+        """Which strategies played.
+
+        Returns
+        -------
+        list of str
+            A name for each seat, from seat 1; empty if no strategy took part.
+
+        Examples
+        --------
+        >>> cs.simulate(cs.DirtyClubs(players=3), 10, strategies="basic").strategies
+        ['basic', 'basic', 'basic']
+        """
         return []
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """The figures, as tidy tables by name."""
+        """The figures, as tables by name.
+
+        An estimate `x` comes with `x_low` and `x_high`, the ends of its 95% interval. Chances are
+        named `p` or `p_...`, and `count` is how often something happened, out of `samples`. A
+        `score` is as on the score pad; `points` are signed so that more is better.
+
+        Returns
+        -------
+        dict of str to pandas.DataFrame
+            Which tables there are depends on the kind of result.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> run.tables["outcomes"][["outcome", "count", "p"]]
+            outcome  count      p
+        0     dirty    255  0.255
+        1      void      0  0.000
+        2  walkover      0  0.000
+        """
         return self._make_tables()
 
     def _make_tables(self) -> Tables:
@@ -85,7 +141,21 @@ class Result:
         return ": ".join(filter(None, [describe_rules(self.rules) if self.rules else "", what]))
 
     def to_dict(self) -> Row:
-        """Plain data: this result's entry in `--format json`."""
+        """Turn the result into plain lists, dicts, numbers and text, ready for JSON.
+
+        Returns
+        -------
+        dict
+            What was asked, such as the rules and the seed, and under "tables" each table as a list
+            of rows.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> data = run.to_dict()
+        >>> data["hands"], data["tables"]["seats"][0]["seat"]
+        (1000, 1)
+        """
         tables = {name: text.to_records(table) for name, table in self.tables.items()}
         return {**json.loads(encode(self._heading())), "tables": tables}
 
@@ -103,7 +173,31 @@ class Result:
         return {**to_builtins(self._heading()), **self._contents()}
 
     def save(self, path: PathLike, table: str | None = None) -> None:
-        """Write a file of the kind that its extension names. `cs.load` opens a `.json`."""
+        """Write the result to a file, replacing any file of that name.
+
+        Parameters
+        ----------
+        path : str or path
+            Its ending says what to write: .json is the whole result, which `cs.load` opens again;
+            .csv is one table; .txt and .md are the summary; .html is a report with plots. A bid
+            table can also be a .pdf, .png or .svg of one sheet.
+        table : str, optional
+            Which of `tables` goes into a .csv; by default, the first. In a .txt or .md, it takes
+            the place of the summary. Other kinds of file do not use it.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> run.save("seats.csv", table="seats")
+        >>> import pandas as pd
+        >>> pd.read_csv("seats.csv").seat.tolist()
+        [1, 2, 3, 4]
+        """
+        if table is not None:
+            one_of("table", table, self.tables)
+        self._write(parse_path(path, "path"), table)
+
+    def _write(self, path: Path, table: str | None) -> None:
         save_results([self], path, table)
 
     def __repr__(self) -> str:

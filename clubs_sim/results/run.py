@@ -17,13 +17,49 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Run(Tallied):
-    """The result of `simulate`."""
+    """What `simulate` gives back: a `Result` about many single hands.
+
+    Both games have the tables `seats` (each seat's averages), `scores` and `scores_by_bid` (the
+    chance of each score), `bid_success` and `bid_success_by_seat` (how often each bid is made), and
+    `outcomes` (how often a hand is dirty, void, a walkover or stalled).
+
+    Dirty Clubs adds `trick_odds`, `trick_odds_by_bauers` and `trick_odds_by_seat`: the chance of
+    each number of tricks. Clubs adds `meld_values` and `meld_kinds` (what melds earn), `holdings`
+    and `holding_values` (what the cards dealt are worth), and `lengths` (the tricks in a hand).
+
+    Attributes
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    seed : int
+        Give it again to get the same result.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> run.tables["bid_success"][["bid", "p_made"]].round(2)
+       bid  p_made
+    0    1    0.94
+    1    2    0.95
+    2    3    0.97
+    """
 
     _start: StartOptions
 
     @property
     def hands(self) -> int:
-        """How many hands were played."""
+        """How many hands were played.
+
+        Returns
+        -------
+        int
+            Fewer than were asked for, if the run is `partial`.
+
+        Examples
+        --------
+        >>> cs.simulate(cs.DirtyClubs(), "2.5k", strategies="basic").hands
+        2500
+        """
         return self._done
 
     def _extent(self) -> tuple[int, str]:
@@ -76,14 +112,89 @@ class Run(Tallied):
         return plots | {name.replace("_", "-"): own[name] for name in own if name in self.tables}
 
     def plot_scores(self, *, by: str = "seat", ax: "Axes | None" = None) -> "Axes":
-        """The distribution of scores, by "seat", "bid" or "strategy"."""
+        """Plot how often each score comes up in a hand.
+
+        Parameters
+        ----------
+        by : {"seat", "bid", "strategy"}, default "seat"
+            What gets a histogram of its own. By bid, the five most common bids are shown.
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> run.plot_scores(by="bid").get_xlabel()
+        'score for one hand, in points (lower is better)'
+        """
         return plotting.scores(self, by=by, ax=ax)
 
     def plot_bid_success(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Plot how often each bid is made.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> run.plot_bid_success().figure.savefig("bids.png")
+        """
         return plotting.bid_success(self, ax=ax)
 
     def plot_trick_odds(self, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
+        """Plot the chance of each number of tricks in Dirty Clubs, by the trumps held.
+
+        Parameters
+        ----------
+        role : {"bidder", "defender", "dirty"}, default "bidder"
+            Whose tricks: the seat that won the auction, a seat that stayed in against it, or any
+            seat in a dirty hand (one with a club turned up, and so no auction).
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+        >>> run.plot_trick_odds(role="defender").get_xlabel()
+        'trumps held'
+        """
         return plotting.trick_odds(self, role=role, ax=ax)
 
     def plot_meld_values(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Plot what a meld earns in Clubs, by its rank and size.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> run = cs.simulate(cs.Clubs(), 200, seed=1, strategies="basic")
+        >>> run.plot_meld_values().get_xlabel()
+        'rank'
+        """
         return plotting.meld_values(self, ax=ax)

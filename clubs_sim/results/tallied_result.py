@@ -25,7 +25,18 @@ class Tallied(Played):
 
     @property
     def partial(self) -> bool:
-        """Whether it was stopped before it had played all that was asked."""
+        """Whether it was stopped before it had played all that was asked.
+
+        Returns
+        -------
+        bool
+            If True, the figures are sound but rest on fewer hands.
+
+        Examples
+        --------
+        >>> cs.simulate(cs.DirtyClubs(), 100, strategies="basic").partial
+        False
+        """
         return self._covered != self._asked
 
     @property

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clubs_sim.advice.search import SearchPlayer, built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
-from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
+from clubs_sim.inputs.errors import InputError, StrategyError, unknown
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
@@ -16,16 +16,23 @@ from clubs_sim.results.opening import load_all
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.strategies.python_files import load_from_file
-from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike
+from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike, as_strategy
 
 
-def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
+def player_for(
+    game: Game, rules: Rules, strategy: StrategyLike, waiting: Sequence[StrategyLike] = ()
+) -> Player:
+    """`waiting` are the strategies that build on this one."""
+    if as_strategy(strategy) in waiting:
+        name = strategy.name if isinstance(strategy, Strategy) else strategy
+        raise StrategyError(f"strategy {name} is its own base; give it another, such as strong")
+    waiting = [*waiting, strategy]
     if isinstance(strategy, Strategy):
         for decision in strategy._functions.keys() - game.decisions:
             raise StrategyError(
                 f"strategy {strategy.name} has {decision}, which is no decision of {rules.title}"
             )
-        base = player_for(game, rules, strategy.base)
+        base = player_for(game, rules, strategy.base, waiting)
         # With no functions of its own, it tunes its base: `basic` has a parameter.
         if not strategy._functions and len(strategy.params):
             tunable = base is game.players["basic"] or isinstance(strategy.base, Strategy)
@@ -40,16 +47,13 @@ def player_for(game: Game, rules: Rules, strategy: StrategyLike) -> Player:
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
     if isinstance(strategy, Result):
         return table_player(game, rules, _bid_rows(strategy, "bid table"), "bid table")
-    if not isinstance(strategy, str | os.PathLike):
-        raise InputError(f"a strategy is a name, a file or a cs.Strategy, not {quoted(strategy)}")
-    text = os.fspath(strategy).strip()
+    text = os.fsdecode(strategy).strip()
     file, _, name = text.rpartition(":")
     if text.lower() in (built_in := built_in_players(game)):
         return built_in[text.lower()]
     if file.endswith(".py") or text.endswith(".py"):
-        return player_for(
-            game, rules, _from_file(*((text, "") if text.endswith(".py") else (file, name)))
-        )
+        found = _from_file(text, "") if text.endswith(".py") else _from_file(file, name)
+        return player_for(game, rules, found, waiting)
     path = Path(text)
     if path.suffix.lower() == ".json":
         return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
@@ -79,7 +83,9 @@ def _from_file(file: str, name: str) -> Strategy:
 def _listed(strategies: Strategies) -> list[StrategyLike]:
     if isinstance(strategies, str):
         return [name.strip() for name in strategies.split(",")]
-    return list(strategies) if isinstance(strategies, Sequence) else [strategies]
+    if isinstance(strategies, Sequence) and not isinstance(strategies, bytes):
+        return list(strategies)
+    return [as_strategy(strategies)]
 
 
 def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:

@@ -3,14 +3,17 @@
 import inspect
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
+from reprlib import recursive_repr
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clubs_sim.engine.compiler.code_scan import as_function
 from clubs_sim.games import RULES, game_named
-from clubs_sim.inputs.errors import StrategyError, quoted, unknown
+from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
+from clubs_sim.inputs.names import parse_label
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.player import Decision
 from clubs_sim.results.result import Result
@@ -19,10 +22,48 @@ DEFAULT = "strong"
 
 
 class Strategy:
-    """Plain functions of `(view, params)`, one for each decision. `base` makes the others.
+    """Your own player: a plain function for each decision that you care about.
 
-    The decisions are `bid`, `trump`, `stay` and `play` in Dirty Clubs, and `bid`, `play` and `meld`
-    in Clubs. `params` reaches the functions as an array of floats, and never causes a compile.
+    Each function takes `(view, params)` and returns its move. The view is what the seat may know;
+    `clubs_sim.dirty_clubs.kit` and `clubs_sim.clubs.kit` describe it, and have helpers. The
+    functions are compiled, so keep to numbers, `if`, loops, tuples, `math`, the kit and helpers of
+    your own.
+
+    Parameters
+    ----------
+    name : str
+        What results call this player.
+    base : strategy, default "strong"
+        Who makes the decisions for which you give no function: a name such as "basic", another
+        `Strategy`, a `BidTable` or a file.
+    params : list of float, optional
+        Numbers to tune, which your functions get as an array. With no functions and the base
+        "basic", one number shifts its bidding: 0.5 is half a trick bolder in Dirty Clubs.
+    **decisions : function
+        In Dirty Clubs, `bid` returns `PASS` or 1 to 5, `trump` a suit, `stay` true or false, and
+        `play` one card of `view.legal`. In Clubs, `bid` returns `bid_of(...)`, `play` one card of
+        `view.legal` (a led joker as `naming(joker, suit)`), and `meld` returns `SKIP`,
+        `new_meld(...)`, `add_to(...)` or `give_to(...)`.
+
+    Attributes
+    ----------
+    name : str
+        As given.
+    base : strategy
+        As given.
+    params : numpy.ndarray
+        As given, in one row of floats.
+
+    Examples
+    --------
+    >>> from clubs_sim.dirty_clubs.kit import ACES, JACKS, bid_or_pass, count
+    >>> def bid(view, params):
+    ...     return bid_or_pass(view, int(params[0] * count(view.hand & (ACES | JACKS))))
+    >>> counter = cs.Strategy("counter", base="basic", bid=bid, params=[1.0])
+    >>> cards = "JH JD AH KH QH / AS KS QS TS TC / AC KC QC TD QD"
+    >>> position = cs.Position(cs.DirtyClubs(players=3), cards, upcard="AD")
+    >>> position.suggest(counter)
+    'bid 3'
     """
 
     def __init__(
@@ -30,18 +71,38 @@ class Strategy:
         name: str,
         *,
         base: "StrategyLike" = DEFAULT,
-        params: ArrayLike = (),
+        params: ArrayLike | None = (),
         **decisions: Decision,
     ) -> None:
-        self.name, self.base, self.params = str(name), base, _as_params(params)
+        self.name, self.base, self.params = _as_name(name), as_strategy(base), _as_params(params)
         self._functions = {key: _checked(name, key, value) for key, value in decisions.items()}
 
-    def with_params(self, params: ArrayLike, name: str | None = None) -> "Strategy":
-        """The same functions with other parameters."""
+    def with_params(self, params: ArrayLike | None, name: str | None = None) -> "Strategy":
+        """Copy the strategy with other numbers. Nothing is compiled again, so a sweep is quick.
+
+        Parameters
+        ----------
+        params : list of float
+            The numbers for the copy.
+        name : str, optional
+            What results call the copy; by default, the same as the original.
+
+        Returns
+        -------
+        Strategy
+            The copy. The original is unchanged.
+
+        Examples
+        --------
+        >>> bold = cs.Strategy("bold", base="basic", params=[0.5])
+        >>> bold.with_params([1], name="bolder")
+        Strategy('bolder', base='basic', params=[1.0])
+        """
         twin = copy(self)
-        twin.params, twin.name = _as_params(params), name or self.name
+        twin.params, twin.name = _as_params(params), self.name if name is None else _as_name(name)
         return twin
 
+    @recursive_repr()
     def __repr__(self) -> str:
         return f"Strategy({self.name!r}, base={self.base!r}, params={self.params.tolist()})"
 
@@ -50,11 +111,27 @@ StrategyLike = str | os.PathLike[str] | Strategy | Result
 Strategies = StrategyLike | Sequence[StrategyLike]
 
 
-def _as_params(params: ArrayLike) -> Params:
-    try:
-        return np.array(params, np.float64).ravel()
-    except (TypeError, ValueError):
-        raise StrategyError(f"params must be a list of numbers, not {quoted(params)}") from None
+def as_strategy(value: object) -> StrategyLike:
+    if not isinstance(value, str | os.PathLike | Strategy | Result):
+        raise InputError(
+            f"a strategy is a name, a file, a cs.Strategy or a bid table, not {quoted(value)}"
+        )
+    return value
+
+
+def _as_name(name: object) -> str:
+    text = parse_label(name, "a strategy's name")
+    if not text.strip():
+        raise InputError("a strategy's name cannot be empty")
+    return text
+
+
+def _as_params(params: ArrayLike | None) -> Params:
+    with suppress(TypeError, ValueError, OverflowError):
+        numbers = np.array(() if params is None else params, np.float64).ravel()
+        if not np.isnan(numbers).any():  # numpy also reads None as NaN
+            return numbers
+    raise StrategyError(f"params must be a list of numbers, not {quoted(params)}")
 
 
 def _checked(strategy: str, decision: str, value: object) -> Decision:

@@ -58,7 +58,7 @@ def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
         )
     note = (
         "By the fours, threes, pairs and wild cards dealt (J: a joker among them): the bid, "
-        f"{'its chance in %, ' * roomy}and the points to expect. `--format csv` adds the chance "
+        f"{'its chance in %, ' * roomy}and the points to expect. As CSV, it adds the chance "
         f"of a natural club and the gain over {BASELINE}."
     )
     return [Section("What to bid", text_table(list(rows.values())), note)]

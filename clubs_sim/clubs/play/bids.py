@@ -13,20 +13,87 @@ WIDE_FROM = 9  # a bid of this many melds is not meant to be made
 
 
 def bid_of(pairs: int, tresses: int, clubs: int) -> int:
-    """The bid written `pairs`P`tresses`T`clubs`C."""
+    """Make a bid, such as the one written 2P1T1C.
+
+    Parameters
+    ----------
+    pairs, tresses, clubs : int
+        How many of each. A legal bid has at least one club, and 13 melds at most.
+
+    Returns
+    -------
+    int
+        The bid, for your `bid` function to return.
+
+    Examples
+    --------
+    >>> bid_of(1, 1, 2) == view.bids[1]
+    True
+    """
     fits = (pairs | tresses | clubs) >> 4 == 0
     return where(fits, pairs << 8 | tresses << 4 | clubs, BID_CODES - 1)
 
 
 def pairs_bid(bid: int) -> int:
+    """Read the pairs from a bid.
+
+    Parameters
+    ----------
+    bid : int
+        A bid, as in `view.bids[seat]`.
+
+    Returns
+    -------
+    int
+        How many pairs it names.
+
+    Examples
+    --------
+    >>> pairs_bid(bid_of(3, 2, 1))
+    3
+    """
     return bid >> 8 & 15
 
 
 def tresses_bid(bid: int) -> int:
+    """Read the tresses from a bid.
+
+    Parameters
+    ----------
+    bid : int
+        A bid, as in `view.bids[seat]`.
+
+    Returns
+    -------
+    int
+        How many tresses it names.
+
+    Examples
+    --------
+    >>> tresses_bid(bid_of(3, 2, 1))
+    2
+    """
     return bid >> 4 & 15
 
 
 def clubs_bid(bid: int) -> int:
+    """Read the clubs from a bid.
+
+    Parameters
+    ----------
+    bid : int
+        A bid, as in `view.bids[seat]`.
+
+    Returns
+    -------
+    int
+        How many clubs it names.
+
+    Examples
+    --------
+    >>> clubs_bid(bid_of(3, 2, 1))
+    1
+    """
     return bid & 15
 
 

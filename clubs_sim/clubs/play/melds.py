@@ -35,17 +35,70 @@ def meld_move(kind: int, rank: int, cards: Cards) -> int:
 
 
 def new_meld(cards: Cards) -> int:
-    """The move that lays `cards` as a new meld; with no cards, SKIP."""
+    """Lay a new meld.
+
+    Parameters
+    ----------
+    cards : Cards
+        Two to four cards: at least two natural ones of one rank and any wild ones, or all four
+        twos.
+
+    Returns
+    -------
+    int
+        The move, for your `meld` function to return; with no cards, `SKIP`.
+
+    Examples
+    --------
+    >>> is_legal_meld(view, new_meld(parse("JC JD 2C")))
+    True
+    """
     return meld_move(NEW, rank_of(cards), cards)
 
 
 def add_to(rank: int, cards: Cards) -> int:
-    """The move that adds `cards` to one's own meld of `rank`; with no cards, SKIP."""
+    """Add to one of your own melds.
+
+    Parameters
+    ----------
+    rank : int
+        The meld's rank: the jack is 11, and the ace 14.
+    cards : Cards
+        One or two cards, of that rank or wild.
+
+    Returns
+    -------
+    int
+        The move, for your `meld` function to return; with no cards, `SKIP`.
+
+    Examples
+    --------
+    >>> is_legal_meld(view, add_to(13, parse("2C")))  # a wild card on the kings
+    True
+    """
     return meld_move(ADD, rank, cards)
 
 
 def give_to(rank: int, cards: Cards) -> int:
-    """The move that adds `cards` to the partner's meld of `rank`; with no cards, SKIP."""
+    """Add to one of your partner's melds.
+
+    Parameters
+    ----------
+    rank : int
+        The meld's rank: the jack is 11, and the ace 14.
+    cards : Cards
+        One or two cards, of that rank or wild.
+
+    Returns
+    -------
+    int
+        The move, for your `meld` function to return; with no cards, `SKIP`.
+
+    Examples
+    --------
+    >>> is_legal_meld(view, give_to(13, parse("2C")))  # three players have no partners
+    False
+    """
     return meld_move(GIVE, rank, cards)
 
 
@@ -63,32 +116,128 @@ def meld_sizes(melds: int) -> int:
 
 
 def wild_melds(melds: int) -> Cards:
-    """The ranks whose meld holds a wild card."""
+    """The ranks whose meld holds a wild card.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(wild_melds(melds))
+    'JC JD JH JS'
+    """
     return ranks_marked(melds >> 3)
 
 
 def pairs_laid(melds: int) -> Cards:
-    """The ranks laid as a pair."""
+    """The ranks laid as a pair.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(pairs_laid(melds))
+    'AC AD AH AS'
+    """
     return ranks_marked(melds >> 1 & ~melds)
 
 
 def tresses_laid(melds: int) -> Cards:
-    """The ranks laid as a tres."""
+    """The ranks laid as a tres: three cards.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(tresses_laid(melds))
+    'KC KD KH KS'
+    """
     return ranks_marked(melds)
 
 
 def clubs_laid(melds: int) -> Cards:
-    """The ranks laid as a club, natural or wild."""
+    """The ranks laid as a club: four cards, natural or wild.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(clubs_laid(melds))
+    'QC QD QH QS JC JD JH JS'
+    """
     return ranks_marked(melds >> 2)
 
 
 def natural_clubs(melds: int) -> Cards:
-    """The ranks laid as a natural club."""
+    """The ranks laid as a natural club: four cards, none of them wild.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(natural_clubs(melds))
+    'QC QD QH QS'
+    """
     return ranks_marked(melds >> 2 & ~(melds >> 3))
 
 
 def ranks_laid(melds: int) -> Cards:
-    """The ranks that have a meld."""
+    """The ranks that have a meld of any size.
+
+    Parameters
+    ----------
+    melds : int
+        A seat's melds, as in `view.melds[seat]`.
+
+    Returns
+    -------
+    Cards
+        All four cards of each such rank.
+
+    Examples
+    --------
+    >>> text(ranks_laid(melds))
+    'AC AD AH AS KC KD KH KS QC QD QH QS JC JD JH JS'
+    """
     return ranks_marked(melds >> 1 | melds >> 2)
 
 

@@ -26,7 +26,23 @@ def card_value(card: Cards) -> int:
 
 
 def most_valuable(cards: Cards) -> Cards:
-    """The card whose rank is worth most in a meld; of equals, the highest."""
+    """The card whose rank is worth most in a meld; of equals, the highest.
+
+    Parameters
+    ----------
+    cards : Cards
+        Any card set. Twos come first, then aces and jacks, then kings, queens and tens.
+
+    Returns
+    -------
+    Cards
+        One card, or 0 if there is none.
+
+    Examples
+    --------
+    >>> text(most_valuable(parse("KS JH 9C")))
+    'JH'
+    """
     return highest(prefer(prefer(prefer(cards, TWOS), WORTH_15), WORTH_10 | WORTH_15 | TWOS))
 
 
@@ -36,7 +52,23 @@ def _running_counts(marks: int) -> int:
 
 
 def ranks_in(ranks: Cards) -> int:
-    """How many ranks a set of whole ranks has."""
+    """Count ranks.
+
+    Parameters
+    ----------
+    ranks : Cards
+        All four cards of each rank, as from `of_a_kind`, `ranks_laid` or `whole_ranks`.
+
+    Returns
+    -------
+    int
+        How many ranks there are.
+
+    Examples
+    --------
+    >>> ranks_in(clubs_laid(melds))
+    2
+    """
     return _running_counts(ranks & EACH_RANK) >> 48
 
 

@@ -11,7 +11,26 @@ _SUIT_SHIFT = 54
 
 
 def naming(joker: Cards, suit: int) -> int:
-    """The move that leads a joker and names a suit."""
+    """Lead a joker, and name the suit that the others must play.
+
+    Parameters
+    ----------
+    joker : Cards
+        One joker from your hand.
+    suit : int
+        `CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`.
+
+    Returns
+    -------
+    int
+        The move, for your `play` function to return.
+
+    Examples
+    --------
+    >>> move = naming(highest(JOKERS), HEARTS)
+    >>> text(move & JOKERS), move == naming(highest(JOKERS), SPADES)
+    ('JO', False)
+    """
     return joker | (suit + 1) << _SUIT_SHIFT
 
 

@@ -118,7 +118,7 @@ def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
     lines = [{heading: text.rstrip() for heading, text in line.items()} for line in rows.values()]
     note = (
         "T: trumps; B: the right or left bauer; A: side aces. Under each seat stand the bids to "
-        "beat, and - is none, or a pass. `--format csv` has every cell's chance and gain."
+        "beat, and - is none, or a pass. As CSV, it has every cell's chance and gain."
     )
     return [Section("What to bid", text_table(lines), note), *_stay_section(tables)]
 

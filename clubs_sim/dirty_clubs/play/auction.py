@@ -25,13 +25,45 @@ def turn_upcard(state: State, _move: int) -> None:
 
 
 def lowest_bid(view: View) -> int:
-    """The least that the seat to move may bid. Above 5, it can only pass."""
+    """The least that the seat to move may bid.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+
+    Returns
+    -------
+    int
+        A number of tricks. If it is above 5, the seat can only pass.
+
+    Examples
+    --------
+    >>> lowest_bid(view_after("bid 2"))
+    3
+    """
     may_match = (view.dealer_may_match != 0) & (view.seat == view.players)
     return max(view.min_bid, view.high_bid + where(may_match, 0, 1))
 
 
 def must_bid(view: View) -> bool:
-    """Whether the seat to move is a dealer who is stuck."""
+    """Whether the seat to move is not allowed to pass.
+
+    Parameters
+    ----------
+    view : View
+        What the seat to move knows.
+
+    Returns
+    -------
+    bool
+        True for the dealer under `stick_the_dealer`, once all others have passed.
+
+    Examples
+    --------
+    >>> must_bid(view_after("pass, pass", stick_the_dealer=True))
+    True
+    """
     return (view.stick_the_dealer != 0) & (view.seat == view.players) & (view.high_bid == PASS)
 
 

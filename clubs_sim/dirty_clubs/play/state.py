@@ -23,7 +23,68 @@ else:
 
 
 class View(SeatView, _Options):
-    """What the seat to move may know. docs/strategies.md describes each field."""
+    """What the seat to move may know. A strategy's functions get it as `view`.
+
+    It is read-only. Each option of `cs.DirtyClubs` is a field too, such as `view.players`, with 1
+    for true and 0 for false. A list has an entry for each seat, from `[1]` on the dealer's left.
+    Where a field names a seat, 0 is nobody.
+
+    Attributes
+    ----------
+    seat : int
+        Your seat: the one to move.
+    hand : Cards
+        The cards that you hold.
+    legal : Cards
+        Those of them that you may play to this trick.
+    upcard : Cards
+        The card that was turned up.
+    dirty : int
+        1 if the upcard is a club, so that clubs are trump and nobody bids.
+    bids : list of int
+        Each seat's bid; 0 for a pass, or if it has not spoken yet.
+    high_bid : int
+        The highest bid so far, or 0.
+    bidder : int
+        The seat that made it.
+    trump : int
+        The trump suit, or 4 until it is named.
+    trumps : Cards
+        All the trumps, with the left bauer; 0 until trump is named.
+    staying : int
+        Bit `seat` is set for each seat that has not dropped out. `is_in` reads it.
+    seen : Cards
+        All cards played so far, this trick's too.
+    dealt : list of Cards
+        What you know each seat was dealt: your own five cards, and those that others have played.
+    trick : Cards
+        The cards played to this trick so far.
+    led : Cards
+        All the cards that follow suit in this trick; 0 before the lead.
+    beating : Cards
+        All the cards that would take the trick as it stands; 0 before the lead.
+    leader : int
+        The seat that leads this trick.
+    winner : int
+        The seat that is winning this trick so far.
+    tricks : list of int
+        How many tricks each seat has won.
+    shown_out : list of int
+        For each seat, bit `suit` is set if it has failed to follow that suit. `cannot_hold` reads
+        it.
+    in_game : int
+        1 if this hand is part of a game, and 0 if it is played by itself.
+    totals : list of int
+        Each seat's total on the score pad before this hand, if `in_game`.
+    random : int
+        A random number below 2**32, new for each decision. The seed settles it.
+
+    Examples
+    --------
+    >>> view = view_after("bid 2")
+    >>> view.seat, view.bids[1], text(view.hand)
+    (2, 2, 'AS KS QS TC TS')
+    """
 
     upcard: Cards = row()
     dirty: int = row()
