@@ -125,10 +125,10 @@ class Interrupted(KeyboardInterrupt):
     >>> def press_ctrl_c(done, total):
     ...     raise KeyboardInterrupt
     >>> try:
-    ...     cs.simulate(cs.DirtyClubs(), 1e12, strategies="basic", progress=press_ctrl_c)
+    ...     cs.simulate(cs.DirtyClubs(), 1e8, strategies="basic", progress=press_ctrl_c)
     ... except cs.Interrupted as stop:
     ...     run = stop.partial
-    >>> 0 < run.hands < 1e12
+    >>> 0 < run.hands < 1e8
     True
     """
 
