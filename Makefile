@@ -8,7 +8,7 @@ run: $(VENV)/.installed
 	$(BIN)/clubs-sim --hands 1e7
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

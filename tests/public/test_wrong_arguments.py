@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from folders import SAVED
 from public_names import KITS, MODULES, is_result, public
 
 import clubs_sim as cs
@@ -240,6 +241,6 @@ def test_the_message_says_how_to_mend_it(wrong, words):
 
 @pytest.mark.parametrize("name", ["card-clubs", "card-dirty-clubs"])
 def test_a_bid_card_names_no_flags(name):
-    shown = str(cs.load(Path(__file__).parents[1] / "saved" / f"{name}.json"))
+    shown = str(cs.load(SAVED / f"{name}.json"))
     assert "CSV" in shown
     assert not re.search(r"--\w", shown)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from command_line import BOTH, QUICK, printed, refusal, results, run
+from folders import SAVED
 
 import clubs_sim as cs
 from clubs_sim import cli
@@ -16,7 +17,6 @@ from clubs_sim.inputs.files import MAX_LINE_CHARS, replacing
 from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
 from clubs_sim.results.saved_file import MAX_SAVED_BYTES
 
-SAVED = Path(__file__).with_name("saved")
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")

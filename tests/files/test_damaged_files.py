@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from command_line import refusal
+from folders import SAVED
 
 import clubs_sim as cs
 
-SAVED = Path(__file__).with_name("saved")
 FILES = sorted(file.name for file in SAVED.glob("*.json"))
 TALLIED = [name for name in FILES if '"tallies"' in (SAVED / name).read_text()]
 TABLED = [name for name in FILES if name not in TALLIED]

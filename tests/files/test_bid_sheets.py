@@ -1,15 +1,14 @@
 """A bid card plays the same however a spreadsheet saved it, or else is refused."""
 
-from pathlib import Path
-
 import pytest
+from folders import SAVED
 
 import clubs_sim as cs
 from clubs_sim.games import game_of
 from clubs_sim.strategies.lookup import player_for
 
 RULES = cs.DirtyClubs(players=3, no_trick_penalty=5)
-CARD = Path(__file__).with_name("saved") / "card-dirty-clubs.csv"
+CARD = SAVED / "card-dirty-clubs.csv"
 HEADER, *ROWS = CARD.read_text().splitlines()
 
 

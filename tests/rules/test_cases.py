@@ -2,13 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
+from folders import CASES
 
 import clubs_sim as cs
 
-CASES = Path(__file__).parent / "cases"
 NAMES_THE_RULE = r"[a-z]+ [a-z]+.* \([CD]\d+(, [CD]\d+)*\)$|out of turn|hand is over|: it must \w+"
 
 

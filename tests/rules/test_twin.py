@@ -1,12 +1,10 @@
 """The twin agrees with the recorded hands and the worked scores."""
 
 import json
-from pathlib import Path
 
 import pytest
+from folders import CASES
 from twin import Foul, clubs, normal, start, winners
-
-CASES = Path(__file__).parent / "cases"
 
 
 def cases(name):

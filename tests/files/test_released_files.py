@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from command_line import printed, results
+from folders import SAVED
 
 import clubs_sim as cs
 
-SAVED = Path(__file__).with_name("saved")
 GAMES = ["dirty-clubs", "clubs"]
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
