@@ -152,7 +152,8 @@ def text(sets: Sets) -> Sets:
     >>> cs.cards.text("AK.J9.7.")
     'AS KS JH 9H 7D'
     """
-    sets = as_sets(sets)
+    no_hands = isinstance(sets, list | tuple) and not sets
+    sets = np.zeros(0, np.int64) if no_hands else as_sets(sets)
     if isinstance(sets, int):
         return cards_text(sets)
     distinct, places = np.unique(np.asarray(sets), return_inverse=True)

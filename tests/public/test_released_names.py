@@ -235,6 +235,7 @@ def test_card_sets():
     assert cs.cards.count(sets=sets, among="AH AS AC").tolist() == [1] * 6
     assert cs.cards.holds(sets=sets, cards="JH JD").tolist() == [True, False, False] * 2
     assert cs.cards.text(sets)[0] == "AH KH QH JD JH"
+    assert cs.cards.text([]).tolist() == []
 
 
 @pytest.mark.parametrize("kit", [dirty, clubs])
