@@ -79,7 +79,7 @@ class Match(Tallied):
         played, unit = self._extent()
         subtitle = (
             f"{played:,} {unit}: {self._done:,} sets of cards, each with the players rotated "
-            f"through the seats; seed {self.seed}; ± is a 95% interval"
+            f"through the seats; {self._seed_text()}; ± is a 95% interval"
         )
         findings = match_findings(self.tables, sides, wording.digits + 1)
         sections = match_sections(self.tables, sides, wording.digits + 1, wording.points)

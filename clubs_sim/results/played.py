@@ -63,7 +63,11 @@ class Played(Result):
     def _played_by(self) -> str:
         names = self.strategies
         who = f"all seats {names[0]}" if len(set(names)) == 1 else f"seats {', '.join(names)}"
-        return f"{who}; seed {self.seed}; ± is a 95% interval"
+        return f"{who}; {self._seed_text()}; ± is a 95% interval"
+
+    def _seed_text(self) -> str:
+        caveat = "" if self._lineup.repeats else ", which repeats the cards but not the play"
+        return f"seed {self.seed}{caveat}"
 
     def _commands(self) -> list[str]:
         return self._commands_to_play() if self._can_be_played_again() else []

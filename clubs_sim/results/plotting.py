@@ -269,7 +269,7 @@ def _better(result: Tallied) -> str:
 def _caption(result: Tallied) -> list[str]:
     (count, unit), names = result._extent(), result.strategies
     who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; seed {result.seed}"
+    played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; {result._seed_text()}"
     start = "".join(f"; {name} {text}" for name, text in result._setting().items())
     return [describe_rules(result.rules) + start, played]
 

@@ -122,4 +122,5 @@ def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
     listed = _listed(strategies)
     typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
     sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
-    return Lineup([each.name for each in players], [each.version for each in players], sources)
+    names, versions = [each.name for each in players], [each.version for each in players]
+    return Lineup(names, versions, sources, all(each.repeats for each in players))

@@ -196,6 +196,14 @@ def draws(view, params):
     return random.randint(level, level)
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot be repeated")
+def test_a_run_with_unseeded_random_numbers_does_not_claim_to_repeat(tmp_path):
+    cs.simulate(RULES, 1, seed=1, strategies=bidding(draws), upcard="JC", out=tmp_path / "a.json")
+    run = cs.load(tmp_path / "a.json")
+    assert "repeats the cards but not the play" in str(run)
+    assert (run.to_dict()["repeats"], run._commands()) == (False, [])
+
+
 def test_unseeded_random_numbers_get_a_warning_at_their_line():
     with pytest.warns(UserWarning, match=r"cannot be repeated; use view\.random") as caught:
         assert first_move(bidding(draws)) == "bid 2"
