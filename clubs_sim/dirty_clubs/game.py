@@ -4,7 +4,7 @@ import numpy as np
 
 from clubs_sim.dirty_clubs.advice import candidates, inference
 from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page
-from clubs_sim.dirty_clubs.figures import columns, summary, tables, tallies
+from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
@@ -70,7 +70,7 @@ GAME: Game[DirtyClubs, State] = Game(
     figures=Figures(
         axes=tallies.AXES,
         tally=tallies.add,
-        check=tallies.check,
+        check=checks.check,
         tables=tables.tables,
         findings=summary.findings,
         sections=summary.sections,

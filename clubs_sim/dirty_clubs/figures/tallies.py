@@ -3,24 +3,25 @@
 import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.dirty_clubs.play.state import BIDDER, ROLES, State
-from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY, DirtyClubs
+from clubs_sim.dirty_clubs.play.state import ROLES, State
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
 from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
-from clubs_sim.inputs.errors import require
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.layout import LANES
 from clubs_sim.model.state import MAX_SEATS
-from clubs_sim.stats.tallies import Tallies
+from clubs_sim.stats.tallies import Axes
 
-SCORE_OFFSET = HAND_SIZE
+SCORE_OFFSET = 5  # a score's cell is this much higher, in saved runs too
 
 _SEATS, _ROLES, _UP_TO_FIVE, _BAUERS = MAX_SEATS + 1, len(ROLES), HAND_SIZE + 1, 3
-_SCORES = SCORE_OFFSET + MAX_PENALTY + 1
+_LOWEST_SCORE = -HAND_SIZE
+_SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, MAX_PENALTY + SCORE_OFFSET + 1)
+_SCORE_CELLS = len(_SCORES)
 
 # Each tally is a histogram with these axes.
-AXES = {
+AXES: dict[str, Axes] = {
     "seats": {
         "seat": _SEATS,
         "role": _ROLES,
@@ -36,14 +37,6 @@ AXES = {
 
 def add(batch: Hands, counts: dict[str, Ints]) -> None:
     _count(batch, batch.size, *(counts[name].reshape(-1) for name in AXES))
-
-
-def check(rules: DirtyClubs, tallies: Tallies, hands: int) -> None:
-    tallies.check_sum("seats", hands, rules.players)
-    tallies.check_sum("scores", hands, rules.players)
-    tallies.check_sum("auctions", hands)
-    bidders = tallies.totals("seats", 1)[BIDDER]
-    require(bidders == hands - tallies.totals("auctions", 0)[0], "its bidders and bids disagree")
 
 
 def _company(state: State, seat: int) -> int:
@@ -64,7 +57,7 @@ def _seat_cell(state: State, seat: int) -> int:
 def _auction_cell(state: State) -> int:
     walkover = state.staying == seat_bit(state.bidder)
     cell = (state.bidder * _UP_TO_FIVE + state.high_bid) * 2 + walkover
-    return cell * _SCORES + state.score[state.bidder] + SCORE_OFFSET
+    return cell * _SCORE_CELLS + state.score[state.bidder] - _LOWEST_SCORE
 
 
 @kernel
@@ -77,7 +70,7 @@ def _count(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints) -
         for seat in range(1, block[0].players + 1):
             for lane in range(LANES):
                 first[lane] = _seat_cell(block[lane], seat)
-                second[lane] = seat * _SCORES + block[lane].score[seat] + SCORE_OFFSET
+                second[lane] = seat * _SCORE_CELLS + block[lane].score[seat] - _LOWEST_SCORE
             for lane in range(lanes):
                 seats[first[lane]] += 1
                 scores[second[lane]] += 1
