@@ -79,8 +79,8 @@ def match(
     rules : DirtyClubs or Clubs
         The game and its options.
     strategies : strategy or list of them, default "strong"
-        One for each player, or one for all. A strategy is "random", "basic", "strong", "search", a
-        `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or "card.csv".
+        One for each player, or one for all. A strategy is "random", "basic", "casual", "strong",
+        "search", a `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or "card.csv".
     games : int, float or str, optional
         How many whole games to play; 10,000 unless `hands` is given.
     hands : int, float or str, optional

@@ -72,8 +72,8 @@ def simulate(
         The same seed gives the same result. Without one, a fresh seed is drawn and reported.
     strategies : strategy or list of them, default "strong"
         One for all seats, or one for each seat from seat 1. A strategy is "random", "basic",
-        "strong", "search", a `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or
-        "card.csv".
+        "casual", "strong", "search", a `Strategy`, a `BidTable`, or a file such as
+        "mine.py:counter" or "card.csv".
     deal : str or list, optional
         Cards that every deal must have, seat by seat with / between. A ? stands for the rest of a
         seat's cards, which are dealt at random: "JH JD ? / ? / ? / ?".

@@ -36,8 +36,8 @@ Strategy = Annotated[
     _option(
         "--strategy",
         "S[,S...]",
-        "For all seats, or one each: random, basic, strong (the default), search, FILE.py:NAME, "
-        "or a saved bid table.",
+        "For all seats, or one each: random, basic, casual, strong (the default), search, "
+        "FILE.py:NAME, or a saved bid table.",
     ),
 ]
 Hands = Annotated[Text, _option("--hands", "COUNT", "How many hands: 1e7, 10M, 2.5k.")]

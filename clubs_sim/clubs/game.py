@@ -10,7 +10,7 @@ from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
-from clubs_sim.clubs.players import basic, random, strong
+from clubs_sim.clubs.players import basic, casual, random, strong
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort
 from clubs_sim.model.figures import Figures, Wording
@@ -48,6 +48,7 @@ GAME: Game[Clubs, State] = Game(
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
+        "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
         "strong": strong.PLAYER,
     },
     inference=Inference(

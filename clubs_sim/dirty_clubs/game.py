@@ -8,7 +8,7 @@ from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tall
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
-from clubs_sim.dirty_clubs.players import basic, random, strong
+from clubs_sim.dirty_clubs.players import basic, casual, random, strong
 from clubs_sim.dirty_clubs.players.strong_features import ENDGAME
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
@@ -45,6 +45,7 @@ GAME: Game[DirtyClubs, State] = Game(
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
+        "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
         "strong": strong.PLAYER,
     },
     inference=Inference(

@@ -1,7 +1,7 @@
 """How each built-in plays is pinned, so that work on speed changes no result.
 
-The signatures of `basic` must never change. Those of `strong` change only with its weights or its
-edition.
+The signatures of `basic` must never change. Those of the others change only with their weights or
+their edition.
 """
 
 import hashlib
@@ -32,6 +32,12 @@ SIGNATURES = {
         "strong": "c59fd8d2d064",
     },
 }
+CASUAL = {
+    "dirty": "137637469a39",
+    "dirty, house rules": "330ace8af0fc",
+    "clubs": "687866b07e2c",
+    "clubs, house rules": "5b17893a7551",
+}
 
 
 def signature(rules, strategy):
@@ -44,3 +50,8 @@ def signature(rules, strategy):
 @pytest.mark.parametrize("table", TABLES)
 def test_play_is_unchanged(table, strategy):
     assert signature(TABLES[table], strategy) == SIGNATURES[table][strategy]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_casual_play_is_unchanged(table):
+    assert signature(TABLES[table], "casual") == CASUAL[table]

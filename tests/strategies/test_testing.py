@@ -52,7 +52,7 @@ def test_positions_reach_every_decision(game, verbs):
 
 
 @pytest.mark.parametrize("game", ["dirty-clubs", "clubs"])
-@pytest.mark.parametrize("strategy", ["random", "basic", "strong"])
+@pytest.mark.parametrize("strategy", ["random", "basic", "casual", "strong"])
 def test_built_in_players_pass_the_check(strategy, game):
     testing.check_strategy(strategy, game, **QUICK)
 

@@ -1,4 +1,4 @@
-"""`basic`: a sensible casual player, and the fixed yardstick. How it plays must never change.
+"""`basic`: a few sound rules of thumb, and the fixed yardstick. Its play must never change.
 
 `params[0]` is its boldness, in threes of a kind added to a hand when it weighs an exact bid.
 """
