@@ -1,6 +1,6 @@
 """`python -m benchmarks.speed [SECTION...]`: every measurement of speed and memory, in one run."""
 
-from benchmarks import peers, processes, rates
+from benchmarks import learning, peers, processes, rates
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -10,6 +10,8 @@ if __name__ == "__main__":
             "stages": rates.stages,
             "threads": rates.threads,
             "thinking": rates.thinking,
+            "environment": learning.environment,
+            "policy": learning.policy,
             "peers": peers.peers,
             "builds": processes.builds,
             "starts": processes.starts,

@@ -2,14 +2,14 @@
 
 Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
 themselves, `advise` the best move, `bid_table` what to bid, and `match` which strategy is better.
-Every example assumes `import clubs_sim as cs`.
+`Env` offers the games to a model that learns. Every example assumes `import clubs_sim as cs`.
 
 Seats are numbered clockwise from 1, on the dealer's left, so the last seat deals. A card is written
 as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
 `InputError`.
 
-Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, `clubs.kit` and
-`dirty_clubs.kit`. All else is internal, and may change in any release.
+Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, `pettingzoo`,
+`clubs.kit` and `dirty_clubs.kit`. All else is internal, and may change in any release.
 """
 
 from importlib import import_module
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from clubs_sim import cards, plots
     from clubs_sim.api.advice import advise
     from clubs_sim.api.bids import bid_table
+    from clubs_sim.api.env import Env
     from clubs_sim.api.matches import match
     from clubs_sim.api.position import Position, deal
     from clubs_sim.api.replay import replay
@@ -39,16 +40,17 @@ if TYPE_CHECKING:
     from clubs_sim.strategies.strategy import Strategy
 
 __all__ = [
-    "BidTable", "Clubs", "DirtyClubs", "IllegalMoveError", "InputError", "Interrupted", "Match",
-    "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise", "bid_table",
-    "cards", "deal", "load", "load_rules", "match", "merge", "plots", "replay", "sample",
-    "sample_chunks", "simulate", "solve",
+    "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
+    "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
+    "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "plots", "replay",
+    "sample", "sample_chunks", "simulate", "solve",
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
 _HOMES = {
     "api.advice": ("advise",),
     "api.bids": ("bid_table",),
+    "api.env": ("Env",),
     "api.matches": ("match",),
     "api.position": ("Position", "deal"),
     "api.replay": ("replay",),

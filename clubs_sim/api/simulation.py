@@ -12,7 +12,7 @@ from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.run import Run
-from clubs_sim.runs.chunks import ExecutorLike, Work, Workers
+from clubs_sim.runs.chunks import BULK_HANDS, ExecutorLike, InBulk, Work, Workers
 from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk, Simulation
 from clubs_sim.strategies.lookup import lineup_of, players_for
@@ -31,7 +31,8 @@ def simulation_plan(
         def make_work() -> Work[Chunk]:
             engine = Engine(game, rules, players)
             simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
-            return partial(simulation.tally, recording=recording)
+            work = partial(simulation.tally, recording=recording)
+            return InBulk(work, BULK_HANDS) if engine.wants_bulk else work
 
         run = Run(rules=rules, seed=seed, _lineup=lineup, _start=start.options, _asked=asked)
         return run, make_work

@@ -6,6 +6,7 @@ import numpy as np
 
 from clubs_sim.clubs.advice import candidates, inference
 from clubs_sim.clubs.bid_card import bidding, page
+from clubs_sim.clubs.encoding import actions, observation
 from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
@@ -13,6 +14,7 @@ from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random, strong
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort
+from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Twins
@@ -51,6 +53,13 @@ GAME: Game[Clubs, State] = Game(
         "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
         "strong": strong.PLAYER,
     },
+    encoding=Encoding(
+        action_names=actions.NAMES,
+        move_for=actions.move_for,
+        mark_legal=actions.mark_legal,
+        features=observation.FEATURES,
+        disguise=observation.disguise,
+    ),
     inference=Inference(
         from_first_move=None,
         cannot_hold=inference.cannot_hold,

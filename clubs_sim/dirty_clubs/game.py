@@ -4,6 +4,7 @@ import numpy as np
 
 from clubs_sim.dirty_clubs.advice import candidates, inference
 from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page
+from clubs_sim.dirty_clubs.encoding import actions, observation
 from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
@@ -13,6 +14,7 @@ from clubs_sim.dirty_clubs.players.strong_features import ENDGAME
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable
+from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Scoring
@@ -48,6 +50,13 @@ GAME: Game[DirtyClubs, State] = Game(
         "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
         "strong": strong.PLAYER,
     },
+    encoding=Encoding(
+        action_names=actions.NAMES,
+        move_for=actions.move_for,
+        mark_legal=actions.mark_legal,
+        features=observation.FEATURES,
+        disguise=observation.disguise,
+    ),
     inference=Inference(
         from_first_move=inference.from_first_move,
         cannot_hold=inference.cannot_hold,

@@ -23,11 +23,11 @@ def batches(first: int, hands: int, size: int = BATCH_HANDS) -> Iterator[tuple[i
 
 
 class Batch:
-    def __init__(self, layout: Layout, size: int, players: int) -> None:
+    def __init__(self, layout: Layout, size: int, players: int, cleared: bool = False) -> None:
         self.layout, self.size, self.players = layout, size, players
         shape = max(1, -(-size // LANES)), layout.rows, ROW_LENGTH
         length = shape[0] * shape[1] * shape[2] * layout.word_bits // 8
-        memory = np.empty(length + _CACHE_LINE, np.uint8)
+        memory = (np.zeros if cleared else np.empty)(length + _CACHE_LINE, np.uint8)
         start = -memory.ctypes.data % _CACHE_LINE
         self.address = memory.ctypes.data + start
         self.words: Words = (
@@ -81,6 +81,10 @@ class Batch:
         _gather(self.words, chosen, batch.words, self.layout.playing_rows)
         return batch
 
+    def put(self, lanes: Ints, hands: "Batch") -> None:
+        """The reverse of `take`: write `hands` over some of these."""
+        _scatter(hands.words, lanes, self.words, self.layout.playing_rows)
+
     def __getitem__(self, key: str | tuple[str, int]) -> Ints:
         """A field for every hand: `batch["trick"]`, `batch["score", seat]`, `batch["score"]`."""
         name, seat = (key, 0) if isinstance(key, str) else key
@@ -122,6 +126,13 @@ class Batch:
     @indexes.setter
     def indexes(self, values: Ints) -> None:
         self["index_high"], self["index_low"] = values >> 32, values & WORD
+
+    @property
+    def movers(self) -> Ints:
+        """The player to move in each hand."""
+        bits = self.layout.fields["player_at"].bits
+        packed = self._row("player_at", 0).astype(np.int64).reshape(-1)[: self.size]
+        return packed >> bits * (self["seat"] - 1) & (1 << bits) - 1
 
     def state(self, lane: int) -> HandState:
         """One hand as a Python object."""
@@ -210,3 +221,12 @@ def _gather(source: Words, lanes: Ints, target: Words, playing_rows: int) -> Non
             column = source[origin // LANES, :, origin % LANES]
             for row in range(1, playing_rows):
                 target[number, row, lane] = column[row]
+
+
+@kernel
+def _scatter(source: Words, lanes: Ints, target: Words, playing_rows: int) -> None:
+    for lane in range(len(lanes)):
+        origin = source[lane // LANES, :, lane % LANES]
+        column = target[lanes[lane] // LANES, :, lanes[lane] % LANES]
+        for row in range(1, playing_rows):
+            column[row] = origin[row]

@@ -7,12 +7,13 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.engine import driver, stages
+from clubs_sim.engine import driver, pausing, stages
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.kernel import block_function
 from clubs_sim.engine.stopping import checkpoint, interruptible
 from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.inputs.errors import StrategyError
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
@@ -49,6 +50,7 @@ class Engine:
         distinct = list(dict.fromkeys(players))
         self._policies: dict[tuple[Player, Phase], Policy] = {}
         self._calls = np.zeros((len(game.phases), len(distinct), 4), np.int64)
+        self._in_bulk: dict[pausing.Decide, Ints] = {}  # by player: the phases that it decides
         for line, player in enumerate(distinct):
             users = sum(seat_bit(n) for n, each in enumerate(players, 1) if each is player)
             for number, phase in enumerate(game.phases):
@@ -57,11 +59,20 @@ class Engine:
                         game.layout, rules, phase
                     )
                     self._add_call(number, line, users, policy)
+                    if isinstance(policy, pausing.BulkPolicy):
+                        none = np.zeros(len(players), np.int64)
+                        phases = self._in_bulk.setdefault(policy.decide, none)
+                        phases[[each is player for each in players]] |= phase.flag
         self._stages = _stages_of(game)
         self._steps = np.array(self._stages.steps)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.game, self.rules, self.players)
+
+    @property
+    def wants_bulk(self) -> bool:
+        """Whether a player costs much for each call, and so should get many hands at once."""
+        return bool(self._in_bulk)
 
     def _add_call(self, phase: int, line: int, users: int, policy: Policy) -> None:
         """Players who share a policy, such as a common base, share one call."""
@@ -85,6 +96,19 @@ class Engine:
         for users, *call in self._calls[self.game.phases.index(phase)].tolist():
             if users and self.summon(batch, phase, users):
                 self._run(batch, *call)
+        if self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
+            batch.put(lanes, self._decided(batch.take(lanes)))
+
+    def _decided(self, paused: Batch) -> Batch:
+        """The same hands, resumed and with their moves. Each bulk policy is called once at most."""
+        checkpoint()
+        pausing.resume(paused, pausing.FOR_POLICY)
+        moves, movers, flags = paused["move"], paused.movers, paused["phase"]
+        for decide, phases in self._in_bulk.items():
+            if len(lanes := np.flatnonzero(phases[movers - 1] & flags)):
+                moves[lanes] = decide(paused if len(lanes) == paused.size else paused.take(lanes))
+        paused["move"] = moves
+        return paused
 
     def step(self, batch: Batch, phase: Phase) -> int:
         """Make the `move` of each hand that is in `phase`. Returns the phases now reached."""
@@ -116,8 +140,20 @@ class Engine:
 
     def finish(self, batch: Batch) -> None:
         """Play every hand to its end, and score it."""
+        self.play_on(batch)
+        self.score(batch)
+
+    def play_on(self, batch: Batch, summon: int = 0) -> None:
+        """Play until each hand is over, or paused for the caller. `summon` replaces that stage."""
+        self._drive(batch, summon)
+        while self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
+            hands = self._decided(batch.take(lanes))
+            self._drive(hands, summon)
+            batch.put(lanes, hands)
+
+    def _drive(self, batch: Batch, summon: int) -> None:
         checkpoint()
-        program = self._steps, self._stages.summon, self._calls
+        program = self._steps, summon or self._stages.summon, self._calls
         if self.game.ragged:
             pool = batch.take([])
             rows = batch.layout.playing_rows
@@ -128,6 +164,8 @@ class Engine:
             legal = driver.play_in_place(batch, batch.size, *program)
         if not legal:
             self.refuse(batch)
+
+    def score(self, batch: Batch) -> None:
         self._run(batch, self._stages.score)
         self._run(batch, self._stages.review)
 

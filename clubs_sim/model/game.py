@@ -10,6 +10,7 @@ import numpy as np
 
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.bid_card import BidCard
+from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import R
@@ -31,6 +32,7 @@ class Game(Generic[R, S]):
     ragged: bool  # hands differ so much in length that finished lanes should be refilled
     scoring: Scoring[R, S]
     players: Mapping[str, Player]
+    encoding: Encoding[S]
     inference: Inference[S]
     advice: Advising[S]
     figures: Figures[R]

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import islice
-from typing import TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, interruptible, is_done_soon
 from clubs_sim.inputs.errors import InputError, quoted
@@ -26,8 +26,20 @@ T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)
 
 MAX_THREADS = 1024
+BULK_HANDS = 4096
 _CHUNK_SECONDS = 0.5, 2.5  # at first, and once a run has lasted: `search` gains by larger chunks
 _GROWTH = 16
+
+
+@dataclass(frozen=True)
+class InBulk(Generic[T]):
+    """Work that costs much for each chunk, however small, so that the clock is a poor guide."""
+
+    work: Work[T]
+    least: int  # deals in a chunk
+
+    def __call__(self, first: int, count: int) -> T:
+        return self.work(first, count)
 
 
 def usable_cores() -> int:
@@ -128,19 +140,20 @@ class Workers:
         """(size, result) for chunks that cover the deals, each of a second's work or so."""
         if count == 0:
             return
-        yield 1, interruptible(work)(first, 1)  # compiles here, where errors are felt at once
-        size, stop, began = 1, first + count, time.monotonic()
+        least = min(work.least, count) if isinstance(work, InBulk) else 1
+        yield least, interruptible(work)(first, least)  # compiles here, so errors come at once
+        size, stop, began = least, first + count, time.monotonic()
 
         def plan() -> Iterator[tuple[int, int]]:
-            start = first + 1
+            start = first + least
             while start < stop:
                 # Smaller toward the end, so that all workers finish together.
-                share = max((stop - start) // self._most_in_flight(), size // 8, 1)
+                share = max((stop - start) // self._most_in_flight(), size // 8, least)
                 yield start, (length := min(size, share, stop - start))
                 start += length
 
         for length, result, seconds in self._in_order(work, plan()):
             wanted = min(max((time.monotonic() - began) / 4, _CHUNK_SECONDS[0]), _CHUNK_SECONDS[1])
             fitting = int(length * wanted / max(seconds, 1e-6))
-            size = max(1, min(fitting, _GROWTH * max(size, length)))
+            size = max(least, min(fitting, _GROWTH * max(size, length)))
             yield length, result

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clubs_sim.advice.search import SearchPlayer, built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
+from clubs_sim.environment.policy_player import PolicyPlayer
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
@@ -32,7 +33,11 @@ def player_for(
             raise StrategyError(
                 f"strategy {strategy.name} has {decision}, which is no decision of {rules.title}"
             )
-        base = player_for(game, rules, strategy.base, waiting)
+        base: Player
+        if strategy._policy is None:
+            base = player_for(game, rules, strategy.base, waiting)
+        else:
+            base = PolicyPlayer(strategy.name, game, strategy._policy)
         # With no functions of its own, it tunes its base: `basic` has a parameter.
         if not strategy._functions and len(strategy.params):
             tunable = base is game.players["basic"] or isinstance(strategy.base, Strategy)
@@ -95,12 +100,26 @@ def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player
         raise InputError(
             f"give one strategy, or one for each of the {rules.players} seats, not {len(listed)}"
         )
+    return _shared_players(game, rules, listed) * (rules.players // len(listed))
+
+
+def opponents_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """One for each player but the first."""
+    listed, others = _listed(strategies), rules.players - 1
+    if len(listed) not in (1, others):
+        raise InputError(
+            f"give one strategy, or one for each of the {others} opponents, not {len(listed)}"
+        )
+    return _shared_players(game, rules, listed) * (others // len(listed))
+
+
+def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> list[Player]:
     keys = [each if isinstance(each, str) else id(each) for each in listed]
     found = {
         key: player_for(game, rules, each)
         for key, each in dict(zip(keys, listed, strict=True)).items()
     }
-    return [found[key] for key in keys] * (rules.players // len(listed))
+    return [found[key] for key in keys]
 
 
 def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:

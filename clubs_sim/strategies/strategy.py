@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clubs_sim.engine.compiler.code_scan import as_function
+from clubs_sim.environment.policy_player import Model
 from clubs_sim.games import RULES, game_named
 from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
 from clubs_sim.inputs.names import parse_label
@@ -39,6 +40,9 @@ class Strategy:
     params : list of float, optional
         Numbers to tune, which your functions get as an array. With no functions and the base
         "basic", one number shifts its bidding: 0.5 is half a trick bolder in Dirty Clubs.
+    policy : function, optional
+        A model in plain Python, in the place of `base`. It gets a step as `Env` gives one, with a
+        row for each of many hands, and returns an action for each row. It is not compiled.
     **decisions : function
         In Dirty Clubs, `bid` returns `PASS` or 1 to 5, `trump` a suit, `stay` true or false, and
         `play` one card of `view.legal`. In Clubs, `bid` returns `bid_of(...)`, `play` one card of
@@ -64,6 +68,8 @@ class Strategy:
     >>> position = cs.Position(cs.DirtyClubs(players=3), cards, upcard="AD")
     >>> position.suggest(counter)
     'bid 3'
+    >>> position.suggest(cs.Strategy("first", policy=lambda step: step.mask.argmax(axis=1)))
+    'pass'
     """
 
     def __init__(
@@ -72,10 +78,12 @@ class Strategy:
         *,
         base: "StrategyLike" = DEFAULT,
         params: ArrayLike | None = (),
+        policy: Model | None = None,
         **decisions: Decision,
     ) -> None:
         self.name, self.base, self.params = _as_name(name), as_strategy(base), _as_params(params)
         self._functions = {key: _checked(name, key, value) for key, value in decisions.items()}
+        self._policy = None if policy is None else _as_policy(name, policy, self.base)
 
     def with_params(self, params: ArrayLike | None, name: str | None = None) -> "Strategy":
         """Copy the strategy with other numbers. Nothing is compiled again, so a sweep is quick.
@@ -104,7 +112,8 @@ class Strategy:
 
     @recursive_repr()
     def __repr__(self) -> str:
-        return f"Strategy({self.name!r}, base={self.base!r}, params={self.params.tolist()})"
+        rest = f"base={self.base!r}" if self._policy is None else f"policy={quoted(self._policy)}"
+        return f"Strategy({self.name!r}, {rest}, params={self.params.tolist()})"
 
 
 StrategyLike = str | os.PathLike[str] | Strategy | Result
@@ -132,6 +141,19 @@ def _as_params(params: ArrayLike | None) -> Params:
         if not np.isnan(numbers).any():  # numpy also reads None as NaN
             return numbers
     raise StrategyError(f"params must be a list of numbers, not {quoted(params)}")
+
+
+def _as_policy(strategy: str, policy: Model, base: StrategyLike) -> Model:
+    if base != DEFAULT:
+        raise StrategyError(f"strategy {strategy}: a policy makes every decision, so give no base")
+    try:
+        with suppress(ValueError):  # some callables do not tell their signature
+            inspect.signature(policy).bind("step")
+    except TypeError:
+        raise StrategyError(
+            f"strategy {strategy}: policy must be a function of (step), not {quoted(policy)}"
+        ) from None
+    return policy
 
 
 def _checked(strategy: str, decision: str, value: object) -> Decision:
