@@ -54,6 +54,7 @@ class Encoder:
         shown.words[:, 0, self._options] = hands.words[:, 0, self._options]
         shown.words[:, self._rows, :LANES] = hands.words[:, self._rows, :LANES]
         self._kernels.show(hands, shown, size)
+        shown.words[-1, 1:, lanes_in(len(shown.words) - 1, size) :] = 0  # lanes without a hand
         mask = np.zeros((size, len(self.action_names)), np.bool_)
         self._kernels.mark(shown, mask)
         return Step(

@@ -6,18 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.cards.bits import bit_count, bottom_bit
-from clubs_sim.engine.batch import Batch
+from clubs_sim.cards.bits import bit_count, bottom_bit, where
+from clubs_sim.engine.batch import Batch, blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.model.arrays import Ints, Words
 from clubs_sim.model.encoding import Bit, Feature, Form
-from clubs_sim.model.layout import LANES, Layout
+from clubs_sim.model.layout import LANES, ROW_LENGTH, Layout
 
 Floats = NDArray[np.float32]
 
 _NUMBER, _BITS, _ONE_OF, _SEAT, _SEATS = map(int, Form)
 _NOT_BY_SEAT = -1
-_ROWS_AT_ONCE = 8  # so few that they stay in the nearest cache while each field is added
 
 
 class _Source(NamedTuple):
@@ -51,7 +50,7 @@ class Observer:
         self.names = tuple(names)
         self._options, self._sources = np.array(options).T, np.array(sources, np.int64)
         dense = np.array([[table.get(bit, (0, 0)) for bit in range(64)] for table in tables])
-        self._bits = dense[..., 0].astype(np.int64), dense[..., 1].astype(np.float32)
+        self._bits = dense[..., 0].astype(np.uint16), dense[..., 1].astype(np.float32)
 
     def observe(self, shown: Batch) -> Floats:
         columns, places, units = self._options
@@ -79,17 +78,38 @@ def _named_bits(
 
 
 def _round_the_table(place: int, players: int) -> int:
-    return place - players if place >= players else place
+    return place - where(place >= players, players, 0)
 
 
-def _as_bits(word: int, form: int, seat: int, players: int) -> int:
+def _read(block: Words, source: Ints, seats: Ints, players: int, found: Ints) -> None:
+    """One source's word in every lane."""
+    row, offset, packing = source[0], source[2], source[3]
+    line = block[row]
+    for lane in range(LANES):
+        found[lane] = line[lane]
+    if offset != _NOT_BY_SEAT and packing:
+        for lane in range(LANES):
+            shift = packing * _round_the_table(seats[lane] - 1 + offset, players)
+            found[lane] = found[lane] >> (shift & 63) & (1 << packing) - 1
+    elif offset != _NOT_BY_SEAT:
+        for place in range(1, players):
+            line = block[row + place]
+            for lane in range(LANES):
+                is_it = _round_the_table(seats[lane] - 1 + offset, players) == place
+                found[lane] = where(is_it, np.int64(line[lane]), found[lane])
+
+
+def _turn_into_bits(form: int, seats: Ints, players: int, found: Ints) -> None:
     if form == _ONE_OF:
-        return 1 << word
-    if form == _SEAT:
-        return int(word != 0) << _round_the_table(word + players - seat, players)
-    if form == _SEATS:
-        return (word | word << players) >> seat
-    return word
+        for lane in range(LANES):
+            found[lane] = 1 << (found[lane] & 63)
+    elif form == _SEAT:
+        for lane in range(LANES):
+            offset = _round_the_table(found[lane] + players - seats[lane], players)
+            found[lane] = where(found[lane], 1 << (offset & 63), 0)
+    elif form == _SEATS:
+        for lane in range(LANES):
+            found[lane] = (found[lane] | found[lane] << players) >> (seats[lane] & 63)
 
 
 @kernel
@@ -98,34 +118,29 @@ def _observe(
     seat_row: int,
     players: int,
     sources: Ints,
-    columns: Ints,
+    columns: NDArray[np.uint16],
     worths: Floats,
     blank: Floats,
     rows: Floats,
 ) -> None:
-    for first in range(0, len(rows), _ROWS_AT_ONCE):
-        block, start = words[first // LANES], first % LANES
-        some = rows[first : first + _ROWS_AT_ONCE]
-        for number in range(len(some)):
-            line = some[number]
+    seats, found = np.empty(LANES, np.int64), np.empty((len(sources), ROW_LENGTH), np.int64)
+    for number in range(blocks_in(len(rows))):
+        for lane in range(LANES):
+            seats[lane] = words[number, seat_row, lane]
+        for source in range(len(sources)):
+            _read(words[number], sources[source], seats, players, found[source])
+            _turn_into_bits(sources[source, 1], seats, players, found[source])
+        for lane in range(lanes_in(number, len(rows))):
+            line = rows[number * LANES + lane]
             for column in range(len(blank)):
                 line[column] = blank[column]
-        for source in range(len(sources)):
-            row, form, offset = sources[source, 0], sources[source, 1], sources[source, 2]
-            packing, used = sources[source, 3], sources[source, 4]
-            for number in range(len(some)):
-                lane = start + number
-                seat = int(np.int64(block[seat_row, lane]))
-                other = 0 if offset < 0 else _round_the_table(seat - 1 + offset, players)
-                if packing:
-                    word = np.int64(block[row, lane]) >> packing * other & (1 << packing) - 1
-                else:
-                    word = np.int64(block[row + other, lane])
-                if form == _NUMBER:  # the cut to 32 bits gives a total its sign
-                    some[number, columns[source, 0]] = np.int32(word) * worths[source, 0]
+            for source in range(len(sources)):
+                word = found[source, lane]
+                if sources[source, 1] == _NUMBER:  # the cut to 32 bits gives a total its sign
+                    line[columns[source, 0]] = np.float32(np.int32(word)) * worths[source, 0]
                     continue
-                bits = _as_bits(int(word), form, seat, players) & used
+                bits = word & sources[source, 4]
                 while bits:
-                    bit = bit_count(bottom_bit(bits) - 1)
-                    some[number, columns[source, bit]] += worths[source, bit]
+                    bit = bit_count(bottom_bit(bits) - 1) & 63
+                    line[columns[source, bit]] += worths[source, bit]
                     bits &= bits - 1

@@ -46,6 +46,11 @@ class RunFile:
         old = opened(entry, self._path)
         assert isinstance(old, Tallied)  # it is of the same kind
         if cause := difference(old, new):
+            if not new._lineup.repeats and cause.startswith("strategy versions"):
+                raise InputError(
+                    f"{self._path} cannot be carried on, for its strategies may have changed "
+                    f"since; choose another name, or start over with {argument('overwrite', True)}"
+                )
             raise self._refusal(f"they differ in {cause}")
         [(first, stop)] = new._asked
         # A run may be lengthened. A shorter one is more likely a forgotten --hands than a wish.

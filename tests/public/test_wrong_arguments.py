@@ -47,6 +47,12 @@ def card():
     return cs.bid_table(RULES, hands=2000, **BASIC)
 
 
+def env():
+    begun = cs.Env(RULES, 3, seed=1, opponents="basic")
+    begun.reset()
+    return begun
+
+
 def saved():
     run().save("run.json")
     return "run.json"
@@ -72,7 +78,11 @@ GOOD = {
     "Position.from_record": {"cls": lambda: cs.Position, "record": lambda: position().record()},
     "Position.apply": {"self": position, "move": "pass"},
     "Position.suggest": {"self": position, "strategy": "basic"},
-    "Strategy": {"name": "mine", "base": "basic"},
+    "Env": {"rules": RULES, "size": 3, "opponents": "basic"},
+    "Env.reset": {"self": env},
+    "Env.step": {"self": env, "actions": lambda: env().reset(seed=1).mask.argmax(axis=1)},
+    "pettingzoo.env": {"rules": RULES},
+    "Strategy": {"name": "mine"},
     "Strategy.with_params": {"self": cs.Strategy("mine", base="basic"), "params": [1]},
     "Result.save": {"self": run, "path": "run.json"},
     "Run.plot_scores": {"self": run},
@@ -108,6 +118,7 @@ ANY_KEYWORD = {"options": ["players", "game", "no_such"], "decisions": ["bid", "
 CARDS = "'' [] array"  # none, or the cards whose numbers are 1 and 2
 MEANINGFUL = {
     "seed": "None",
+    "opponents": "None",
     "moves": "None '' []",
     "progress": "True",
     "resume": "None",
