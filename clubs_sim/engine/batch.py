@@ -208,7 +208,8 @@ def _fill(
 
 @kernel
 def _gather(source: Words, lanes: Ints, target: Words, playing_rows: int) -> None:
-    rows = target.shape[1]
+    rows, flat = target.shape[1], source.reshape(-1)
+    starts = np.empty(LANES, np.uint64)  # unsigned, so that no index is tested for counting back
     for number in range(len(target)):
         used = lanes_in(number, len(lanes))
         for row in range(rows):
@@ -218,9 +219,11 @@ def _gather(source: Words, lanes: Ints, target: Words, playing_rows: int) -> Non
                 target[number, row, lane] = 0
         for lane in range(used):
             origin = lanes[number * LANES + lane]
-            column = source[origin // LANES, :, origin % LANES]
-            for row in range(1, playing_rows):
-                target[number, row, lane] = column[row]
+            starts[lane] = origin // LANES * rows * ROW_LENGTH + origin % LANES
+        for row in range(1, playing_rows):
+            line, later = target[number, row], flat[row * ROW_LENGTH :]
+            for lane in range(used):
+                line[lane] = later[starts[lane]]
 
 
 @kernel
