@@ -70,6 +70,13 @@ class Batch:
         _gather(words, lanes, batch.words, batch.layout.playing_rows)
         return batch
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A copy needs an address of its own.
+        return Batch, (self.layout, self.size, self.players, True), self.words
+
+    def __setstate__(self, words: Words) -> None:
+        self.words[:] = words
+
     def fill(self, encoded: Words, first: int) -> None:
         places = self.layout.places
         _fill(self.words, self.size, encoded, first, places["index_low"], places["phase"])

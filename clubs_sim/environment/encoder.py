@@ -33,7 +33,7 @@ class _Kernels(NamedTuple):
 class Encoder:
     def __init__(self, game: Game, players: int) -> None:
         layout = game.layout
-        self._kernels = _kernels_of(game.encoding)
+        self._game, self._players, self._kernels = game, players, _kernels_of(game.encoding)
         self._observer = Observer(layout, game.encoding.features, players)
         self.features, self.action_names = self._observer.names, tuple(game.encoding.action_names)
         public = [*fields_of(layout.view).keys() - {"dealt"}, "phase", "player_at"]
@@ -46,6 +46,9 @@ class Encoder:
                 for offset in range(layout.rows_of(layout.fields[name]))
             ]
         )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return encoder_of, (self._game, self._players)
 
     def step(self, hands: Batch) -> Step:
         """For hands that each wait for a decision. It says that nothing has ended."""

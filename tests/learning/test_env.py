@@ -1,6 +1,8 @@
 """`Env` plays by the rules: each row is followed move by move with a `Position`."""
 
+import copy
 import hashlib
+import pickle
 import re
 
 import numpy as np
@@ -205,6 +207,14 @@ def test_the_seed_settles_the_games_and_each_reset_deals_new_ones():
     assert first == played(same, same.reset()) != played(other, other.reset())
     assert played(one, one.reset()) == played(same, same.reset()) != first
     assert played(other, other.reset(seed=1)) == first
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_a_copy_plays_on_by_itself(copied):
+    env = cs.Env(DIRTY, 50, seed=1, opponents="basic")
+    step = env.reset()
+    twin = copied((env, step))
+    assert played(env, step) == played(*twin)
 
 
 @pytest.mark.parametrize("rules", [DIRTY, CLUBS])
