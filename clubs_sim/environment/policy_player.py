@@ -34,7 +34,7 @@ class PolicyPlayer(Player):
     @property
     def version(self) -> str:
         """New for every run: there is no telling whether a model has changed since the last."""
-        return f"policy-{self.token}"
+        return self.token
 
     @property
     def repeats(self) -> bool:
