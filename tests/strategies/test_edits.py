@@ -104,7 +104,8 @@ from test_edits import *
 words = defined("def read(word): return word in {'a', 'b', 'c', 'd'}")["read"]
 print(code_version(words), code_version(reading(dict.fromkeys(SETTINGS, 1))))
 """
-    code = f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r}){code}"
+    folders = [str(folder) for folder in Path(__file__).parents[:2]]
+    code = f"import sys; sys.path[:0] = {folders!r}{code}"
     both = [python(code, PYTHONHASHSEED=seed) for seed in "12"]
     first, second = map(finished, both)
     assert first == second

@@ -66,10 +66,13 @@ def test_the_check_finds_a_move_that_only_a_house_rule_forbids():
 
 def test_the_check_finds_code_that_means_something_else_when_compiled():
     def trump(view, params):
-        return int(view.hand * 2**62 * 4 == 0)  # compiled integers wrap around
+        try:
+            return int(view.hand * 2**62 * 4 == 0)
+        except Exception:  # only compiled code stops at 64 bits
+            return 1
 
     with pytest.raises(cs.StrategyError, match=r"returns 0 in Python but 1 .*from_record"):
-        testing.check_strategy(cs.Strategy("wraps", base="basic", trump=trump), cs.DirtyClubs())
+        testing.check_strategy(cs.Strategy("catches", base="basic", trump=trump), cs.DirtyClubs())
 
 
 def test_without_hypothesis_the_error_names_the_extra(monkeypatch):
