@@ -79,6 +79,11 @@ def narrow(bits: int) -> int:
     return bits & 0xFFFFFFFF
 
 
+def up_to(value: int, most: int) -> int:
+    """`value`, kept within 0 and `most`. Both must lie within ±2**31."""
+    return min(max(value, 0), most)
+
+
 def bit_count(bits: int) -> int:
     return int(bits).bit_count()
 

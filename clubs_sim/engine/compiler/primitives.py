@@ -111,6 +111,13 @@ def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.select(condition, yes, no)
 
 
+@primitive(bits.up_to, lambda value, most: NARROW)
+def _up_to(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    value, most = converted(context, builder, signature.args, args, types.int32)
+    value = builder.select(builder.icmp_signed(">", value, I32(0)), value, I32(0))
+    return builder.select(builder.icmp_signed("<", value, most), value, most)
+
+
 def _nonzero_or(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.icmp_unsigned("!=", first, first.type(0)), first, second)
 

@@ -1,0 +1,210 @@
+"""Machine code for `engine.vectors`."""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from clubs_sim.engine import vectors
+from clubs_sim.engine.compiler.internals import cgutils
+from clubs_sim.engine.compiler.narrow import is_whole
+from clubs_sim.engine.compiler.primitives import I32, I64, converted, primitive
+
+
+class _OfWidth(types.Type):
+    def __init__(self, number: Any, width: int) -> None:
+        self.number, self.width = number, width
+        super().__init__(f"{type(self).__name__}[{width} x {number}]")
+
+    @property
+    def llvm(self) -> Any:
+        is_float = isinstance(self.number, types.Float)
+        element = ir.FloatType() if is_float else ir.IntType(self.number.bitwidth)
+        return ir.VectorType(element, self.width)
+
+
+class VectorType(_OfWidth):
+    pass
+
+
+class VectorsType(_OfWidth):
+    pass
+
+
+@register_model(VectorType)
+@register_model(VectorsType)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _OfWidth) -> None:
+        is_memory = isinstance(kind, VectorsType)
+        super().__init__(manager, kind, kind.llvm.as_pointer() if is_memory else kind.llvm)
+
+
+def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    return context.make_array(kind)(context, builder, array).data
+
+
+def _vectors_type(place: Any, kind: Any, width: Any) -> Any:
+    is_constant = isinstance(width, types.IntegerLiteral)
+    return VectorsType(kind.dtype, width.literal_value) if is_constant else None
+
+
+@primitive(vectors.vectors_at, _vectors_type)
+def _vectors_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    pointer = signature.return_type.llvm.as_pointer()
+    if isinstance(signature.args[0], types.Array):
+        return builder.bitcast(_data(context, builder, signature.args[0], args[0]), pointer)
+    return builder.inttoptr(args[0], pointer)
+
+
+@type_callable(operator.getitem)
+def _row_type(_context: Any) -> Any:
+    def typer(rows: Any, row: Any) -> Any:
+        fits = isinstance(rows, VectorsType) and is_whole(row)
+        return VectorType(rows.number, rows.width) if fits else None
+
+    return typer
+
+
+@type_callable(operator.setitem)
+def _store_type(_context: Any) -> Any:
+    def typer(rows: Any, row: Any, value: Any) -> Any:
+        fits = isinstance(rows, VectorsType) and value == VectorType(rows.number, rows.width)
+        return types.none if fits else None
+
+    return typer
+
+
+def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.gep(args[0], converted(context, builder, signature.args[1:2], args[1:2]))
+
+
+@lower_builtin(operator.getitem, VectorsType, types.Integer)
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_row(context, builder, signature, args), align=2)
+
+
+@lower_builtin(operator.setitem, VectorsType, types.Integer, VectorType)
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[2], _row(context, builder, signature, args), align=2)
+    return context.get_dummy_value()
+
+
+def _picked(builder: Any, vector: Any, places: Any) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(I32, len(places))(list(places)))
+
+
+def _repeated(builder: Any, number: Any, width: int) -> Any:
+    single = builder.insert_element(ir.VectorType(number.type, 1)(None), number, I32(0))
+    return _picked(builder, single, [0] * width)
+
+
+def _sum(builder: Any, first: Any, second: Any) -> Any:
+    if isinstance(first.type.element, ir.FloatType):
+        return builder.fadd(first, second, flags=["contract"])
+    return builder.add(first, second)
+
+
+def _arithmetic_type(_context: Any) -> Any:
+    def typer(first: Any, second: Any) -> Any:
+        fits = second == first or isinstance(second, types.Float)
+        return first if isinstance(first, VectorType) and fits else None
+
+    return typer
+
+
+for _operation in (operator.add, operator.iadd, operator.mul):
+    type_callable(_operation)(_arithmetic_type)
+
+
+@lower_builtin(operator.add, VectorType, VectorType)
+@lower_builtin(operator.iadd, VectorType, VectorType)
+def _add(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return _sum(builder, *args)
+
+
+@lower_builtin(operator.mul, VectorType, types.Float)
+def _scale(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    [factor] = converted(context, builder, signature.args[1:], args[1:], types.float32)
+    factors = _repeated(builder, factor, signature.return_type.width)
+    return builder.fmul(args[0], factors, flags=["contract"])
+
+
+primitive(vectors.zeros_like, lambda vector: vector)(lambda *call: call[-1][0].type(None))
+
+
+@primitive(vectors.if_positive, lambda gate, vector: vector)
+def _if_positive(_context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    is_float, zeros = isinstance(signature.args[0].number, types.Float), args[0].type(None)
+    compare = builder.fcmp_ordered if is_float else builder.icmp_signed
+    return builder.select(compare(">", args[0], zeros), args[1], zeros)
+
+
+def _total(builder: Any, vector: Any) -> Any:
+    while (half := vector.type.count // 2) > 0:
+        low, high = (_picked(builder, vector, range(start, start + half)) for start in (0, half))
+        vector = _sum(builder, low, high)
+    return builder.extract_element(vector, I32(0))
+
+
+def _pair_products(builder: Any, first: Any, second: Any) -> Any:
+    """In the form that LLVM makes one instruction of."""
+    width = first.type.count
+    products = builder.mul(*(builder.sext(v, ir.VectorType(I32, width)) for v in (first, second)))
+    return builder.add(*(_picked(builder, products, range(start, width, 2)) for start in (0, 1)))
+
+
+@primitive(vectors.float_dot, lambda first, second: types.float32)
+def _float_dot(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return _total(builder, builder.fmul(*args))
+
+
+@primitive(vectors.whole_dot, lambda first, second: types.int64)
+def _whole_dot(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.sext(_total(builder, _pair_products(builder, *args)), I64)
+
+
+@primitive(vectors.times_pair, lambda pairs, pair: VectorType(types.int32, pairs.width // 2))
+def _times_pair(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    [pair] = converted(context, builder, signature.args[1:], args[1:], types.int32)
+    repeated = builder.bitcast(_repeated(builder, pair, signature.return_type.width), args[0].type)
+    return _pair_products(builder, args[0], repeated)
+
+
+@primitive(vectors.shortened, lambda vector, shift: VectorType(types.int16, vector.width))
+def _shortened(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    [shift] = converted(context, builder, signature.args[1:], args[1:], types.int32)
+    shifted = builder.ashr(args[0], _repeated(builder, shift, signature.return_type.width))
+    return builder.trunc(shifted, signature.return_type.llvm)
+
+
+@primitive(vectors.store_spaced, lambda array, start, step, values: types.none)
+def _store_spaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array, *_, kinds = signature.args
+    data = _data(context, builder, array, args[0])
+    start, step = converted(context, builder, signature.args[1:3], args[1:3])
+    values = converted(context, builder, kinds, cgutils.unpack_tuple(builder, args[3]), array.dtype)
+    for place, value in enumerate(values):
+        line = builder.gep(data, [builder.mul(I64(place), step)], inbounds=True)
+        builder.store(value, builder.gep(line, [start], inbounds=True))
+    return context.get_dummy_value()
+
+
+@primitive(
+    vectors.loaded_like, lambda values, array, start, step: types.UniTuple(types.int64, len(values))
+)
+def _loaded_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = _data(context, builder, signature.args[1], args[1])
+    start, step = converted(context, builder, signature.args[2:], args[2:])
+    places = (builder.add(start, builder.mul(I64(n), step)) for n in range(len(signature.args[0])))
+    values = [builder.load(builder.gep(data, [place], inbounds=True)) for place in places]
+    return context.make_tuple(builder, signature.return_type, values)
+
+
+@primitive(vectors.prefer_wide_vectors, lambda: types.none)
+def _prefer_wide_vectors(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+    set.add(
+        builder.function.attributes, '"prefer-vector-width"="512"'
+    )  # llvmlite has no name for it
+    return context.get_dummy_value()

@@ -1,0 +1,78 @@
+"""Rows of numbers that compiled code keeps in vector registers: the arithmetic of a network.
+
+`compiler.vector_code` gives them their machine code. Whole numbers wrap around, and so give the
+same result on every machine.
+"""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.model.blocks import compiled_only
+
+
+class Vector(Protocol):
+    def __add__(self, other: "Vector") -> "Vector": ...
+
+    def __mul__(self, factor: float) -> "Vector": ...
+
+
+class Vectors(Protocol):
+    """Memory, seen as one vector after another. No index is checked."""
+
+    def __getitem__(self, row: int) -> Vector: ...
+
+    def __setitem__(self, row: int, value: Vector) -> None: ...
+
+
+def vectors_at(place: int | NDArray[np.number], kind: type[np.number], width: int) -> Vectors:
+    """At an address, or in an array. `width` is a constant power of two."""
+    compiled_only()
+
+
+def zeros_like(vector: Vector) -> Vector:
+    compiled_only()
+
+
+def if_positive(gate: Vector, vector: Vector) -> Vector:
+    """`vector`, with zeros wherever `gate` is not above zero."""
+    compiled_only()
+
+
+def float_dot(first: Vector, second: Vector) -> float:
+    compiled_only()
+
+
+def whole_dot(first: Vector, second: Vector) -> int:
+    """Of 16-bit numbers, summed in 32 bits."""
+    compiled_only()
+
+
+def times_pair(pairs: Vector, pair: int) -> Vector:
+    """The dot product of each two 16-bit numbers with the two that `pair` holds, in 32 bits."""
+    compiled_only()
+
+
+def shortened(vector: Vector, shift: int) -> Vector:
+    """32-bit numbers, shifted right and cut to 16 bits."""
+    compiled_only()
+
+
+def prefer_wide_vectors() -> None:
+    """Vectorize the caller's loops with the widest registers, which its vectors use anyway."""
+    compiled_only()
+
+
+def loaded_like(
+    values: tuple[int, ...], array: NDArray[np.int64], start: int, step: int
+) -> tuple[int, ...]:
+    """`array[start::step]` as a tuple as long as `values`."""
+    compiled_only()
+
+
+def store_spaced(
+    array: NDArray[np.integer], start: int, step: int, values: tuple[int, ...]
+) -> None:
+    """`array[start::step] = values`, for a tuple whose numbers are of mixed types."""
+    compiled_only()
