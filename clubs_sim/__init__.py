@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from clubs_sim.api.saved import load, merge
     from clubs_sim.api.simulation import simulate
     from clubs_sim.api.solving import solve
+    from clubs_sim.api.training import train
     from clubs_sim.results.bid_table import BidTable
     from clubs_sim.results.match import Match
     from clubs_sim.results.result import Result
@@ -43,7 +44,7 @@ __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
     "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
     "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "plots", "replay",
-    "sample", "sample_chunks", "simulate", "solve",
+    "sample", "sample_chunks", "simulate", "solve", "train",
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
@@ -58,6 +59,7 @@ _HOMES = {
     "api.saved": ("load", "merge"),
     "api.simulation": ("simulate",),
     "api.solving": ("solve",),
+    "api.training": ("train",),
     "results.bid_table": ("BidTable",),
     "results.match": ("Match",),
     "results.run": ("Run",),

@@ -12,7 +12,7 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import interruptible
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.piles import pile_cards
+from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.state import OVER, UNDECIDED, HandState
 
 _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game

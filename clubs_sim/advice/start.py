@@ -10,19 +10,12 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.chance import Purpose, seeded
-from clubs_sim.model.deal_text import (
-    MovesLike,
-    TotalsLike,
-    deal_text,
-    set_totals,
-    sides_text,
-    upcard_text,
-)
+from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, sides_text, upcard_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.views import as_known_to_mover
-from clubs_sim.model.written_moves import checked_moves, play, play_all
+from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
 from clubs_sim.runs.simulation import Source
 
 

@@ -12,9 +12,10 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed
-from clubs_sim.model.deal_text import DealLike, MovesLike, TotalsLike, parse_deal, seat_number
+from clubs_sim.model.deal_text import DealLike, TotalsLike, parse_deal, seat_number
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
+from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.results.advice import Advice
 from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers

@@ -8,7 +8,8 @@ from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
 from clubs_sim.model.options import Rules
 from clubs_sim.results.bid_table import BidTable
-from clubs_sim.runs.chunks import ExecutorLike, Workers
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike, reporting
 from clubs_sim.strategies.lookup import lineup_of, quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies

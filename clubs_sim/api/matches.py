@@ -11,7 +11,8 @@ from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.match import Match
-from clubs_sim.runs.chunks import BULK_HANDS, ExecutorLike, InBulk, Work, Workers
+from clubs_sim.runs.chunks import BULK_HANDS, InBulk, Work, Workers
+from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
 from clubs_sim.runs.matches import Duplicate
 from clubs_sim.runs.progress import ProgressLike

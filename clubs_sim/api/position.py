@@ -11,11 +11,11 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_and_rules, game_of
 from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
-from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal, set_totals
+from clubs_sim.model.deal_text import DealLike, parse_deal, set_totals
 from clubs_sim.model.hand import Hand, Record
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.model.views import view_from
-from clubs_sim.model.written_moves import checked_moves, play, play_all
+from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
 from clubs_sim.runs.records import open_record, verdict
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import DEFAULT, StrategyLike

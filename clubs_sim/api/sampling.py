@@ -12,8 +12,9 @@ from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.arrays import Columns
-from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
+from clubs_sim.model.deal_text import DealLike, parse_deal
 from clubs_sim.model.options import Rules
+from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.simulation import Simulation, as_frame
 from clubs_sim.strategies.lookup import players_for

@@ -8,11 +8,13 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
-from clubs_sim.model.deal_text import DealLike, MovesLike, parse_deal
+from clubs_sim.model.deal_text import DealLike, parse_deal
 from clubs_sim.model.options import Rules
+from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.run import Run
-from clubs_sim.runs.chunks import BULK_HANDS, ExecutorLike, InBulk, Work, Workers
+from clubs_sim.runs.chunks import BULK_HANDS, InBulk, Work, Workers
+from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk, Simulation
 from clubs_sim.strategies.lookup import lineup_of, players_for

@@ -7,8 +7,9 @@ from typing import SupportsIndex
 import pandas as pd
 
 from clubs_sim.cards.deals import split_seats
-from clubs_sim.cards.notation import SUIT_LETTERS, as_list, cards_text, parse_suit
+from clubs_sim.cards.notation import as_list, cards_text, parse_suit
 from clubs_sim.cards.seats import seat_bit
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.deal_text import DealLike, seat_number

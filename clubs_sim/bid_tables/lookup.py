@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from clubs_sim.cards.notation import SUIT_LETTERS, CardsLike
+from clubs_sim.cards.notation import CardsLike
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.deal_text import parse_deal, seat_number

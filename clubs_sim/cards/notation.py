@@ -8,9 +8,7 @@ from typing import SupportsIndex
 from clubs_sim.cards import words
 from clubs_sim.cards.grammar import card_names_in
 from clubs_sim.cards.sets import ACE, FIRST_JOKER, JOKERS, SECOND_JOKER, Cards, deck_of
-from clubs_sim.cards.words import RANK_LETTERS as RANK_LETTERS
-from clubs_sim.cards.words import SUIT_LETTERS as SUIT_LETTERS
-from clubs_sim.cards.words import SUIT_NAMES as SUIT_NAMES
+from clubs_sim.cards.words import RANK_LETTERS, SUIT_LETTERS
 from clubs_sim.inputs.errors import InputError, quoted
 
 CARD_NAMES = (*(rank + suit for rank in RANK_LETTERS for suit in SUIT_LETTERS), "JO", "JO")

@@ -18,6 +18,7 @@ from clubs_sim.cli.commands import (
     rules,
     simulate,
     solve,
+    train,
 )
 from clubs_sim.cli.output import keeping_claims
 from clubs_sim.inputs.errors import InputError, at_the_command_line
@@ -32,6 +33,7 @@ for _command in (
     bids.bids,
     advise.advise,
     match.match,
+    train.train,
     solve.solve,
     replay.replay,
     plot.plot,

@@ -37,7 +37,7 @@ Strategy = Annotated[
         "--strategy",
         "S[,S...]",
         "For all seats, or one each: random, basic, casual, strong (the default), search, "
-        "FILE.py:NAME, or a saved bid table.",
+        "FILE.py:NAME, a saved bid table, or a trained player's .npz.",
     ),
 ]
 Hands = Annotated[Text, _option("--hands", "COUNT", "How many hands: 1e7, 10M, 2.5k.")]

@@ -12,13 +12,13 @@ from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random, strong
+from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
-from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Twins
-from clubs_sim.model.piles import Pile
+from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring, Twins
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
 
 
@@ -60,6 +60,7 @@ GAME: Game[Clubs, State] = Game(
         features=observation.FEATURES,
         disguise=observation.disguise,
     ),
+    learning=LEARNING,
     inference=Inference(
         from_first_move=None,
         cannot_hold=inference.cannot_hold,

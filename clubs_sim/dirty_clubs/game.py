@@ -10,6 +10,7 @@ from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
 from clubs_sim.dirty_clubs.players import basic, casual, random, strong
+from clubs_sim.dirty_clubs.players.learning import LEARNING
 from clubs_sim.dirty_clubs.players.strong_features import ENDGAME
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
@@ -17,8 +18,7 @@ from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTab
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
-from clubs_sim.model.parts import Advising, Deck, Inference, Scoring
-from clubs_sim.model.piles import Pile
+from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
 
 
@@ -57,6 +57,7 @@ GAME: Game[DirtyClubs, State] = Game(
         features=observation.FEATURES,
         disguise=observation.disguise,
     ),
+    learning=LEARNING,
     inference=Inference(
         from_first_move=inference.from_first_move,
         cannot_hold=inference.cannot_hold,

@@ -12,7 +12,7 @@ from clubs_sim.model.chance import Purpose, deal_bits, seeded
 from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES, Layout
 from clubs_sim.model.options import Rules
-from clubs_sim.model.piles import Pile, pile_cards
+from clubs_sim.model.parts import Pile, pile_cards
 from clubs_sim.model.state import HandState
 
 Bytes = NDArray[np.uint8]

@@ -10,7 +10,7 @@ Shorts = NDArray[np.int16]
 GROUP = 4  # units worked out together, which fills the registers of AVX2
 
 
-def store_column(rows: NDArray[np.integer], lane: int, values: tuple[int, ...]) -> None:
+def store_column(rows: NDArray[np.number], lane: int, values: tuple[int, ...]) -> None:
     """Write one lane of a matrix whose rows are a strip long."""
     compiled_only()
 

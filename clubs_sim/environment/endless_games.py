@@ -24,6 +24,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
 from clubs_sim.model.state import ASKED, OVER, UNDECIDED, HandState
+from clubs_sim.runs.games import deal_round
 
 
 class _User(Player):
@@ -97,16 +98,11 @@ class EndlessGames:
 
     def _dealt(self, rows: Ints, games: Ints, numbers: Ints, progress: Ints) -> Batch:
         """Hand `numbers` of these games, played up to the user's first move."""
-        engine, players = self.engine, self.engine.rules.players
+        engine = self.engine
         # Against opponents, the user begins each game one seat further on.
         shifts = (rows + games) * (len(set(engine.players)) > 1)
-        player_at = (np.arange(players) + (numbers - shifts)[:, None]) % players
-        hands = self.dealer.undealt(0, len(rows))
-        hands.indexes, hands["round"] = games * self.size + rows, numbers
-        hands["player_at"], hands["in_game"] = player_at + 1, 1
-        by_seat = np.take_along_axis(progress, player_at, 1)
-        hands["totals"] = engine.game.totals_at(engine.rules, by_seat)
-        engine.play_on(self.dealer.deal_into(hands), _first_summon(hands.layout))
+        hands = deal_round(engine, self.dealer, games * self.size + rows, numbers, shifts, progress)
+        engine.play_on(hands, _first_summon(hands.layout))
         resume(hands, FOR_CALLER)
         assert hands["phase"].all(), "every seat has a turn in every hand"
         return hands

@@ -20,6 +20,7 @@ PathLike = str | os.PathLike[str]
 
 FILE_FORMATS = {".json": "json", ".csv": "csv", ".txt": "text", ".md": "markdown", ".html": "html"}
 PICTURE_KINDS = (".png", ".svg", ".pdf")
+WEIGHTS_KIND = ".npz"
 MAX_LINE_CHARS = 1_000_000  # the longest hand that the rules allow takes about a fifth of this
 _MAX_PATH_BYTES = 4096
 _LONGEST_STEM = 50  # characters, of up to four bytes each, in a name of at most 255

@@ -11,7 +11,7 @@ from clubs_sim.model.state import HandState, S, SeatView
 
 READ_AHEAD = 64  # `floats_at` may read this many before it knows that they are needed
 
-Number = TypeVar("Number", bound=np.integer)
+Number = TypeVar("Number", bound=np.number)
 State_co = TypeVar("State_co", bound=HandState, covariant=True)
 
 
@@ -49,7 +49,7 @@ class _Ignoring:
         pass
 
 
-def view_of(state: HandState) -> SeatView:
+def view_of(state: S) -> S:
     """The same hand, read-only, and with no field that its mover may not know."""
     compiled_only()
 

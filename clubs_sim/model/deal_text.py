@@ -12,8 +12,7 @@ from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.model.piles import pile_cards
-from clubs_sim.model.written_moves import MovesLike as MovesLike
+from clubs_sim.model.parts import pile_cards
 
 DealLike = str | Iterable[CardsLike]
 TotalsLike = str | Iterable[int]

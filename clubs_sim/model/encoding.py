@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Generic, NamedTuple
 
-from clubs_sim.cards.notation import CARD_NAMES, SUIT_LETTERS
+from clubs_sim.cards.notation import CARD_NAMES
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.model.arrays import Flags
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import S

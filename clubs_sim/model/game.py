@@ -13,6 +13,7 @@ from clubs_sim.model.bid_card import BidCard
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures
 from clubs_sim.model.layout import Layout
+from clubs_sim.model.learning import Learning
 from clubs_sim.model.options import R
 from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver
 from clubs_sim.model.phase import Phase
@@ -33,6 +34,7 @@ class Game(Generic[R, S]):
     scoring: Scoring[R, S]
     players: Mapping[str, Player]
     encoding: Encoding[S]
+    learning: Learning[R, S]
     inference: Inference[S]
     advice: Advising[S]
     figures: Figures[R]

@@ -14,8 +14,8 @@ from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.move_words import Reading
 from clubs_sim.model.options import Rules, changed_options
+from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.piles import pile_cards
 from clubs_sim.model.state import OVER, HandState
 
 Record = Mapping[str, Any]  # one line of a records file

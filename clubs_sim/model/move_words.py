@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from clubs_sim.cards import words
 from clubs_sim.cards.grammar import is_cards, not_a_card
-from clubs_sim.cards.notation import SUIT_LETTERS, parse_cards, parse_suit
+from clubs_sim.cards.notation import parse_cards, parse_suit
 from clubs_sim.cards.sets import Cards
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.inputs.errors import InputError, quoted
 
 _PRINTED_PAIR = re.compile(r"""[\[(]\s*(\d)\s*,\s*(?=["'])""")  # [2, "pass"], as in a record

@@ -11,12 +11,24 @@ from clubs_sim.cards.sets import Cards
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.options import R
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.piles import Pile
-from clubs_sim.model.state import S
+from clubs_sim.model.state import HandState, S
 
 Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
 Solver = Callable[[Sequence[Cards], int, int, int], tuple[int, list[tuple[int, Cards]]]]
 """From open hands, trump, the leader and a side: the side's tricks, and a line of (seat, card)."""
+
+
+class Pile(NamedTuple):
+    """Somewhere that cards are dealt to: a by-seat field's entry, or with seat 0 a plain field."""
+
+    field: str
+    seat: int
+    size: int
+
+
+def pile_cards(state: HandState, pile: Pile) -> int:
+    value = getattr(state, pile.field)
+    return int(value[pile.seat] if pile.seat else value)
 
 
 @dataclass(frozen=True, kw_only=True)

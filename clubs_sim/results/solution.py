@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from clubs_sim.cards.notation import SUIT_LETTERS, SUIT_NAMES
+from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
 from clubs_sim.display.page import Page, Section, rows_of, text_table
 from clubs_sim.model.options import Rules
 from clubs_sim.results.result import Result

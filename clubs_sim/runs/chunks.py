@@ -19,8 +19,7 @@ from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, interruptible, 
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.runs.builds import build_id
-from clubs_sim.runs.executors import ClusterSize, DaskClient, loss_reported, size_of
-from clubs_sim.runs.executors import ExecutorLike as ExecutorLike
+from clubs_sim.runs.executors import ClusterSize, DaskClient, ExecutorLike, loss_reported, size_of
 
 T = TypeVar("T")
 Work = Callable[[int, int], T]  # (first deal, how many)

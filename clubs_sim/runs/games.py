@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
@@ -23,6 +24,32 @@ class Games(NamedTuple):
     hands: Ints
 
 
+def seating(players: int, number: int | Ints, shifts: Ints) -> Ints:
+    """[game, seat]: who sits there in hand `number`, counting from 0.
+
+    Player `p` began in seat `p + shift`. The deal moves left, so the players move one seat down.
+    """
+    return (np.arange(players) + (number - shifts)[:, None]) % players
+
+
+def deal_round(
+    engine: Engine,
+    dealer: Dealer,
+    indexes: Ints,
+    number: int | Ints,
+    shifts: Ints,
+    progress: Ints | None,
+) -> Batch:
+    """Deal hand `number` of some games. Without `progress` they are single hands."""
+    player_at = seating(engine.rules.players, number, shifts)
+    batch = dealer.undealt(0, len(indexes))
+    batch.indexes, batch["round"], batch["player_at"] = indexes, number, player_at + 1
+    if progress is not None:
+        by_seat = np.take_along_axis(progress, player_at, 1)
+        batch["in_game"], batch["totals"] = 1, engine.game.totals_at(engine.rules, by_seat)
+    return dealer.deal_into(batch)
+
+
 def play_round(
     engine: Engine,
     dealer: Dealer,
@@ -31,20 +58,12 @@ def play_round(
     shifts: Ints,
     progress: Ints | None = None,
 ) -> Ints:
-    """Play hand `number` of some games, and return each player's own points in it.
-
-    Player `p` began in seat `p + shift`. The deal moves left, so the players move one seat down.
-    """
-    game, players = engine.game, engine.rules.players
-    player_at = (np.arange(players) + number - shifts[:, None]) % players
-    batch = dealer.undealt(0, len(indexes))
-    batch.indexes, batch["round"], batch["player_at"] = indexes, number, player_at + 1
-    if progress is not None:
-        batch["in_game"] = 1
-        batch["totals"] = game.totals_at(engine.rules, np.take_along_axis(progress, player_at, 1))
-    engine.finish(dealer.deal_into(batch))
+    """Play hand `number` of some games, and return each player's own points in it."""
+    batch = deal_round(engine, dealer, indexes, number, shifts, progress)
+    engine.finish(batch)
+    player_at = seating(engine.rules.players, number, shifts)
     points = np.empty_like(player_at)
-    np.put_along_axis(points, player_at, game.scoring.sign * batch["score"], 1)
+    np.put_along_axis(points, player_at, engine.game.scoring.sign * batch["score"], 1)
     return points
 
 

@@ -8,14 +8,18 @@ from clubs_sim.advice.search import SearchPlayer, built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
 from clubs_sim.environment.policy_player import PolicyPlayer
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
+from clubs_sim.inputs.files import WEIGHTS_KIND
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
+from clubs_sim.players.trained import NetworkPlayer
+from clubs_sim.players.weights_file import load_weights
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.results.opening import load_all
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
+from clubs_sim.results.training import Training
 from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike, as_strategy
 
@@ -50,6 +54,12 @@ def player_for(
                 strategy.name, base.functions, strategy.params, base.base, base.edition
             )
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
+    if isinstance(strategy, Training):
+        if strategy.rules.game != rules.game:
+            raise InputError(
+                f"this player was trained for {strategy.rules.title}, not {rules.title}"
+            )
+        return NetworkPlayer(strategy.strategies[0], game.learning, strategy._weights)
     if isinstance(strategy, Result):
         return table_player(game, rules, _bid_rows(strategy, "bid table"), "bid table")
     text = os.fsdecode(strategy).strip()
@@ -60,11 +70,13 @@ def player_for(
         found = _from_file(text, "") if text.endswith(".py") else _from_file(file, name)
         return player_for(game, rules, found, waiting)
     path = Path(text)
+    if path.suffix.lower() == WEIGHTS_KIND:
+        return NetworkPlayer(path.name, game.learning, load_weights(text, game, rules))
     if path.suffix.lower() == ".json":
         return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return table_player(game, rules, rows_of_sheet(game, text), path.name)
-    raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv"])
+    raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv", "TRAINED.npz"])
 
 
 def _bid_rows(result: Result, name: str) -> PlacedRows:

@@ -20,7 +20,8 @@ def blocks(page):
 
 def made_small(command):
     words = shlex.split(re.sub(r"(--hands|--games) \S+", r"\1 400", command), comments=True)[1:]
-    return words + ["--hands", "2000"] * (words[0] == "bids")
+    sizes = {"bids": ["--hands", "2000"], "train": ["--hands", "100", "--games", "8"]}
+    return words + sizes.get(words[0], [])
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,7 @@ GOOD = {
     "match": PLAY,
     "advise": {"rules": RULES, "hand": HAND, "seat": 1, "upcard": "AD", "samples": 2, **BASIC},
     "bid_table": PLAY | {"hands": 2000},
+    "train": {"rules": RULES, "against": "basic", "hands": 2, "games": 3, "seed": 1, "threads": 1},
     "solve": {"rules": RULES, "deal": DEAL, "trump": "H"},
     "replay": {"records": lambda: position().record()},
     "load": {"path": saved},
@@ -140,7 +141,8 @@ MEANINGFUL = {
         if option.type is bool
     },
 }
-TOO_SLOW = {("bid_table", "full", "True")}  # means a full table, of over a million rows
+# These mean a full table of over a million rows, and minutes of practice.
+TOO_SLOW = {("bid_table", "full", "True"), ("train", "hands", "None")}
 
 FUNCTIONS = {
     name.removeprefix("clubs_sim."): value

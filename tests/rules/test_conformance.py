@@ -13,7 +13,7 @@ from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import RULES, game_of
-from clubs_sim.model.piles import pile_cards
+from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.state import FOUL, fields_of
 from clubs_sim.stats.tallies import Tallies, empty_counts
 from clubs_sim.testing import _some_rules

@@ -6,8 +6,8 @@ from clubs_sim.cards.sets import EACH_RANK, Cards
 from clubs_sim.clubs.play.bids import WIDE_FROM, melds_bid
 from clubs_sim.clubs.play.state import BID, State
 from clubs_sim.model.arrays import Ints, elementwise
+from clubs_sim.model.parts import Pile
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.piles import Pile
 
 
 def cannot_hold(state: State, pile: Pile) -> Cards:

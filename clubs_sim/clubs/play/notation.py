@@ -6,9 +6,9 @@ play = [play] CARD [[naming] SUIT]
 
 import re
 
-from clubs_sim.cards.notation import SUIT_LETTERS, cards_text, rank_text
+from clubs_sim.cards.notation import cards_text, rank_text
 from clubs_sim.cards.sets import ACE
-from clubs_sim.cards.words import NUMBERS
+from clubs_sim.cards.words import NUMBERS, SUIT_LETTERS
 from clubs_sim.clubs.play import melds
 from clubs_sim.clubs.play.bids import bid_of, clubs_bid, pairs_bid, tresses_bid
 from clubs_sim.clubs.play.state import DECK, View

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clubs_sim.cards.notation import SUIT_LETTERS
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.kit import suit_with, unseen
 from clubs_sim.dirty_clubs.play.notation import bid_text
 from clubs_sim.dirty_clubs.play.ranking import cards_beating

@@ -13,8 +13,8 @@ from clubs_sim.dirty_clubs.rules import DECKS
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.move_words import MoveWords
+from clubs_sim.model.parts import Pile
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.piles import Pile
 
 
 def from_first_move(state: State, moves: str) -> None:

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.bits import where
-from clubs_sim.cards.notation import SUIT_LETTERS, cards_text
+from clubs_sim.cards.notation import cards_text
 from clubs_sim.cards.sets import DIAMONDS, HEARTS, Cards, suit_cards
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.bid_card.bidding import BIDS, KINDS, allowed, every_hand, moves, rank_all
 from clubs_sim.dirty_clubs.play.ranking import count, highest, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, TRUMP, View

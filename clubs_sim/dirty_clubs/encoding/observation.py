@@ -1,6 +1,6 @@
 """The columns of an observation, in their order."""
 
-from clubs_sim.cards.notation import SUIT_LETTERS
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import State
 from clubs_sim.model.encoding import Feature, Form, cards, decision, labelled, suits

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clubs_sim.cards.notation import SUIT_LETTERS
 from clubs_sim.cards.sets import ACES
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
 from clubs_sim.model.arrays import Columns, Flags, Hands
 

@@ -8,9 +8,9 @@ play  = [play] CARD
 
 import re
 
-from clubs_sim.cards.notation import SUIT_LETTERS, cards_text
+from clubs_sim.cards.notation import cards_text
 from clubs_sim.cards.sets import Cards, deck_of
-from clubs_sim.cards.words import SUITS, number
+from clubs_sim.cards.words import SUIT_LETTERS, SUITS, number
 from clubs_sim.dirty_clubs.play.state import PASS, TRUMP, View
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.move_words import MoveWords, Reading

@@ -11,7 +11,7 @@ import numba
 from llvmlite.binding import set_option
 from numba import types
 
-from clubs_sim.engine.compiler import cache, internals, narrow, vectors  # noqa: F401 - has primitives
+from clubs_sim.engine.compiler import cache, internals, narrow, vector_code, vectors  # noqa: F401 - has primitives
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.lanes import BlockType

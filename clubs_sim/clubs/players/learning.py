@@ -1,0 +1,63 @@
+"""How a network player learns Clubs."""
+
+from bisect import bisect
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clubs_sim.clubs.play.state import BID, FOLLOW, LEAD, MELD, State
+from clubs_sim.clubs.players import bid_facts, meld_facts, trick_facts
+from clubs_sim.clubs.players.open_facts import open_facts
+from clubs_sim.clubs.rules import Clubs
+from clubs_sim.model.learning import Facts, Learning
+
+_BONUSES = 0, 0, 20, 50, 100, 200, 1000, 1000
+
+
+def _rule_facts(rules: Clubs) -> Facts:
+    bonuses = rules.out_bonus, rules.contract_bonus, rules.no_club_penalty
+    return (
+        *(bisect((10, 35, 75, 150, 400), bonus) for bonus in bonuses),
+        bisect((1, 4, 8, 15, 40), rules.shortfall_penalty),
+        rules.natural_club_first,
+        rules.second_joker_wins,
+    )
+
+
+def _shipped(rules: Clubs) -> Path:
+    table = "partners" if rules.partners else str(rules.players)
+    is_honest = table == "4" and rules.shortfall_penalty >= 4
+    return Path(__file__).with_name("weights") / f"{'honest-bids' if is_honest else table}.npz"
+
+
+def _other_rules(rules: Clubs, chance: np.random.Generator) -> Clubs:
+    def changed(usual: int, *others: int) -> int:
+        return int(chance.choice(others)) if chance.random() < 0.35 else usual
+
+    return replace(
+        rules,
+        target=changed(rules.target, 1, 100, 250, 1000, 1000, 2000),
+        out_bonus=changed(rules.out_bonus, *_BONUSES),
+        contract_bonus=changed(rules.contract_bonus, *_BONUSES),
+        no_club_penalty=changed(rules.no_club_penalty, *_BONUSES),
+        shortfall_penalty=changed(rules.shortfall_penalty, 0, 2, 5, 10, 10, 20, 100),
+        natural_club_first=chance.random() < 0.3,
+        second_joker_wins=chance.random() < 0.3,
+        max_tricks=changed(rules.max_tricks, 1, 2, 4, 8, *[rules.max_tricks] * 4),
+    )
+
+
+LEARNING: Learning[Clubs, State] = Learning(
+    senses={
+        BID: bid_facts.BIDDING,
+        LEAD: trick_facts.LEADING,
+        FOLLOW: trick_facts.FOLLOWING,
+        MELD: meld_facts.MELDING,
+    },
+    rule_facts=_rule_facts,
+    edition=1,
+    shipped=_shipped,
+    other_rules=_other_rules,
+    open_facts=open_facts,
+)

@@ -1,0 +1,144 @@
+"""What the network for a meld round reads, and the moves that it rates."""
+
+from clubs_sim.cards.bits import up_to
+from clubs_sim.cards.sets import EACH_RANK, rank_counts, rank_shift
+from clubs_sim.clubs.kit import (
+    JOKERS,
+    NATURALS,
+    SKIP,
+    TWOS,
+    WILDS,
+    Cards,
+    View,
+    clubs_laid,
+    count,
+    highest,
+    natural_clubs,
+    of_a_kind,
+    partner_of,
+    rank_of,
+    ranks_laid,
+    unseen,
+    where,
+    whole_ranks,
+)
+from clubs_sim.clubs.play.melds import (
+    ADD,
+    CLUB,
+    GIVE,
+    NEW,
+    PAIR,
+    TRES,
+    kind_of_move,
+    meld_move,
+    rank_of_move,
+    wild_melds,
+)
+from clubs_sim.clubs.play.state import DECK, State
+from clubs_sim.clubs.players.common_facts import (
+    known_to_others,
+    live_ranks,
+    room,
+    table_facts,
+    up_to_three,
+)
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.learning import Facts, Notes, Senses
+
+
+def _next_few(taken: Cards, cards: Cards) -> Cards:
+    """One more of `cards`, from the highest; -1 once all are taken."""
+    return where(taken == cards, -1, taken | highest(cards & ~taken))
+
+
+def _list_for(view: View, owner: int, ranks: Cards, moves: Ints, listed: int) -> int:
+    """For each of `ranks`: every legal number of natural cards, twos and jokers."""
+    hand, melds, marks = view.hand, view.melds[owner], ranks & EACH_RANK
+    no_wild_club = (view.natural_club_first != 0) & (natural_clubs(melds) == 0)
+    while marks:
+        mark = highest(marks)
+        marks ^= mark
+        held, before = hand & whole_ranks(mark), melds >> count(mark - 1) & 7
+        kind = where(before, where(owner == view.seat, ADD, GIVE), NEW)
+        naturals = where(before, 0, _next_few(highest(held), held))
+        while naturals >= 0 and before + count(naturals) <= CLUB:
+            twos = 0
+            while twos >= 0 and before + count(naturals | twos) <= CLUB:
+                jokers = 0
+                while jokers >= 0 and before + count(naturals | twos | jokers) <= CLUB:
+                    size = before + count(naturals | twos | jokers)
+                    is_wild = twos | jokers | mark & wild_melds(melds) != 0
+                    moves[listed] = meld_move(kind, rank_of(mark), naturals | twos | jokers)
+                    listed += (size > before) & (not (no_wild_club & is_wild & (size == CLUB)))
+                    jokers = _next_few(jokers, hand & JOKERS)
+                twos = _next_few(twos, hand & TWOS)
+            naturals = _next_few(naturals, held)
+    return listed
+
+
+def _unfinished(melds: int, hand: Cards) -> Cards:
+    return ranks_laid(melds) & ~clubs_laid(melds) & where(hand & WILDS, NATURALS, whole_ranks(hand))
+
+
+def _list_melds(view: View, moves: Ints) -> int:
+    """Every legal move, except that of those which differ only in suits there is one."""
+    hand, melds, partner = view.hand, view.melds[view.seat], partner_of(view, view.seat)
+    may_go_wild = (view.natural_club_first == 0) | (natural_clubs(melds) != 0)
+    moves[0], moves[1] = SKIP, meld_move(NEW, 2, TWOS)
+    listed = 1 + ((hand & TWOS == TWOS) & may_go_wild)
+    own = of_a_kind(hand, 2) & ~ranks_laid(melds) | _unfinished(melds, hand)
+    listed = _list_for(view, view.seat, own, moves, listed)
+    return _list_for(view, partner, _unfinished(view.melds[partner], hand), moves, listed)
+
+
+def _melding_table(view: View) -> Facts:
+    return ((view.out != 0) + 2 * (view.out == partner_of(view, view.seat)),) + table_facts(view)
+
+
+def _owner_notes(view: View, owner: int) -> Notes:
+    """Its melds, its live ranks, and in digits 2 to 4 the room for melds of that size, plus one."""
+    melds = view.melds[owner]
+    pairs, tresses, clubs = room(melds, view.bids[owner])
+    short = max(pairs, 0) + max(tresses, 0) + max(clubs, int(natural_clubs(melds) == 0))
+    rooms = (
+        up_to(pairs + 1, 3) << 4 * PAIR
+        | up_to(tresses + 1, 3) << 4 * TRES
+        | up_to(clubs + 1, 3) << 4 * CLUB
+    )
+    return melds, live_ranks(view, melds), rooms | min(short, 3) << 4
+
+
+def _melding_notes(view: View) -> Notes:
+    elsewhere = up_to_three(rank_counts(unseen(view))) + 4 * up_to_three(
+        rank_counts(known_to_others(view))
+    )
+    return (
+        _owner_notes(view, view.seat)
+        + _owner_notes(view, partner_of(view, view.seat))
+        + (elsewhere,)
+    )
+
+
+def _meld_facts(view: View, notes: Notes, move: int) -> Facts:
+    kind, cards = kind_of_move(move), move & DECK
+    melds, live, rooms = notes[3:6] if kind == GIVE else notes[:3]
+    shift, kept = rank_shift(rank_of_move(move)), view.hand & ~cards  # a skip's digit is empty
+    before = melds >> shift & 7
+    size, is_live = before + count(cards), live >> shift & 1
+    return (
+        where(move, 3 * kind + size - 4, 0),
+        shift >> 2,
+        (cards & TWOS != 0)
+        + 2 * (cards & JOKERS != 0)
+        + 4 * is_live
+        + 8 * (count(cards & WILDS) > 1),
+        notes[6] >> shift & 15,
+        (rooms >> 4 * size & 3) + 4 * where(before, rooms >> 4 * before & 3, 3),
+        min(count(kept), 15),
+        min(count(kept >> shift & 15), 2) + 4 * (rooms >> 4 & 3),
+    )
+
+
+MELDING: Senses[State] = Senses(
+    "meld", _list_melds, _melding_table, _melding_notes, _meld_facts, mixing=0.003
+)

@@ -1,0 +1,75 @@
+"""How a network player learns Dirty Clubs."""
+
+from bisect import bisect
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clubs_sim.dirty_clubs.play.state import BID, FOLLOW, LEAD, STAY, TRUMP, State
+from clubs_sim.dirty_clubs.players import auction_facts, trick_facts
+from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
+from clubs_sim.model.learning import Facts, Learning
+
+_PENALTY_STEPS = 1, 2, 3, 5, 7, 13, 30
+
+
+def _rule_facts(rules: DirtyClubs) -> Facts:
+    return (
+        DECKS.index(rules.deck),
+        8 if rules.set_costs_bid else bisect(_PENALTY_STEPS, rules.set_penalty),
+        bisect(_PENALTY_STEPS, rules.no_trick_penalty),
+        rules.min_bid,
+        rules.dealer_may_match,
+        rules.stick_the_dealer,
+        rules.bidder_leads,
+        rules.drop_out,
+        rules.called_clubs_dirty,
+    )
+
+
+def _shipped(rules: DirtyClubs) -> Path:
+    table = f"{rules.players}{'-no-trick' * bool(rules.no_trick_penalty)}"
+    is_euchre = table == "4-no-trick" and rules.deck == 24 and rules.bidder_leads
+    return Path(__file__).with_name("weights") / f"{'euchre-deck' if is_euchre else table}.npz"
+
+
+def _other_rules(rules: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
+    """Each option is changed now and then, but a no-trick penalty neither comes nor goes."""
+
+    def changed(usual: int, *others: int) -> int:
+        return int(chance.choice(others)) if chance.random() < 0.4 else usual
+
+    def switched(usual: bool) -> bool:
+        return usual != (chance.random() < 0.25)
+
+    return replace(
+        rules,
+        deck=changed(rules.deck, *(deck for deck in DECKS if deck > HAND_SIZE * rules.players)),
+        start_score=changed(rules.start_score, 1, 3, 7, 11, 21, 30, 100),
+        set_penalty=changed(rules.set_penalty, 0, 1, 2, 3, 8, 20, 100, 100),
+        set_costs_bid=switched(rules.set_costs_bid),
+        no_trick_penalty=rules.no_trick_penalty and changed(5, 1, 2, 3, 10, 20, 100),
+        min_bid=changed(rules.min_bid, 1, 2, 2, 3, 4, 5),
+        dealer_may_match=switched(rules.dealer_may_match),
+        stick_the_dealer=switched(rules.stick_the_dealer),
+        bidder_leads=switched(rules.bidder_leads),
+        drop_out=switched(rules.drop_out),
+        called_clubs_dirty=switched(rules.called_clubs_dirty),
+    )
+
+
+LEARNING: Learning[DirtyClubs, State] = Learning(
+    senses={
+        BID: auction_facts.BIDDING,
+        TRUMP: auction_facts.NAMING,
+        STAY: auction_facts.STAYING,
+        LEAD: trick_facts.LEADING,
+        FOLLOW: trick_facts.FOLLOWING,
+    },
+    rule_facts=_rule_facts,
+    edition=1,
+    shipped=_shipped,
+    other_rules=_other_rules,
+    open_facts=None,
+)

@@ -1,0 +1,43 @@
+"""The part of a `Game` that says what a network sees of it, and how to practise it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic
+
+import numpy as np
+
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.options import R
+from clubs_sim.model.state import S
+
+LEVELS = 16  # a fact is a number below this, and a network has a row of weights for each value
+MOST_MOVES = 256
+
+Facts = tuple[int, ...]
+Notes = tuple[int, ...]  # whatever is worked out once, for all moves to use
+
+
+@dataclass(frozen=True, eq=False)
+class Senses(Generic[S]):
+    """What the network for one phase reads. Compiled, these functions get only the mover's view."""
+
+    name: str
+    list_moves: Callable[[S, Ints], int]  # writes the moves to rate, and gives their number
+    # These two are vectorized, so they cost far less than the last, which is run for each move.
+    table_facts: Callable[[S], Facts]
+    notes: Callable[[S], Notes]
+    move_facts: Callable[[S, Notes, int], Facts]
+    mixing: float  # the reward for variety in training, in standard deviations of a hand's result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning(Generic[R, S]):
+    senses: Mapping[int, Senses[S]]  # by phase
+    rule_facts: Callable[[R], Facts]
+    edition: int  # of the senses: weights that were trained on another are of no use
+    shipped: Callable[[R], Path]  # the weights that come with the package, for rules like these
+    other_rules: Callable[[R, np.random.Generator], R]  # some for the same kind of table
+    # In training, a move is judged by a critic: a second network that sees all the cards, through
+    # these facts. Without them, other moves are played out instead, which suits short hands.
+    open_facts: Callable[[S], Facts] | None

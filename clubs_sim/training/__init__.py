@@ -1,0 +1,1 @@
+"""Training a network player, by self-play or against a given player."""

@@ -1,0 +1,81 @@
+"""A course of training: what is to be learnt, for how long, and what came of it."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, is_done_soon
+from clubs_sim.inputs.errors import Interrupted
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.weights import Weights
+from clubs_sim.runs.progress import Progress
+from clubs_sim.training.school import UPDATE_HANDS, School
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+USUAL_SECONDS = 270
+# Training keeps every move in play, to go on learning about it. The finished player need not.
+_SHARPNESS_OF_SELF_PLAY, _SHARPNESS_OF_RESPONSE = 3, 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Course:
+    game: Game
+    rules: Rules
+    seed: int
+    width: int
+    start: Weights | None  # None: from nothing
+    against: Player | None  # None: itself
+    variety: float  # the share of practice under other options
+    hands: int | None  # None: as many as fit in the usual time
+
+
+class Trained(NamedTuple):
+    weights: Weights
+    hands: int
+    is_cut_short: bool
+
+
+def followed(course: Course, threads: int, progress: Progress) -> Trained:
+    """Ctrl-C ends it with the player as it was after the last whole update."""
+    school = School(course.game, course.rules, course.seed, course.width, course.start)
+    sharpness = _SHARPNESS_OF_RESPONSE if course.against else _SHARPNESS_OF_SELF_PLAY
+    latest: Trained | None = None
+    hands, done, began = 0, 0.0, None
+    try:
+        with ctrl_c_held_back(), Threads(threads) as pool:
+            while done < 1:
+                size = (
+                    UPDATE_HANDS
+                    if course.hands is None
+                    else min(UPDATE_HANDS, course.hands - hands)
+                )
+                school.update(size, done, course.against, course.variety, partial(_each, pool))
+                hands, began = hands + size, began or time.monotonic()  # not counting the compiling
+                done = (
+                    hands / course.hands
+                    if course.hands
+                    else (time.monotonic() - began) / USUAL_SECONDS
+                )
+                latest = Trained(school.weights(sharpness), hands, is_cut_short=done < 1)
+                progress(
+                    hands, course.hands or (int(hands / min(done, 1)) if done else 100 * hands)
+                )
+    except KeyboardInterrupt:
+        if latest is None:
+            raise Interrupted from None
+    assert latest is not None
+    return latest
+
+
+def _each(pool: Threads, work: Callable[[Task], Answer], tasks: Iterable[Task]) -> list[Answer]:
+    futures = [pool.submit(partial(work, task)) for task in tasks]
+    for future in futures:
+        while not is_done_soon(future):
+            pass
+    return [future.result() for future in futures]
