@@ -44,8 +44,10 @@ class Page:
 
     def picture(self, name: str, caption: str) -> Path:
         """Show a picture, which the caller saves at the returned path."""
-        self.say(f"![{caption}]({self._name}-{name}.png)")
-        return self.folder / f"{self._name}-{name}.png"
+        link = f"pictures/{self._name}-{name}.png"
+        self.say(f"![{caption}]({link})")
+        (self.folder / link).parent.mkdir(exist_ok=True)
+        return self.folder / link
 
     @contextmanager
     def figure(self, name: str, caption: str) -> Iterator[Axes]:

@@ -14,4 +14,4 @@ def test_study_writes_its_page(name, tmp_path):
     pictures = re.findall(r"!\[.*\]\((.*)\)", page)
     assert page.startswith(f"# {STUDIES[name].__doc__}")
     assert re.search(r"\d ±\d", page)
-    assert sorted(pictures) == sorted(path.name for path in tmp_path.glob("*.png")) != []
+    assert sorted(tmp_path / link for link in pictures) == sorted(tmp_path.rglob("*.png")) != []
