@@ -1,14 +1,14 @@
 """Sets of seats, one bit for each, and the order of play around the table."""
 
-from clubs_sim.cards.bits import bit_count32, bottom_bit32, prefer, where
+from clubs_sim.cards.bits import bit_count32, bottom_bit32, narrow, prefer, where
 
 
 def seat_bit(seat: int) -> int:
-    return 1 << (seat & 7)
+    return narrow(1 << (seat & 7))
 
 
 def all_seats(players: int) -> int:
-    return seat_bit(players + 1) - seat_bit(1)
+    return narrow(seat_bit(players + 1) - seat_bit(1))
 
 
 def has_seat(seats: int, seat: int) -> bool:
@@ -27,5 +27,5 @@ def first_from(seats: int, seat: int) -> int:
 
 def seats_between(seat: int, leader: int, players: int) -> int:
     """The seats after `seat` and before `leader`, clockwise: those yet to play to a trick."""
-    later, before_leader = -seat_bit(seat + 1), seat_bit(leader) - 1
+    later, before_leader = narrow(-seat_bit(seat + 1)), narrow(seat_bit(leader) - 1)
     return all_seats(players) & where(seat < leader, later & before_leader, later | before_leader)

@@ -20,7 +20,7 @@ Examples
 ...     return cs.Position(rules, deal, upcard="AD", moves=moves).view()
 """
 
-from clubs_sim.cards.bits import first_nonempty, prefer, where
+from clubs_sim.cards.bits import first_nonempty, narrow, prefer, where
 from clubs_sim.cards.seats import has_seat, seats_between
 from clubs_sim.cards.sets import (
     ACES,
@@ -106,7 +106,7 @@ def unseen(view: View) -> Cards:
     >>> text(unseen(view_after("bid 2")) & JACKS)
     'JC JD JH JS'
     """
-    return deck_of(view.deck) & ~(view.hand | view.seen | view.upcard)
+    return narrow(deck_of(view.deck)) & ~(view.hand | view.seen | view.upcard)
 
 
 def cannot_hold(view: View, seat: int) -> Cards:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from clubs_sim.model.blocks import compiled_only
 
+REPEATS, GROUP = 8, 16
+
 
 class Vector(Protocol):
     def __add__(self, other: "Vector") -> "Vector": ...
@@ -44,8 +46,13 @@ def float_dot(first: Vector, second: Vector) -> float:
     compiled_only()
 
 
-def whole_dot(first: Vector, second: Vector) -> int:
-    """Of 16-bit numbers, summed in 32 bits."""
+def dot_in_parts(first: Vector, second: Vector) -> Vector:
+    """The dot product of 16-bit numbers, as `GROUP` sums of 32 bits that have yet to be added."""
+    compiled_only()
+
+
+def totals(parts: Vectors) -> Vector:
+    """The sum of each of `GROUP` vectors, which have `GROUP` numbers each."""
     compiled_only()
 
 
@@ -65,7 +72,7 @@ def prefer_wide_vectors() -> None:
 
 
 def loaded_like(
-    values: tuple[int, ...], array: NDArray[np.int64], start: int, step: int
+    values: tuple[int, ...], array: NDArray[np.integer], start: int, step: int
 ) -> tuple[int, ...]:
     """`array[start::step]` as a tuple as long as `values`."""
     compiled_only()
@@ -75,4 +82,9 @@ def store_spaced(
     array: NDArray[np.integer], start: int, step: int, values: tuple[int, ...]
 ) -> None:
     """`array[start::step] = values`, for a tuple whose numbers are of mixed types."""
+    compiled_only()
+
+
+def store_repeated(array: NDArray[np.integer], start: int, value: int) -> None:
+    """`array[start : start + REPEATS] = value`."""
     compiled_only()

@@ -15,7 +15,7 @@ LEVELS = 16  # a fact is a number below this, and a network has a row of weights
 MOST_MOVES = 256
 
 Facts = tuple[int, ...]
-Notes = tuple[int, ...]  # whatever is worked out once, for all moves to use
+Notes = tuple[int, ...]  # all that a move's facts need to know, in words that are not negative
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +24,10 @@ class Senses(Generic[S]):
 
     name: str
     list_moves: Callable[[S, Ints], int]  # writes the moves to rate, and gives their number
-    # These two are vectorized, so they cost far less than the last, which is run for each move.
+    # The rest are vectorized: two across hands, and the last across the moves of many hands.
     table_facts: Callable[[S], Facts]
     notes: Callable[[S], Notes]
-    move_facts: Callable[[S, Notes, int], Facts]
+    move_facts: Callable[[Notes, int], Facts]
     mixing: float  # the reward for variety in training, in standard deviations of a hand's result
 
 

@@ -1,10 +1,11 @@
 """Helpers that turn numbers into a network's facts, which run from 0 to 15."""
 
-from clubs_sim.cards.bits import bottom_bit, narrow, up_to, where
+from clubs_sim.cards.bits import bit_count, bottom_bit, narrow, up_to, where
 from clubs_sim.cards.sets import Cards
 from clubs_sim.model.arrays import Ints
 
 _LARGE = 1 << 24
+_AT_A_TIME = 8
 
 
 def graded(value: int, shift: int) -> int:
@@ -21,8 +22,9 @@ def graded_gap(gap: int, shift: int) -> int:
 
 
 def list_cards(cards: Cards, moves: Ints) -> int:
-    listed = 0
-    while cards:
-        moves[listed] = card = bottom_bit(cards)
-        cards, listed = cards ^ card, listed + 1
+    """Several at a time, whether there are so many or not, to spare a guess at the loop's end."""
+    listed = bit_count(cards)
+    for group in range((listed + _AT_A_TIME - 1) // _AT_A_TIME):
+        for place in range(_AT_A_TIME):
+            moves[_AT_A_TIME * group + place], cards = bottom_bit(cards), cards & cards - 1
     return listed

@@ -1,109 +1,105 @@
-"""The compiled heart of a network player: rate each move, and draw one by its rating."""
+"""The compiled heart of a network player: rate each move, and draw one by its rating.
+
+The moves of several lanes are laid end to end in a *run*. Each step is then one loop over the run
+with no branch in it, for hands differ too much for a processor to guess at them.
+"""
+
+from collections.abc import Callable
+from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from clubs_sim.cards.bits import bit_count, bottom_bit, where
+from clubs_sim.cards.bits import bit_count, bottom_bit, narrow, where
 from clubs_sim.engine.stages import BlockFunction
 from clubs_sim.engine.vectors import (
-    if_positive,
+    GROUP,
+    REPEATS,
     loaded_like,
     prefer_wide_vectors,
-    shortened,
+    store_repeated,
     store_spaced,
-    times_pair,
-    vectors_at,
-    whole_dot,
 )
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Block, scratch, view_of
 from clubs_sim.model.chance import decision_bits
 from clubs_sim.model.layout import STRIP, Layout, whole_strips
-from clubs_sim.model.learning import LEVELS, MOST_MOVES, Facts, Senses
+from clubs_sim.model.learning import MOST_MOVES, Senses
 from clubs_sim.model.state import ASKED, HandState
-from clubs_sim.players.weights import (
-    MIX_BITS,
-    OUTPUT_BITS,
-    UNIT_BITS,
-    Shape,
-    Shorts,
-    aligned_zeros,
-    sizes_of,
+from clubs_sim.players.layers import (
+    RUN,
+    Longs,
+    Small,
+    move_layer,
+    row_offset,
+    table_layer,
+    whole_groups,
 )
+from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS, Shape, sizes_of
+
+Seeds = NDArray[np.uint32]
+
+_ENOUGH = RUN - MOST_MOVES - 2 * GROUP  # moves in a run, after which no further lane joins it
+_PLACE_BITS, _OWNER_SHIFT = 9, 52  # a move's key is its decision, its rating and its place
 
 # A rating is the logarithm of a move's odds, so the best of ratings plus Gumbel noise is a fair
 # draw. The noise is rounded so coarsely that no machine's `log` gives other numbers.
-_NOISE = np.rint(-16 * np.log(-np.log((np.arange(256) + 0.5) / 256))).astype(np.int32)
-_NOISE <<= UNIT_BITS + OUTPUT_BITS - 4
-_STIRRING = 0x5851F42D4C957F2D  # Knuth's multiplier, which makes each move's noise from the last
-
-
-def packed(weights: Shorts, rule_facts: Facts) -> Shorts:
-    """As `chooser` reads them: the rules' rows added in, and the mix's interleaved in twos."""
-    width, playing = weights.shape[1], weights[LEVELS * len(rule_facts) :]
-    rows = aligned_zeros(playing.shape, np.int16)
-    rows[:] = playing
-    rows[:LEVELS] += weights[LEVELS * np.arange(len(rule_facts)) + rule_facts].sum(0, np.int16)
-    mix = rows[-1 - width : -1]
-    mix[:] = mix.reshape(-1, 2, width).swapaxes(1, 2).reshape(mix.shape)
-    return rows
+_NOISE = np.rint(-16 * np.log(-np.log((np.arange(256) + 0.5) / 256))).astype(np.int64)
+_NOISE <<= UNIT_BITS + OUTPUT_BITS - 4 + _PLACE_BITS
+_STEP = 0x9E3779B9  # from one move's seed to the next: the golden ratio
+_STIRS = 0x7FEB352D, 0x846CA68B  # the multipliers of Wellons's hash, lowbias32
 
 
 def chooser(senses: Senses, layout: Layout, width: int) -> BlockFunction:
     """The block function, which takes the address of the packed weights and their sharpness."""
-    list_moves, table_facts, move_facts = senses.list_moves, senses.table_facts, senses.move_facts
-    take_notes, (about_table, about_move, noted) = senses.notes, sizes_of(senses, layout)
-    shape, row_bytes, pairs = Shape(about_table, about_move, width), 2 * width, width // 2
-    move_rows, first_pair, output = shape.first_move_row, shape.first_mix_row // 2, shape.rows - 1
-    table_cells, note_cells, blank = about_table * STRIP, noted * STRIP, (0,) * noted
+    list_moves, table_facts, take_notes = senses.list_moves, senses.table_facts, senses.notes
+    about_table, about_move, noted = sizes_of(senses, layout)
+    shape = Shape(about_table, about_move, width)
+    word = cast(type[np.int64], np.uint32 if layout.word_bits == 32 else np.int64)
+    work_out_tables, rate_moves = table_layer(shape), move_layer(shape)
+    describe_moves = _describing(senses, noted, word)
+    table_cells, note_cells, fact_cells = about_table * STRIP, noted * STRIP, about_move * RUN
+    unit_cells = width // 2 * STRIP
 
     def choose(block: Block[HandState], lanes: int, address: int, sharpness: int) -> int:
         prefer_wide_vectors()
-        rows, mix = vectors_at(address, np.int16, width), vectors_at(address, np.int16, row_bytes)
-        table, places = scratch(table_cells, np.uint32), scratch(table_cells, np.uint32)
-        all_notes, chance = scratch(note_cells, np.int64), scratch(STRIP, np.int64)
-        moves, facts = scratch(MOST_MOVES, np.int64), scratch(about_move, np.int64)
-        units = scratch(pairs, np.int32)
+        tables, notes = scratch(table_cells, np.uint16), scratch(note_cells, word)
+        chances, units = scratch(STRIP, np.uint32), scratch(unit_cells, np.int32)
+        kept, ends = scratch(STRIP, np.uint16), scratch(STRIP, np.uint16)
+        moves, facts = scratch(RUN, word), scratch(fact_cells, np.uint16)
+        owners, seeds = scratch(RUN, np.uint16), scratch(RUN, np.uint32)
+        ratings, drawn = scratch(RUN, np.int32), scratch(STRIP, np.int64)
         for start in range(0, whole_strips(lanes), STRIP):
             asked = _asked_in(block, start)
             if not asked:
                 continue
-            # What is the same for all moves is found for a whole strip of lanes at once.
             for lane in range(STRIP):
-                store_spaced(table, lane, STRIP, table_facts(view_of(block[start + lane])))
+                store_spaced(tables, lane, STRIP, table_facts(view_of(block[start + lane])))
+                store_spaced(notes, lane, STRIP, take_notes(view_of(block[start + lane])))
             for lane in range(STRIP):  # apart, because its 64 bits would halve the lanes above
-                store_spaced(all_notes, lane, STRIP, take_notes(view_of(block[start + lane])))
-                chance[lane] = decision_bits(block[start + lane])
+                chances[lane] = decision_bits(block[start + lane])
             for cell in range(table_cells):
-                places[cell] = (cell // STRIP * LEVELS + (table[cell] & LEVELS - 1)) * row_bytes
+                tables[cell] = row_offset(tables[cell], width)
             while asked:
-                lane = bit_count(bottom_bit(asked) - 1)
-                asked &= asked - 1
-                state = block[start + lane]
-                listed = list_moves(view_of(state), moves)
-                state.move = moves[0]
-                if listed == 1:
-                    continue
-                first = vectors_at(address + places[lane], np.int16, width)[0]
-                for fact in range(1, about_table):
-                    first += vectors_at(address + places[STRIP * fact + lane], np.int16, width)[0]
-                vectors_at(units, np.int16, width)[0] = if_positive(first, first)
-                mixed = times_pair(mix[first_pair], units[0]) + times_pair(
-                    mix[first_pair + 1], units[1]
-                )
-                for pair in range(2, pairs, 2):
-                    mixed += times_pair(mix[first_pair + pair], units[pair])
-                    mixed += times_pair(mix[first_pair + pair + 1], units[pair + 1])
-                notes, noise = loaded_like(blank, all_notes, lane, STRIP), chance[lane]
-                best, chosen = -(1 << 62), 0
-                for number in range(listed):
-                    store_spaced(facts, 0, 1, move_facts(view_of(state), notes, moves[number]))
-                    second = shortened(mixed, MIX_BITS)
+                decisions = listed = 0
+                while asked and listed < _ENOUGH:
+                    lane, asked = bit_count(bottom_bit(asked) - 1) % STRIP, asked & asked - 1
+                    free = moves[listed % MOST_MOVES :]
+                    own = list_moves(view_of(block[start + lane]), free)
+                    block[start + lane].move = free[0]  # it stands if there is no other
+                    listed += where(own > 1, own, 0)
+                    kept[decisions % STRIP], ends[decisions % STRIP] = lane, listed
+                    decisions += own > 1
+                work_out_tables(address, tables, kept, decisions, units)
+                describe_moves(kept[:decisions], ends, notes, chances, moves, owners, seeds, facts)
+                for move in range(whole_groups(listed)):
                     for fact in range(about_move):
-                        second += rows[move_rows + LEVELS * fact + (facts[fact] & LEVELS - 1)]
-                    noise = noise * _STIRRING + 1
-                    rating = whole_dot(if_positive(second, second), rows[output]) * sharpness
-                    rating += _NOISE[noise >> 56 & 255]
-                    best, chosen = max(best, rating), where(rating > best, moves[number], chosen)
-                state.move = chosen
+                        facts[RUN * fact + move] = row_offset(facts[RUN * fact + move], width)
+                rate_moves(address, facts, owners, listed, units, ratings)
+                _draw(ratings, sharpness, owners, seeds, listed, drawn)
+                for decision in range(decisions):
+                    place = drawn[decision] % (1 << _PLACE_BITS)
+                    block[start + kept[decision]].move = moves[place]
         return 0
 
     choose.__name__ = f"rate_{senses.name}"
@@ -116,3 +112,58 @@ def _asked_in(block: Block[HandState], start: int) -> int:
     for lane in range(STRIP + (block[0].zero & STRIP)):  # or LLVM would unroll it into scalar code
         asked |= int(block[start + lane].move == ASKED) << lane
     return asked
+
+
+def _describing(
+    senses: Senses, noted: int, word: type[np.int64]
+) -> Callable[[Small, Small, Ints, Seeds, Ints, Small, Seeds, Small], None]:
+    move_facts, blank, cells = senses.move_facts, (0,) * noted, noted * RUN
+
+    def describe_moves(
+        lanes: Small,
+        ends: Small,
+        notes: Ints,
+        chances: Seeds,
+        moves: Ints,
+        owners: Small,
+        seeds: Seeds,
+        facts: Small,
+    ) -> None:
+        """Give each move a copy of what its lane knows, and then find the facts about them all."""
+        copies, place = scratch(cells, word), 0
+        for decision in range(len(lanes)):
+            lane = lanes[decision]
+            seed = chances[lane] - place * _STEP  # so that its place in the run makes no difference
+            while place < ends[decision]:
+                store_repeated(owners, place, decision)
+                store_repeated(seeds, place, seed)
+                for note in range(noted):
+                    store_repeated(copies, RUN * note + place, notes[STRIP * note + lane])
+                place += REPEATS
+            place = ends[decision]
+        for each in range(whole_groups(place)):
+            [move] = loaded_like((0,), moves, each, 0)
+            store_spaced(facts, each, RUN, move_facts(loaded_like(blank, copies, each, RUN), move))
+
+    return describe_moves
+
+
+def _draw(
+    ratings: Longs, sharpness: int, owners: Small, seeds: Seeds, moves: int, drawn: Ints
+) -> None:
+    """The highest key of each decision. A later decision's keys exceed all before them."""
+    keys, factor = scratch(RUN, np.int64), (sharpness & 31) << _PLACE_BITS
+    for move in range(whole_groups(moves)):
+        seeds[move] = _stirred(seeds[move] + move * _STEP)
+    for move in range(whole_groups(moves)):
+        keys[move] = (owners[move] << _OWNER_SHIFT) + ratings[move] * factor + move
+    highest = -(1 << _OWNER_SHIFT)
+    for move in range(moves):
+        drawn[owners[move]] = highest = max(highest, keys[move] + _NOISE[seeds[move]])
+
+
+def _stirred(seed: int) -> int:
+    """Eight bits that are unlike those of any other seed."""
+    bits = narrow(seed)
+    bits = narrow((bits ^ narrow(bits >> 16)) * _STIRS[0])
+    return narrow((bits ^ narrow(bits >> 15)) * _STIRS[1]) >> 24

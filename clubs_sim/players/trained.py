@@ -9,7 +9,8 @@ from clubs_sim.model.learning import Learning, Senses
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest
-from clubs_sim.players.rating import chooser, packed
+from clubs_sim.players.layers import packed
+from clubs_sim.players.rating import chooser
 from clubs_sim.players.weights import Weights
 
 

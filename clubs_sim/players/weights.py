@@ -70,7 +70,7 @@ def sizes_of(senses: Senses, layout: Layout) -> tuple[int, int, int]:
     state = layout.state()
     state.players = state.seat = state.leader = 1
     notes = senses.notes(state)
-    return len(senses.table_facts(state)), len(senses.move_facts(state, notes, 1)), len(notes)
+    return len(senses.table_facts(state)), len(senses.move_facts(notes, 1)), len(notes)
 
 
 def shape_of(senses: Senses, layout: Layout, rule_facts: Facts, width: int) -> Shape:

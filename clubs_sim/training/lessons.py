@@ -111,9 +111,7 @@ def _describing(
                 store_spaced(table, start, 1, table_facts(view) + open_facts(state))
                 notes = take_notes(view)
                 for move in range(listed, listed + own):
-                    store_spaced(
-                        facts, move * facts.shape[1], 1, move_facts(view, notes, moves[move])
-                    )
+                    store_spaced(facts, move * facts.shape[1], 1, move_facts(notes, moves[move]))
                 lanes[found], choices[found] = lane, own
                 found, listed = found + 1, listed + own
         return found, listed

@@ -32,7 +32,7 @@ def read(hand):
     senses, moves = learning.senses[hand.phase.flag], [0] * MOST_MOVES
     moves = [int(move) for move in moves[: senses.list_moves(view, moves)]]
     table = learning.rule_facts(hand.rules) + senses.table_facts(view)
-    return moves, table, [senses.move_facts(view, senses.notes(view), move) for move in moves]
+    return moves, table, [senses.move_facts(senses.notes(view), move) for move in moves]
 
 
 def plain_ratings(weights, table, facts):

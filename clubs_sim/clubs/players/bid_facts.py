@@ -77,7 +77,7 @@ def _no_notes(view: View) -> Notes:
     return (0,)
 
 
-def _bid_facts(view: View, _notes: Notes, bid: int) -> Facts:
+def _bid_facts(_notes: Notes, bid: int) -> Facts:
     return pairs_bid(bid), tresses_bid(bid), clubs_bid(bid)
 
 

@@ -1,7 +1,7 @@
 """What the network for a meld round reads, and the moves that it rates."""
 
 from clubs_sim.cards.bits import up_to
-from clubs_sim.cards.sets import EACH_RANK, rank_counts, rank_shift
+from clubs_sim.cards.sets import ACE, EACH_RANK, rank_counts, rank_shift
 from clubs_sim.clubs.kit import (
     JOKERS,
     NATURALS,
@@ -16,7 +16,6 @@ from clubs_sim.clubs.kit import (
     natural_clubs,
     of_a_kind,
     partner_of,
-    rank_of,
     ranks_laid,
     unseen,
     where,
@@ -43,36 +42,47 @@ from clubs_sim.clubs.players.common_facts import (
     up_to_three,
 )
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.learning import Facts, Notes, Senses
+from clubs_sim.model.learning import MOST_MOVES, Facts, Notes, Senses
 
 
-def _next_few(taken: Cards, cards: Cards) -> Cards:
-    """One more of `cards`, from the highest; -1 once all are taken."""
-    return where(taken == cards, -1, taken | highest(cards & ~taken))
+def _offered(move: int, is_legal: bool, moves: Ints, listed: int) -> int:
+    moves[listed % MOST_MOVES] = move  # in any case, which is quicker than asking
+    return listed + is_legal
+
+
+def _first_two(cards: Cards) -> tuple[Cards, Cards]:
+    return highest(cards), highest(cards & cards - 1)
 
 
 def _list_for(view: View, owner: int, ranks: Cards, moves: Ints, listed: int) -> int:
     """For each of `ranks`: every legal number of natural cards, twos and jokers."""
     hand, melds, marks = view.hand, view.melds[owner], ranks & EACH_RANK
-    no_wild_club = (view.natural_club_first != 0) & (natural_clubs(melds) == 0)
+    may_go_wild = (view.natural_club_first == 0) | (natural_clubs(melds) != 0)
+    two, second_two = _first_two(hand & TWOS)
+    joker, second_joker = _first_two(hand & JOKERS)
     while marks:
-        mark = highest(marks)
-        marks ^= mark
-        held, before = hand & whole_ranks(mark), melds >> count(mark - 1) & 7
+        mark, marks = highest(marks), marks & marks - 1
+        shift = count(mark - 1)
+        held, before = hand & 15 << shift, melds >> shift & 7
         kind = where(before, where(owner == view.seat, ADD, GIVE), NEW)
-        naturals = where(before, 0, _next_few(highest(held), held))
-        while naturals >= 0 and before + count(naturals) <= CLUB:
-            twos = 0
-            while twos >= 0 and before + count(naturals | twos) <= CLUB:
-                jokers = 0
-                while jokers >= 0 and before + count(naturals | twos | jokers) <= CLUB:
-                    size = before + count(naturals | twos | jokers)
-                    is_wild = twos | jokers | mark & wild_melds(melds) != 0
-                    moves[listed] = meld_move(kind, rank_of(mark), naturals | twos | jokers)
-                    listed += (size > before) & (not (no_wild_club & is_wild & (size == CLUB)))
-                    jokers = _next_few(jokers, hand & JOKERS)
-                twos = _next_few(twos, hand & TWOS)
-            naturals = _next_few(naturals, held)
+        start = meld_move(kind, ACE - shift // 4, mark) ^ mark
+        # The moves that bring the meld to two, three and four cards without a wild one.
+        first, second = _first_two(held)
+        pair = where(before, start, start | first | second)
+        third, fourth = _first_two(held & ~pair)
+        tres = where(before == TRES, start, pair | third)
+        club = tres | where(before == TRES, third, fourth)
+        has_pair, has_tres = before != TRES, (before == TRES) | (third != 0)
+        may_finish = may_go_wild | (mark & wild_melds(melds) == 0)
+        listed = _offered(pair, before == 0, moves, listed)
+        listed = _offered(tres, has_pair & has_tres, moves, listed)
+        listed = _offered(club, (club != tres) & may_finish, moves, listed)
+        for wild in (two, joker):
+            listed = _offered(pair | wild, has_pair & (wild != 0), moves, listed)
+            listed = _offered(tres | wild, has_tres & may_go_wild & (wild != 0), moves, listed)
+        for one, other in ((two, second_two), (two, joker), (joker, second_joker)):
+            has_both = (one != 0) & (other != 0)
+            listed = _offered(pair | one | other, has_pair & may_go_wild & has_both, moves, listed)
     return listed
 
 
@@ -115,14 +125,15 @@ def _melding_notes(view: View) -> Notes:
     return (
         _owner_notes(view, view.seat)
         + _owner_notes(view, partner_of(view, view.seat))
-        + (elsewhere,)
+        + (elsewhere, view.hand)
     )
 
 
-def _meld_facts(view: View, notes: Notes, move: int) -> Facts:
+def _meld_facts(notes: Notes, move: int) -> Facts:
     kind, cards = kind_of_move(move), move & DECK
     melds, live, rooms = notes[3:6] if kind == GIVE else notes[:3]
-    shift, kept = rank_shift(rank_of_move(move)), view.hand & ~cards  # a skip's digit is empty
+    elsewhere, hand = notes[6:]
+    shift, kept = rank_shift(rank_of_move(move)), hand & ~cards  # a skip's digit is empty
     before = melds >> shift & 7
     size, is_live = before + count(cards), live >> shift & 1
     return (
@@ -132,7 +143,7 @@ def _meld_facts(view: View, notes: Notes, move: int) -> Facts:
         + 2 * (cards & JOKERS != 0)
         + 4 * is_live
         + 8 * (count(cards & WILDS) > 1),
-        notes[6] >> shift & 15,
+        elsewhere >> shift & 15,
         (rooms >> 4 * size & 3) + 4 * where(before, rooms >> 4 * before & 3, 3),
         min(count(kept), 15),
         min(count(kept >> shift & 15), 2) + 4 * (rooms >> 4 & 3),

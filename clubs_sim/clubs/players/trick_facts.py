@@ -129,7 +129,7 @@ def _leading_notes(view: View) -> Notes:
     return _notes(view, partner_of(view, view.seat)) + wanted + (unseen(view), known)
 
 
-def _lead_facts(view: View, notes: Notes, move: int) -> Facts:
+def _lead_facts(notes: Notes, move: int) -> Facts:
     """Beside its rank's: what may beat it, and which wanted cards it may draw out."""
     thirds, fourths, hidden, known = notes[3:]
     card = move & DECK
@@ -143,15 +143,21 @@ def _lead_facts(view: View, notes: Notes, move: int) -> Facts:
 
 def _following_notes(view: View) -> Notes:
     threats = where(_later(view), unseen(view), 0) | _known_later(view)
-    return _notes(view, view.winner) + (threats & view.led,)
+    return _notes(view, view.winner) + (
+        threats & view.led,
+        view.hand & NATURALS,
+        view.beating,
+        view.led,
+    )
 
 
-def _follow_facts(view: View, notes: Notes, card: Cards) -> Facts:
+def _follow_facts(notes: Notes, card: Cards) -> Facts:
     """Beside its rank's: whether it wins and what may beat it, and its place in the hand's suit."""
-    suit = view.hand & NATURALS & suit_cards(count(card - 1) & 3)
-    winning = where(card & JOKERS, 1, 1 + min(count(above(card) & notes[3]), 6))
+    threats, naturals, beating, led = notes[3:]
+    suit = naturals & suit_cards(count(card - 1) & 3)
+    winning = where(card & JOKERS, 1, 1 + min(count(above(card) & threats), 6))
     return _rank_facts(notes, card) + (
-        where(card & view.beating, winning, 0) + 8 * (card & view.led != 0),
+        where(card & beating, winning, 0) + 8 * (card & led != 0),
         where(card & JOKERS, 0, min(count(suit), 7) + 8 * (suit & above(card) == 0)),
     )
 

@@ -19,10 +19,11 @@ from clubs_sim.dirty_clubs.kit import (
     must_bid,
     right_bauer,
     trump_cards,
+    unseen,
     where,
 )
 from clubs_sim.dirty_clubs.play.state import State
-from clubs_sim.dirty_clubs.players.common_facts import hand_facts, score_facts
+from clubs_sim.dirty_clubs.players.common_facts import hand_facts, holding_facts, score_facts
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.learning import Facts, Notes, Senses
@@ -82,9 +83,13 @@ def _bidding_table(view: View) -> Facts:
     return hand_facts(view, best & 3) + others + table
 
 
-def _bid_facts(view: View, _notes: Notes, bid: int) -> Facts:
-    above_least = where(bid, 1 + up_to(bid - lowest_bid(view), 3), 0)
-    return bid + 6 * (bid >= view.totals[view.seat]), above_least + 5 * (view.seat == view.players)
+def _bidding_notes(view: View) -> Notes:
+    return lowest_bid(view), up_to(view.totals[view.seat], 6), view.seat == view.players
+
+
+def _bid_facts(notes: Notes, bid: int) -> Facts:
+    least, to_go, is_dealer = notes
+    return bid + 6 * (bid >= to_go), where(bid, 1 + up_to(bid - least, 3), 0) + 5 * is_dealer
 
 
 def _list_suits(view: View, moves: Ints) -> int:
@@ -93,8 +98,13 @@ def _list_suits(view: View, moves: Ints) -> int:
     return 4
 
 
-def _trump_facts(view: View, _notes: Notes, suit: int) -> Facts:
-    return hand_facts(view, suit) + (view.called_clubs_dirty & (suit == CLUBS),)
+def _naming_notes(view: View) -> Notes:
+    return view.hand, unseen(view), view.upcard, view.called_clubs_dirty
+
+
+def _trump_facts(notes: Notes, suit: int) -> Facts:
+    hand, hidden, upcard, clubs_are_dirty = notes
+    return holding_facts(hand, hidden, upcard, suit) + (clubs_are_dirty & (suit == CLUBS),)
 
 
 def _list_answers(view: View, moves: Ints) -> int:
@@ -110,15 +120,15 @@ def _staying_table(view: View) -> Facts:
     return hand_facts(view, view.trump) + company + table
 
 
-def _answer_facts(view: View, _notes: Notes, stays: int) -> Facts:
+def _answer_facts(_notes: Notes, stays: int) -> Facts:
     return (stays,)
 
 
 BIDDING: Senses[State] = Senses(
-    "bid", _list_bids, _bidding_table, _no_notes, _bid_facts, mixing=0.004
+    "bid", _list_bids, _bidding_table, _bidding_notes, _bid_facts, mixing=0.004
 )
 NAMING: Senses[State] = Senses(
-    "trump", _list_suits, _auction_facts, _no_notes, _trump_facts, mixing=0.003
+    "trump", _list_suits, _auction_facts, _naming_notes, _trump_facts, mixing=0.003
 )
 STAYING: Senses[State] = Senses(
     "stay", _list_answers, _staying_table, _no_notes, _answer_facts, mixing=0.003

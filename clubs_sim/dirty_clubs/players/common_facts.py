@@ -29,11 +29,12 @@ def standing(view: View, seat: int) -> int:
 
 def best_rivals(view: View) -> tuple[int, int, int]:
     """The seat of the rival who stands best, its standing, and that of the next best."""
-    best = second = _FAR
+    best = second = narrow(_FAR)
     for seat in range(1, MAX_SEATS + 1):
         is_rival = (seat != view.seat) & (seat <= view.players)
         marked = where(is_rival, narrow((standing(view, seat) + _OFFSET) * 8 + seat), _FAR)
-        best, second = min(best, marked), min(second, max(best, marked))
+        worse = where(marked > best, marked, best)
+        best, second = up_to(marked, best), up_to(worse, second)
     return best & 7, (best >> 3) - _OFFSET, (second >> 3) - _OFFSET
 
 
@@ -80,9 +81,13 @@ def _trumps_above(card: Cards, hidden: Cards, trump: int, trumps: Cards) -> int:
 
 
 def hand_facts(view: View, trump: int) -> Facts:
+    return holding_facts(view.hand, unseen(view), view.upcard, trump)
+
+
+def holding_facts(hand: Cards, hidden: Cards, upcard: Cards, trump: int) -> Facts:
     """The hand under this trump. A master is a side card that no hidden one outranks."""
-    trumps, hidden = trump_cards(trump), unseen(view)
-    held, side = view.hand & trumps, view.hand & ~trumps
+    trumps = trump_cards(trump)
+    held, side = hand & trumps, hand & ~trumps
     first = strongest(held, trump)
     second = strongest(held ^ first, trump)
     third = strongest(held ^ first ^ second, trump)
@@ -91,7 +96,7 @@ def hand_facts(view: View, trump: int) -> Facts:
     seconds = side & outranked & ~below_any(hidden & ~trumps & outranked)
     guarded = suits_marked(_suit_marks(side & below_any(side)), 0)
     return (
-        count(held) + 6 * (view.upcard & trumps != 0),
+        count(held) + 6 * (upcard & trumps != 0),
         _trumps_above(first, hidden, trump, trumps),
         _trumps_above(second, hidden, trump, trumps),
         _trumps_above(third, hidden, trump, trumps),

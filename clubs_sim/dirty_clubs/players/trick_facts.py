@@ -2,7 +2,7 @@
 
 from clubs_sim.cards.bits import narrow, up_to
 from clubs_sim.cards.seats import has_seat, seats_between
-from clubs_sim.dirty_clubs.kit import Cards, View, count, suit_cards, unseen, where
+from clubs_sim.dirty_clubs.kit import Cards, View, count, suit_with, trump_cards, unseen, where
 from clubs_sim.dirty_clubs.play.ranking import cards_beating, suits_marked
 from clubs_sim.dirty_clubs.play.state import State
 from clubs_sim.dirty_clubs.players.common_facts import hand_facts, score_facts, standing
@@ -75,21 +75,22 @@ def _following_table(view: View) -> Facts:
 
 def _notes(view: View) -> Notes:
     ruffed = _voids(view, _later(view))[0]
-    return unseen(view), ruffed, suits_marked(view.shown_out[view.bidder], view.trumps)
+    bidder_lacks = suits_marked(view.shown_out[view.bidder], view.trumps)
+    return view.hand, view.legal & view.beating, view.trump, unseen(view), ruffed, bidder_lacks
 
 
-def _card_facts(view: View, notes: Notes, card: Cards) -> Facts:
+def _card_facts(notes: Notes, card: Cards) -> Facts:
     """Its place in its suit, among the hidden cards and the seat's own."""
-    hidden, ruffed, bidder_lacks = notes
-    trumps, is_trump = view.trumps, card & view.trumps != 0
-    suit = where(is_trump, trumps, suit_cards(count(card - 1)) & ~trumps)
-    higher = cards_beating(card, suit, view.trump, trumps) & suit
+    hand, winners, trump, hidden, ruffed, bidder_lacks = notes
+    trumps = trump_cards(trump)
+    suit = suit_with(card, trumps)
+    higher = cards_beating(card, suit, trump, trumps) & suit
     lower = suit & ~higher & ~card
-    winning = where(card & view.beating, 1 + (lower & view.legal & view.beating == 0), 0)
+    winning = where(card & winners, 1 + (lower & winners == 0), 0)
     return (
-        up_to(count(higher & hidden), 7) + 8 * is_trump,
+        up_to(count(higher & hidden), 7) + 8 * (card & trumps != 0),
         count(lower & hidden),
-        up_to(count(higher & view.hand), 3) + 4 * up_to(count(lower & view.hand), 3),
+        up_to(count(higher & hand), 3) + 4 * up_to(count(lower & hand), 3),
         winning + 4 * (card & ruffed != 0) + 8 * (card & bidder_lacks != 0),
     )
 

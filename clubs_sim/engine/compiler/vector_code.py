@@ -9,7 +9,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from clubs_sim.engine import vectors
 from clubs_sim.engine.compiler.internals import cgutils
-from clubs_sim.engine.compiler.narrow import is_whole
+from clubs_sim.engine.compiler.narrow import NARROW, is_whole
 from clubs_sim.engine.compiler.primitives import I32, I64, converted, primitive
 
 
@@ -141,11 +141,11 @@ def _if_positive(_context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.select(compare(">", args[0], zeros), args[1], zeros)
 
 
-def _total(builder: Any, vector: Any) -> Any:
-    while (half := vector.type.count // 2) > 0:
+def _folded(builder: Any, vector: Any, width: int) -> Any:
+    while (half := vector.type.count // 2) >= width:
         low, high = (_picked(builder, vector, range(start, start + half)) for start in (0, half))
         vector = _sum(builder, low, high)
-    return builder.extract_element(vector, I32(0))
+    return vector
 
 
 def _pair_products(builder: Any, first: Any, second: Any) -> Any:
@@ -157,12 +157,26 @@ def _pair_products(builder: Any, first: Any, second: Any) -> Any:
 
 @primitive(vectors.float_dot, lambda first, second: types.float32)
 def _float_dot(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-    return _total(builder, builder.fmul(*args))
+    return builder.extract_element(_folded(builder, builder.fmul(*args), 1), I32(0))
 
 
-@primitive(vectors.whole_dot, lambda first, second: types.int64)
-def _whole_dot(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-    return builder.sext(_total(builder, _pair_products(builder, *args)), I64)
+@primitive(vectors.dot_in_parts, lambda first, second: VectorType(types.int32, vectors.GROUP))
+def _dot_in_parts(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return _folded(builder, _pair_products(builder, *args), vectors.GROUP)
+
+
+@primitive(vectors.totals, lambda parts: VectorType(parts.number, parts.width))
+def _totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    """Adds neighbours in two vectors at once, which takes a third of the steps of one by one."""
+    size = vectors.GROUP
+    parts = [builder.load(builder.gep(args[0], [I64(row)]), align=2) for row in range(size)]
+    halves = [ir.VectorType(I32, size)(list(range(start, 2 * size, 2))) for start in (0, 1)]
+    while len(parts) > 1:
+        parts = [
+            builder.add(*(builder.shuffle_vector(first, second, half) for half in halves))
+            for first, second in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    return parts[0]
 
 
 @primitive(vectors.times_pair, lambda pairs, pair: VectorType(types.int32, pairs.width // 2))
@@ -191,9 +205,22 @@ def _store_spaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@primitive(
-    vectors.loaded_like, lambda values, array, start, step: types.UniTuple(types.int64, len(values))
-)
+@primitive(vectors.store_repeated, lambda array, start, value: types.none)
+def _store_repeated(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    start = converted(context, builder, signature.args[1:2], args[1:2])
+    [value] = converted(context, builder, signature.args[2:], args[2:], array.dtype)
+    values = _repeated(builder, value, vectors.REPEATS)
+    place = builder.gep(_data(context, builder, array, args[0]), start, inbounds=True)
+    builder.store(values, builder.bitcast(place, values.type.as_pointer()), align=2)
+    return context.get_dummy_value()
+
+
+def _loaded_type(values: Any, array: Any, _start: Any, _step: Any) -> Any:
+    return types.UniTuple(NARROW if array.dtype == types.uint32 else array.dtype, len(values))
+
+
+@primitive(vectors.loaded_like, _loaded_type)
 def _loaded_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     data = _data(context, builder, signature.args[1], args[1])
     start, step = converted(context, builder, signature.args[2:], args[2:])
