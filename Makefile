@@ -23,7 +23,9 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.strength
 
-TRAIN := $(BIN)/clubs-sim train --variety 30 --seed 1 --force
+SEED ?= 1
+TRAIN := $(BIN)/clubs-sim train --variety 30 --seed $(SEED) --force
+TRAIN_ON := $(BIN)/clubs-sim train --variety 10 --seed $(SEED) --force --start strong
 DIRTY := clubs_sim/dirty_clubs/players/weights
 CLUBS := clubs_sim/clubs/players/weights
 NO_TRICK := --game dirty-clubs --set no_trick_penalty=5
@@ -41,6 +43,10 @@ weights: $(VENV)/.installed
 	$(TRAIN) --game clubs --players 5 --start $(CLUBS)/4.npz --hands 800k --out $(CLUBS)/5.npz
 	$(TRAIN) --game clubs --set partners=true --start $(CLUBS)/4.npz --hands 1M --out $(CLUBS)/partners.npz
 	$(TRAIN) --rules honest-bids --start $(CLUBS)/4.npz --hands 800k --out $(CLUBS)/honest-bids.npz
+	$(TRAIN_ON) $(NO_TRICK) --players 3 --hands 4M --out $(DIRTY)/3-no-trick.npz
+	$(TRAIN_ON) --rules euchre-deck --hands 2.5M --out $(DIRTY)/euchre-deck.npz
+	$(TRAIN_ON) --game clubs --hands 2.5M --out $(CLUBS)/4.npz
+	$(TRAIN_ON) --game clubs --set partners=true --hands 2.5M --out $(CLUBS)/partners.npz
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,119 +1,92 @@
-"""How well the strategies play, on deals that had no part in fitting them."""
+"""How well the strategies play, on deals that had no part in training them."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import fields
 
 import clubs_sim as cs
 from benchmarks.rates import FOUR_PLAYERS, TABLES
 from benchmarks.report import Row
-from benchmarks.variants import changed_bidders
-from clubs_sim.bid_tables.regret import regret
-from clubs_sim.display.page import estimate, percent
-from clubs_sim.engine.engine import Engine
+from clubs_sim.display.page import percent, rows_of
 from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules, describe_rules
-from clubs_sim.model.player import Player
-from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
-from clubs_sim.stats.intervals import Estimate
+from clubs_sim.runs.win_chances import among_strong
 from clubs_sim.strategies.lookup import player_for
 
-SEED = 1
-ALL_TABLES = [*TABLES, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]
-
-_BOLDNESS: dict[str, list[float]] = {
-    "dirty-clubs": [-0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8],
-    "clubs": [-2, -1, 0, 1, 2],
-}
-
-
-def shown(figure: Estimate, rules: Rules) -> str:
-    digits = game_of(rules).figures.wording.digits + 1
-    return f"{figure.value:+.{digits}f} ±{figure.high - figure.value:.{digits}f}"
+SEED = 2**50  # training draws its own seeds, so any is fresh
+TRAINED_TABLES: list[Rules] = [
+    *(cs.DirtyClubs(players=n, no_trick_penalty=cost) for cost in (0, 5) for n in (3, 4, 5, 6)),
+    cs.load_rules("euchre-deck"),
+    *(cs.Clubs(players=n) for n in (3, 4, 5)),
+    cs.Clubs(partners=True),
+    cs.load_rules("honest-bids"),
+]
+_FIELDS = ("basic", "casual")
 
 
-def _duel(rules: Rules, new: Player, old: Player, hands: int, seed: int = SEED) -> Estimate:
-    return gain(
-        game_of(rules), rules, new, old, [old] * (rules.players - 1), hands, seed, Workers.of()
-    )
+def heading(rules: Rules) -> Row:
+    name = describe_rules(rules).replace(", standard rules", "")
+    return {"table": name, "fair": f"{1 / len(game_of(rules).scoring.sides(rules)):.1%}"}
 
 
-def _one_among(rules: Rules, one: Any, others: Any) -> str:
+def seated(rules: Rules, one: str, others: str) -> list[str]:
+    """One player, or one pair, among others."""
     side = game_of(rules).scoring.sides(rules)[0]
-    players = [one if seat in side else others for seat in range(1, rules.players + 1)]
-    tables = cs.match(rules, players, games=12_000, seed=SEED).tables
-    digits = game_of(rules).figures.wording.digits
-    standing, gap = (dict(tables[name].iloc[0]) for name in ("standings", "differences"))
-    return f"{percent(standing, 'p_win')}, {estimate(gap, 'points', digits, '+')}"
+    return [one if seat in side else others for seat in range(1, rules.players + 1)]
 
 
 def ladder() -> Iterator[Row]:
-    """One player, or one pair, among others: games won, and its lead in points a hand."""
-    for rules in ALL_TABLES:
-        game = game_of(rules)
-        basic, strong = game.players["basic"], game.players["strong"]
-        assert isinstance(basic, ScalarPlayer)
-        settings = [cs.Strategy("basic", base="basic", params=[b]) for b in _BOLDNESS[rules.game]]
-        tuned = max(
-            settings,
-            key=lambda s: float(
-                _duel(rules, player_for(game, rules, s), basic, 40_000, SEED + 1).value
-            ),
-        )
-        bidding = {name: f for name, f in basic.functions.items() if name not in ("play", "meld")}
-        card_play = ScalarPlayer("card play", bidding, basic.params, strong)
-        run = (
-            cs.simulate(rules, 100_000, seed=SEED).tables["outcomes"].set_index("outcome")["count"]
-        )
-        yield {
-            "table": describe_rules(rules).replace(", standard rules", ""),
-            "fair": f"{1 / len(game.scoring.sides(rules)):.0%}",
-            "basic among random": _one_among(rules, "basic", "random"),
-            "strong among basic": _one_among(rules, "strong", "basic"),
-            "among tuned basic": _one_among(rules, "strong", tuned),
-            "basic among strong": _one_among(rules, "basic", "strong"),
-            "card play alone": shown(_duel(rules, card_play, basic, 40_000), rules),
-            "stalls in 100,000": run.get("stalled", ""),
+    """The share of 30,000 games that one `strong` wins; and with it in all seats, the stalls."""
+    for rules in TRAINED_TABLES:
+        row = heading(rules)
+        for others in _FIELDS:
+            match = cs.match(rules, seated(rules, "strong", others), games=30_000, seed=SEED)
+            row[f"among {others}"] = percent(rows_of(match.tables["standings"])[0], "p_win")
+        outcomes = cs.simulate(rules, 100_000, seed=SEED).tables["outcomes"]
+        yield row | {"stalls in 100,000": outcomes.set_index("outcome")["count"].get("stalled", "")}
+
+
+def _extremes_of(usual: Rules) -> Iterator[Rules]:
+    for option in fields(usual):
+        for value in option.metadata.get("range", (False, True)):
+            if option.name == "deck":
+                value = max(value, 4 * (5 * usual.players // 4 + 1))  # with a card to turn up
+            is_possible = option.name != "partners" or usual.players == 4
+            if option.name != "players" and value != getattr(usual, option.name) and is_possible:
+                yield cs.load_rules(usual, **{option.name: value})
+
+
+def _verdict(rules: Rules, others: str) -> str:
+    """Beside its rivals. Where games do not end in 50 hands, points have to decide."""
+    match = cs.match(rules, seated(rules, "strong", others), games=3000, max_hands=50, seed=SEED)
+    standings = match.tables["standings"]
+    ours, rivals = standings.iloc[0], standings[standings["strategy"] == others]
+    measure = "p_win" if standings["p_win"].sum() > 0.02 else "points"
+    if ours[f"{measure}_low"] <= rivals[measure].mean():
+        return "in doubt" if ours[f"{measure}_high"] >= rivals[measure].mean() else "behind"
+    return f"ahead in {'games' if measure == 'p_win' else 'points'}"
+
+
+def extremes() -> Iterator[Row]:
+    """Each option at each end of its range, among `basic` and among `casual`: how many cases."""
+    for usual in TABLES:
+        verdicts = {
+            f"{heading(rules)['table']} among {others}": _verdict(rules, others)
+            for rules in _extremes_of(usual)
+            for others in _FIELDS
         }
-
-
-def exploits() -> Iterator[Row]:
-    """Points a hand that one `strong` seat gains by a simple change to its bids."""
-    for rules in ALL_TABLES:
-        strong = game_of(rules).players["strong"]
-        gains = {
-            n: shown(_duel(rules, p, strong, 40_000), rules)
-            for n, p in changed_bidders(rules, strong).items()
-        }
-        yield {"table": describe_rules(rules).replace(", standard rules", "")} | gains
-
-
-def best_response() -> Iterator[Row]:
-    """Points a hand that a bidder gains on `strong` by playing out the likely bids first."""
-    for rules, deals, samples in zip(FOUR_PLAYERS, (3200, 960), (1600, 800), strict=True):
-        game = game_of(rules)
-        strong = game.players["strong"]
-        flawed = changed_bidders(rules, strong)["one less"]
-        field, planted = (
-            Engine(game, rules, [player] * rules.players) for player in (strong, flawed)
-        )
-        yield {
-            "game": rules.title,
-            "on strong": shown(regret(field, field, deals, samples, SEED, Workers.of()), rules),
-            "on strong with a planted flaw": shown(
-                regret(field, planted, deals // 8, samples, SEED, Workers.of()), rules
-            ),
-        }
+        found = list(verdicts.values())
+        rest = [f"{case}: {v}" for case, v in verdicts.items() if not v.startswith("ahead")]
+        counts = {name: found.count(name) for name in ("ahead in games", "ahead in points")}
+        yield heading(usual) | counts | {"the rest": "; ".join(rest)}
 
 
 def search() -> Iterator[Row]:
-    """Points a hand that one seat gains by changing to `search`."""
-    for rules, hands in zip(FOUR_PLAYERS, (32_000, 4_000), strict=True):
+    """The chance of winning that one seat among `strong` gains in a hand by playing `search`."""
+    for rules, hands in zip(FOUR_PLAYERS, (16_000, 2_000), strict=True):
         game = game_of(rules)
-        searcher = player_for(game, rules, "search")
-        yield {
-            "game": rules.title,
-            "among strong": shown(_duel(rules, searcher, game.players["strong"], hands), rules),
-            "among basic": shown(_duel(rules, searcher, game.players["basic"], hands // 8), rules),
-        }
+        searcher, strong = (player_for(game, rules, name) for name in ("search", "strong"))
+        others, worth = [strong] * (rules.players - 1), among_strong(game, rules).worth
+        found = gain(game, rules, searcher, strong, others, hands, SEED, Workers.of(), worth)
+        yield {"game": rules.title, "gain": f"{found.value:+.2%} ±{found.high - found.value:.2%}"}

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from clubs_sim.advice.hand_value import worth_to
 from clubs_sim.advice.hidden_cards import Positions
 from clubs_sim.advice.rollouts import play_out
 from clubs_sim.engine.batch import Batch, batches
@@ -12,6 +11,7 @@ from clubs_sim.model.chance import Purpose, decision_bits, seeded
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import UNDECIDED, HandState
 from clubs_sim.model.views import as_known_to_mover
+from clubs_sim.runs.duels import Worth
 from clubs_sim.stats.intervals import Doubles
 
 Case = tuple[HandState, list[int], int]  # a rebuilt state, the moves to try, and how many samples
@@ -52,7 +52,12 @@ def _fitting_guesses(
 
 
 def values_of(
-    engine: Engine, phase: Phase, cases: list[Case], look: int, guesses_per_sample: int
+    engine: Engine,
+    phase: Phase,
+    cases: list[Case],
+    worth_of: Worth,
+    look: int,
+    guesses_per_sample: int,
 ) -> list[Doubles]:
     """For each case, [move, sample]: what the hand brings its mover. Each `look` guesses afresh."""
     if not cases:
@@ -63,12 +68,12 @@ def values_of(
     pairs = list(zip(groups, options, strict=True))
     lanes = np.concatenate([np.tile(group, len(moves)) for group, moves in pairs])
     tried = np.concatenate([np.repeat(moves, len(group)) for group, moves in pairs])
-    worth, usual_points = [], engine.game.advice.hand_points
+    worth = []
     for first, size in batches(0, len(lanes)):
         batch = hands.take(lanes[first : first + size])
         seats = batch["seat"]
         play_out(engine, batch, seats, {phase.flag: tried[first : first + size]})
-        worth.append(worth_to(engine.game, engine.rules, batch, seats, *usual_points))
+        worth.append(worth_of(batch)[np.arange(size), seats - 1])
     ends = np.cumsum([len(group) * len(moves) for group, moves in pairs])
     parts = np.split(np.concatenate(worth), ends[:-1])
     return [part.reshape(len(moves), -1) for part, moves in zip(parts, options, strict=True)]

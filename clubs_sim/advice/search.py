@@ -1,4 +1,4 @@
-"""`search`: plays as its base does, unless rollouts on guessed cards show a better move."""
+"""`search`: plays as `strong` does, unless playing out guessed cards shows a likelier win."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,9 @@ from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest
 from clubs_sim.model.state import HandState
 from clubs_sim.players.callback import python_policy
+from clubs_sim.players.trained import Rater
+from clubs_sim.runs.duels import Worth
+from clubs_sim.runs.win_chances import among_strong
 
 _PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of the base's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first
@@ -24,45 +27,59 @@ _SECOND_LOOK = 6  # times as many samples as the first
 class SearchPlayer(Player):
     name: str
     game: Game
-    base: Player  # also what it takes every seat to be
-    effort: float = 1.0
 
     @property
     def version(self) -> str:
-        return digest("search 1", self.base.version, self.effort)
+        return digest("search 2", _strong_of(self.game).version)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
-        engine = Engine(self.game, rules, [self.base] * rules.players)
+        engine = Engine(self.game, rules, [_strong_of(self.game)] * rules.players)
+        worth = among_strong(self.game, rules).worth
 
         def decide(hands: Batch) -> Ints:
             states = [rebuilt(hands.state(lane)) for lane in range(hands.size)]
-            return best_moves(engine, phase, states, self.effort)
+            return _best_moves(engine, phase, states, worth)
 
         return python_policy(layout, decide)
 
 
+def _strong_of(game: Game) -> Rater:
+    strong = game.players["strong"]
+    assert isinstance(strong, Rater)
+    return strong
+
+
 def built_in_players(game: Game) -> dict[str, Player]:
     """The game's own, and `search`."""
-    return {**game.players, "search": SearchPlayer("search", game, game.players["strong"])}
+    return {**game.players, "search": SearchPlayer("search", game)}
 
 
-def best_moves(engine: Engine, phase: Phase, states: list[HandState], effort: float) -> Ints:
+def likely_moves(engine: Engine, state: HandState, own: int) -> list[int]:
+    """`own`, and the other moves that are worth playing out."""
+    game = engine.game
+    ranked = dict.fromkeys([own, *_strong_of(game).ranked_moves(game.layout, engine.rules, state)])
+    return game.advice.search_moves(game.phase_by_flag[state.phase], state, list(ranked))
+
+
+def _best_moves(engine: Engine, phase: Phase, states: list[HandState], worth: Worth) -> Ints:
     """Look briefly at every candidate, then again, on fresh guesses, at the most promising."""
     choices = engine.game.advice
     usual = Batch.of_each(engine.game.layout, states)
     engine.ask(usual, phase)
     moves = usual["move"]
     options = [
-        [move, *(other for other in choices.search_moves(phase, state, move) if other != move)]
+        likely_moves(engine, state, move)
         for state, move in zip(states, moves.tolist(), strict=True)
     ]
-    samples = int(effort * choices.search_samples(phase))
-    numbers = [n for n in range(len(states)) if len(options[n]) > 1 and samples]
+    samples = choices.search_samples(phase)
+    numbers = [n for n in range(len(states)) if len(options[n]) > 1]
     for look, (scale, bar) in enumerate(((1, _PROMISING), (_SECOND_LOOK, _CONVINCING))):
         if not numbers:
             break
         chosen = [(states[n], options[n], scale * samples) for n in numbers]
-        ahead = map(leads, values_of(engine, phase, chosen, look, choices.guesses_per_sample))
+        ahead = map(
+            leads, values_of(engine, phase, chosen, worth, look, choices.guesses_per_sample)
+        )
         numbers_ahead = []
         for number, lead in zip(numbers, ahead, strict=True):
             if lead.max() > bar:

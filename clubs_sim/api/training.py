@@ -13,9 +13,8 @@ from clubs_sim.inputs.files import WEIGHTS_KIND, PathLike, file_kind, parse_path
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch, whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.players.trained import NetworkPlayer
+from clubs_sim.players.trained import Rater
 from clubs_sim.players.weights import WIDTHS, Weights
-from clubs_sim.players.weights_file import load_weights
 from clubs_sim.results.match import Match
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.training import Training
@@ -59,7 +58,7 @@ def train(
         How many hands to practise. Without it, practice lasts four and a half minutes, so that
         the seed alone does not repeat it.
     start : str, path or result of `train`, optional
-        The player to go on from, or "nothing". By default, weights that come with the package.
+        The player to go on from, or "nothing". By default, "strong".
     width : {32, 64, 128}, optional
         The units in each layer of its networks; by default, as many as `start` has. Wider ones can
         learn more, and play more slowly.
@@ -139,17 +138,18 @@ def train(
 
 
 def _starting_weights(game: Game, rules: Rules, start: StrategyLike | None) -> Weights | None:
-    if start is None:
-        return load_weights(game.learning.shipped(rules), game, rules)
-    if isinstance(start, str) and start.strip().lower() == "nothing":
+    name = start.strip().lower() if isinstance(start, str) else None
+    if name == "nothing":
         return None
     is_file = isinstance(start, str | os.PathLike) and Path(start).suffix.lower() == WEIGHTS_KIND
-    player = player_for(game, rules, start) if is_file or isinstance(start, Training) else None
-    if not isinstance(player, NetworkPlayer):
+    is_trained = start is None or name == DEFAULT or is_file or isinstance(start, Training)
+    player = player_for(game, rules, start or DEFAULT) if is_trained else None
+    if not isinstance(player, Rater):
         raise InputError(
-            f"{argument('start')} must be a trained player's .npz, or nothing, not {quoted(start)}"
+            f"{argument('start')} must be strong, a trained player's .npz, or nothing, "
+            f"not {quoted(start)}"
         )
-    return player.weights
+    return player.weights_for(game.layout, rules)
 
 
 def _width(width: object, start: Weights | None) -> int:

@@ -20,7 +20,7 @@ from clubs_sim.runs.progress import Progress
 from clubs_sim.stats.intervals import bounded_mean, share
 
 FEW_SAMPLES = 100
-_RARE = 0.01
+_RARE = 0.05
 _HANDS_PER_TASK = 96
 _FIRST_FULL_TASK = 10_000  # apart from the card's deals
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from clubs_sim.advice.lookahead import leads, rebuilt, values_of
+from clubs_sim.advice.search import likely_moves
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.state import HandState
 from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.duels import in_points
 from clubs_sim.stats.intervals import Doubles, Estimate, plain_mean
 
 _POSITIONS_PER_TASK = 16
@@ -39,8 +41,7 @@ class _Regret:
             self.bidder.ask(theirs, phase)
             for lane, own in zip(lanes.tolist(), theirs["move"].tolist(), strict=True):
                 state = rebuilt(batch.state(lane))
-                others = game.advice.search_moves(phase, state, own)
-                cases[lane] = state, [own, *(bid for bid in others if bid != own)]
+                cases[lane] = state, likely_moves(self.field, state, own)
             self.field.ask(batch, phase)
             self.field.step(batch, phase)
         for look, (samples, keep, bar) in enumerate(
@@ -64,7 +65,8 @@ class _Regret:
         self, cases: dict[int, tuple[HandState, list[int]]], samples: int, look: int
     ) -> list[Doubles]:
         listed = [(state, bids, samples) for state, bids in cases.values()]
-        return values_of(self.field, self.field.game.phases[1], listed, look, _GUESSES_PER_SAMPLE)
+        phase = self.field.game.phases[1]
+        return values_of(self.field, phase, listed, in_points, look, _GUESSES_PER_SAMPLE)
 
 
 def regret(

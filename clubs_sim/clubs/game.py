@@ -1,7 +1,5 @@
 """Clubs, as the typed parts that the rest of the package sees."""
 
-import math
-
 import numpy as np
 
 from clubs_sim.clubs.advice import candidates, inference
@@ -11,7 +9,7 @@ from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
-from clubs_sim.clubs.players import basic, casual, random, strong
+from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort
@@ -20,6 +18,7 @@ from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring, Twins
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
+from clubs_sim.players.trained import ShippedPlayer
 
 
 def _piles(rules: Clubs) -> list[Pile]:
@@ -51,7 +50,7 @@ GAME: Game[Clubs, State] = Game(
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
         "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
-        "strong": strong.PLAYER,
+        "strong": ShippedPlayer("strong", LEARNING),
     },
     encoding=Encoding(
         action_names=actions.NAMES,
@@ -78,8 +77,6 @@ GAME: Game[Clubs, State] = Game(
         search_samples=candidates.search_samples,
         guesses_per_sample=3,
         hand_points=(75.0, 85.0),
-        endgame=math.inf,
-        endgame_weight=0.8,
     ),
     figures=Figures(
         axes=tallies.AXES,

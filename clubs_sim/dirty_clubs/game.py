@@ -9,9 +9,8 @@ from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tall
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
-from clubs_sim.dirty_clubs.players import basic, casual, random, strong
+from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
-from clubs_sim.dirty_clubs.players.strong_features import ENDGAME
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable
@@ -20,6 +19,7 @@ from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
+from clubs_sim.players.trained import ShippedPlayer
 
 
 def _piles(rules: DirtyClubs) -> list[Pile]:
@@ -48,7 +48,7 @@ GAME: Game[DirtyClubs, State] = Game(
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
         "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
-        "strong": strong.PLAYER,
+        "strong": ShippedPlayer("strong", LEARNING),
     },
     encoding=Encoding(
         action_names=actions.NAMES,
@@ -75,8 +75,6 @@ GAME: Game[DirtyClubs, State] = Game(
         search_samples=candidates.search_samples,
         guesses_per_sample=4,
         hand_points=(1.3, 1.6),
-        endgame=ENDGAME,
-        endgame_weight=0.5,
     ),
     figures=Figures(
         axes=tallies.AXES,

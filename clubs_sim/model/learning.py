@@ -36,8 +36,12 @@ class Learning(Generic[R, S]):
     senses: Mapping[int, Senses[S]]  # by phase
     rule_facts: Callable[[R], Facts]
     edition: int  # of the senses: weights that were trained on another are of no use
-    shipped: Callable[[R], Path]  # the weights that come with the package, for rules like these
+    folder: Path  # of the weights that come with the package
+    nearest: Callable[[R], str]  # names those that were trained for rules most like these
     other_rules: Callable[[R, np.random.Generator], R]  # some for the same kind of table
     # In training, a move is judged by a critic: a second network that sees all the cards, through
     # these facts. Without them, other moves are played out instead, which suits short hands.
     open_facts: Callable[[S], Facts] | None
+
+    def shipped(self, rules: R) -> Path:
+        return self.folder / f"{self.nearest(rules)}.npz"

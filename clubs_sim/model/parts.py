@@ -88,10 +88,9 @@ class Advising(Generic[S]):
     skipped_bid_counts: bool  # if not, it serves only to reach the advised seat's turn
     skipped_note: str
 
-    search_moves: Callable[[Phase[S], S, int], list[int]]  # given the base player's own
+    # Those of a list of moves that are worth playing out. The likelier ones come first in both.
+    search_moves: Callable[[Phase[S], S, list[int]], list[int]]
     search_samples: Callable[[Phase[S]], int]
     guesses_per_sample: int
 
     hand_points: tuple[float, float]  # about the mean and spread of a seat's points
-    endgame: float  # with this many points to go, the chance of winning begins to count
-    endgame_weight: float  # and it has this weight beside points

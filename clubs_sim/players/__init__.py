@@ -1,1 +1,1 @@
-"""The kinds of player: plain functions, fitted networks, and calls back to Python."""
+"""The kinds of player: plain functions, trained networks, and calls back to Python."""

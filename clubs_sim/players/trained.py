@@ -1,23 +1,60 @@
-"""A player whose moves come from trained networks."""
+"""Players whose moves come from trained networks: `strong`, and those of `train`."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from clubs_sim.engine.kernel import block_function
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.learning import Learning, Senses
+from clubs_sim.model.learning import MOST_MOVES, Learning, Senses
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest
+from clubs_sim.model.state import HandState
 from clubs_sim.players.layers import packed
 from clubs_sim.players.rating import chooser
-from clubs_sim.players.weights import Weights
+from clubs_sim.players.weights import Weights, plain_ratings, shape_of
+from clubs_sim.players.weights_file import load_weights
 
 
 @dataclass(frozen=True, eq=False)
-class NetworkPlayer(Player):
+class Rater(Player):
+    """A player that rates its moves with networks."""
+
     name: str
-    learning: Learning
+    learning: Learning[Any, Any]  # of either game
+
+    @abstractmethod
+    def weights_for(self, layout: Layout, rules: Rules) -> Weights: ...
+
+    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
+        senses, weights = self.learning.senses[phase.flag], self.weights_for(layout, rules)
+        rows = packed(weights.matrices[senses.name], self.learning.rule_facts(rules))
+        function = _compiled(senses, layout, weights.width)
+        return Policy(function, rows.ctypes.data, weights.sharpness, keeps=rows)
+
+    def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
+        """The moves that it rates in one hand, best first."""
+        senses, weights = self.learning.senses[state.phase], self.weights_for(layout, rules)
+        room, rule_facts = np.zeros(MOST_MOVES, np.int64), self.learning.rule_facts(rules)
+        moves, notes = room[: senses.list_moves(state, room)].tolist(), senses.notes(state)
+        ratings = plain_ratings(
+            shape_of(senses, layout, rule_facts, weights.width),
+            weights.matrices[senses.name],
+            rule_facts + senses.table_facts(state),
+            [senses.move_facts(notes, move) for move in moves],
+        )
+        return [moves[number] for number in np.argsort(-ratings, kind="stable")]
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkPlayer(Rater):
+    """With one set of weights, whatever the rules."""
+
     weights: Weights
 
     @property
@@ -25,11 +62,32 @@ class NetworkPlayer(Player):
         matrices = (matrix for _, matrix in sorted(self.weights.matrices.items()))
         return digest("network", self.weights.sharpness, *matrices)
 
-    def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
-        senses, width = self.learning.senses[phase.flag], self.weights.width
-        rows = packed(self.weights.matrices[senses.name], self.learning.rule_facts(rules))
-        function = _compiled(senses, layout, width)
-        return Policy(function, rows.ctypes.data, self.weights.sharpness, keeps=rows)
+    def weights_for(self, layout: Layout, rules: Rules) -> Weights:
+        return self.weights
+
+
+@dataclass(frozen=True, eq=False)
+class ShippedPlayer(Rater):
+    """With those of the package's weights that were trained for the nearest rules."""
+
+    @property
+    def version(self) -> str:
+        return _version_of(self.learning.folder)
+
+    def weights_for(self, layout: Layout, rules: Rules) -> Weights:
+        file = self.learning.shipped(rules)
+        if file not in _shipped_weights:
+            _shipped_weights[file] = load_weights(file, self.learning, layout, rules)
+        return _shipped_weights[file]
+
+
+_shipped_weights: dict[Path, Weights] = {}
+
+
+@cache
+def _version_of(folder: Path) -> str:
+    files = sorted(folder.glob("*.npz"))
+    return digest("network", *(np.fromfile(file, np.uint8) for file in files))
 
 
 @cache

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Number
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import LEVELS, Facts, Senses
@@ -62,6 +63,17 @@ class Shape(NamedTuple):
 
     def unrounded(self, weights: Shorts) -> Floats:
         return weights.astype(np.float32) / self._scales()
+
+
+def plain_ratings(shape: Shape, weights: Shorts, table: Facts, moves: list[Facts]) -> Ints:
+    """The ratings in one decision, to the bit as `players.layers` works them out for many."""
+
+    def summed(first_row: int, facts: Ints) -> Ints:
+        rows = first_row + LEVELS * np.arange(facts.shape[-1]) + facts
+        return np.asarray(weights[rows].sum(axis=-2, dtype=np.int64))
+
+    mixed = summed(0, np.array(table)).clip(0) @ weights[shape.first_mix_row : -1] >> MIX_BITS
+    return np.asarray((mixed + summed(shape.first_move_row, np.array(moves))).clip(0) @ weights[-1])
 
 
 @cache

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from clubs_sim.inputs.errors import InputError, quoted, require
 from clubs_sim.inputs.files import PathLike, explained, parse_path, write_atomically
 from clubs_sim.model.game import Game
+from clubs_sim.model.layout import Layout
+from clubs_sim.model.learning import Learning
 from clubs_sim.model.options import Rules
 from clubs_sim.players.weights import WIDTHS, Weights, shape_of
 
@@ -35,13 +37,13 @@ def save_weights(path: PathLike, game: Game, rules: Rules, weights: Weights) -> 
         write_atomically(path, content.getvalue())
 
 
-def load_weights(path: PathLike, game: Game, rules: Rules) -> Weights:
+def load_weights(path: PathLike, learning: Learning, layout: Layout, rules: Rules) -> Weights:
     """Checked in full, because compiled code reads the matrices without looking at their ends."""
     try:
         with explained("read", path):
             arrays = _arrays_in(path)
-        _check_heading(arrays, path, game, rules)
-        return _weights_in(arrays, game, rules)
+        _check_heading(arrays, path, learning, rules)
+        return _weights_in(arrays, learning, layout, rules)
     except InputError:
         raise
     except (
@@ -68,24 +70,24 @@ def _single(arrays: Arrays, name: str) -> object:
     return arrays[name].item()
 
 
-def _check_heading(arrays: Arrays, path: PathLike, game: Game, rules: Rules) -> None:
+def _check_heading(arrays: Arrays, path: PathLike, learning: Learning, rules: Rules) -> None:
     if (number := _single(arrays, "format")) != WEIGHTS_FORMAT:
         raise InputError(f"{path} has format {quoted(number)}, which is unknown; upgrade clubs-sim")
     if (name := _single(arrays, "game")) != rules.game:
         raise InputError(f"{path} was trained for {quoted(name)}, not for {rules.title}")
-    if (edition := _single(arrays, "edition")) != game.learning.edition:
+    if (edition := _single(arrays, "edition")) != learning.edition:
         raise InputError(
             f"{path} is of edition {quoted(edition)}, which is unknown; upgrade clubs-sim"
         )
 
 
-def _weights_in(arrays: Arrays, game: Game, rules: Rules) -> Weights:
+def _weights_in(arrays: Arrays, learning: Learning, layout: Layout, rules: Rules) -> Weights:
     sharpness, matrices = _single(arrays, "sharpness"), {}
     require(sharpness in range(1, _MOST_SHARPNESS + 1), f"its sharpness is {quoted(sharpness)}")
-    for senses in game.learning.senses.values():
+    for senses in learning.senses.values():
         require(senses.name in arrays, f"it has no matrix for {senses.name}")
         matrix = arrays[senses.name]
-        shapes = (shape_of(senses, game.layout, game.learning.rule_facts(rules), w) for w in WIDTHS)
+        shapes = (shape_of(senses, layout, learning.rule_facts(rules), w) for w in WIDTHS)
         fits = matrix.shape in [(shape.rows, shape.width) for shape in shapes]
         require(
             fits and matrix.dtype == np.int16, f"its matrix for {senses.name} has a wrong shape"

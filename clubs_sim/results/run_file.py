@@ -9,7 +9,7 @@ from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.results.opening import opened
 from clubs_sim.results.saved_file import read_saved, write_saved
-from clubs_sim.results.tallied_result import Kind, Tallied, difference, spans_text
+from clubs_sim.results.tallied_result import Kind, Tallied, changed_player, difference, spans_text
 
 log = logging.getLogger("clubs_sim")
 
@@ -46,10 +46,12 @@ class RunFile:
         old = opened(entry, self._path)
         assert isinstance(old, Tallied)  # it is of the same kind
         if cause := difference(old, new):
-            if not new._lineup.repeats and cause.startswith("strategy versions"):
+            if changed := changed_player(old, new):
+                has = "has" if new._lineup.repeats else "may have"
                 raise InputError(
-                    f"{self._path} cannot be carried on, for its strategies may have changed "
-                    f"since; choose another name, or start over with {argument('overwrite', True)}"
+                    f"{self._path} cannot be carried on, for the player {changed} {has} changed "
+                    f"since it was saved. It still opens as it is; choose another name for a new "
+                    f"run, or start over with {argument('overwrite', True)}"
                 )
             raise self._refusal(f"they differ in {cause}")
         [(first, stop)] = new._asked

@@ -122,7 +122,21 @@ def difference(first: Tallied, second: Tallied) -> str | None:
     return None
 
 
+def changed_player(first: Tallied, second: Tallied) -> str | None:
+    """The name of a player who plays in another way in each, if nothing else differs."""
+    ours, theirs = first._lineup, second._lineup
+    if difference(first, replace(second, _lineup=replace(theirs, versions=ours.versions))):
+        return None
+    seats = zip(ours.names, ours.versions, theirs.versions, strict=True)
+    return next((name for name, one, other in seats if one != other), None)
+
+
 def merged(total: Tallied, result: Tallied) -> Tallied:
+    if changed := changed_player(total, result):
+        raise InputError(
+            f"cannot merge runs that differ in strategy versions: "
+            f"the player {changed} has changed between them"
+        )
     if cause := difference(total, result):
         hint = f"; use one seed, and {argument('first_hand')} for other deals"
         hint *= cause.startswith("seed")

@@ -5,13 +5,12 @@ long the game has yet to run. Points are measured against a hand's, so one fit s
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
+from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
@@ -20,6 +19,11 @@ from clubs_sim.model.options import Rules
 from clubs_sim.runs.games import play_round, seating
 from clubs_sim.stats.intervals import Doubles
 
+LONGEST_FITTED_GAME = 40  # hands
+
+_FITTING_SEED, _FITTED_GAMES = 2**61, 4096
+# Beside the chance of winning, so that a seat which has none left still plays sensibly.
+_POINTS_WEIGHT, _USUAL_SWING = 0.05, 0.1
 _GAP_TERMS, _TIME_TERMS = 2, 3
 _MOST_FITTED_PADS = 40_000
 _PRIOR_WEIGHT = 2.0  # in pads: it only matters where the games say next to nothing
@@ -73,6 +77,9 @@ class WinChances:
 
     def fitted(self, pads: Pads) -> "WinChances":
         """By maximum likelihood, starting from this one's terms."""
+        from scipy.optimize import minimize  # slow to import, and most commands never get here
+        from scipy.special import log_softmax
+
         some = slice(None, None, 1 + len(pads.shifts) // _MOST_FITTED_PADS)
         player_at = seating(self.rules.players, 0, pads.shifts[some])
         by_seat = np.take_along_axis(pads.progress[some], player_at, 1)
@@ -117,3 +124,21 @@ class WinChances:
         chances = np.roll(self.before_hand(np.roll(progress, -1, axis=1)), 1, axis=1)
         won = self.game.winners(self.rules, progress)
         return np.where(won.any(axis=1, keepdims=True), won, chances)
+
+    def worth(self, hands: Batch, swing: float = _USUAL_SWING) -> Doubles:
+        """[hand, seat]: the chance of winning after a finished hand, and a little for its points.
+
+        `swing` is the standard deviation of the change that a hand makes to that chance.
+        """
+        progress = self.game.progress_at(self.rules, hands["totals"] + hands["score"])
+        points = (hands["points"] / self.spread).clip(-4, 4)
+        return np.asarray(self.after_hand(progress) + _POINTS_WEIGHT * swing * points)
+
+
+@lru_cache(maxsize=32)
+def among_strong(game: Game, rules: Rules) -> WinChances:
+    """Always from the same games, and rounded, so that it is the same on any machine."""
+    engine = Engine(game, rules, [game.players["strong"]] * rules.players)
+    pads = pads_of_games(engine, _FITTING_SEED, _FITTED_GAMES, LONGEST_FITTED_GAME)
+    fit = WinChances.guessed(game, rules, pads).fitted(pads)
+    return replace(fit, terms=fit.terms.round(2))

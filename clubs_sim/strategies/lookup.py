@@ -71,7 +71,8 @@ def player_for(
         return player_for(game, rules, found, waiting)
     path = Path(text)
     if path.suffix.lower() == WEIGHTS_KIND:
-        return NetworkPlayer(path.name, game.learning, load_weights(text, game, rules))
+        weights = load_weights(text, game.learning, game.layout, rules)
+        return NetworkPlayer(path.name, game.learning, weights)
     if path.suffix.lower() == ".json":
         return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):

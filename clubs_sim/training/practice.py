@@ -18,8 +18,6 @@ from clubs_sim.stats.intervals import Doubles
 from clubs_sim.training.lessons import Decisions, Describer, Lesson
 from clubs_sim.training.network import Network
 
-# Beside the chance of winning, so that a seat which has none left still plays sensibly.
-_POINTS_WEIGHT = 0.05
 _TRACE = 0.7  # how much of its later surprises a move is blamed for
 _STRAGGLERS = 0.03  # the share of hands, the longest, whose last moves are not studied
 _LEAST_TRIED, _SURELY_TRIED = 0.08, 0.15  # a move's chance of being played out; its own for surely
@@ -63,8 +61,8 @@ class Practice:
         phases = self._played(batch)
         before = self.win_chances.before_hand(game.progress_at(rules, batch["totals"]))
         # In standard deviations, so that all rules teach alike.
-        scale = max(float((self._worth(batch, 0) - before).std()), 1e-4)
-        results = (self._worth(batch, scale) - before) / scale
+        scale = max(float((self.win_chances.worth(batch, 0) - before).std()), 1e-4)
+        results = (self.win_chances.worth(batch, scale) - before) / scale
         if not self.critics:
             results += before / scale
             return {
@@ -72,13 +70,6 @@ class Practice:
                 for phase, turns in phases.items()
             }
         return self._by_critic(phases, results)
-
-    def _worth(self, hands: Batch, scale: float) -> Doubles:
-        """[hand, seat]: the chance of winning after a finished hand, and a little for points."""
-        game, chances = self.engine.game, self.win_chances
-        progress = game.progress_at(self.engine.rules, hands["totals"] + hands["score"])
-        points = (hands["points"] / chances.spread).clip(-4, 4)
-        return np.asarray(chances.after_hand(progress) + _POINTS_WEIGHT * scale * points)
 
     def _played(self, batch: Batch) -> dict[int, _Turn]:
         engine, describe = self.engine, Describer(self.engine.game, self.engine.rules)
@@ -114,7 +105,8 @@ class Practice:
         hands = turns.hands.take(decisions)
         hands["move"] = turns.moves[tried]
         self.engine.finish(hands)
-        found = self._worth(hands, scale)[np.arange(hands.size), turns.seats[decisions]] / scale
+        movers = np.arange(hands.size), turns.seats[decisions]
+        found = self.win_chances.worth(hands, scale)[movers] / scale
         outcomes, worth = results[turns.lanes, turns.seats], np.zeros(len(odds), np.float32)
         worth[tried] = (found - outcomes[decisions]) / odds[tried]
         return Lesson(turns.decisions, worth, outcomes.astype(np.float32))

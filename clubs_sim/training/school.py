@@ -13,7 +13,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights import Shape, Weights, shape_of
-from clubs_sim.runs.win_chances import Pads, WinChances, pads_of_games
+from clubs_sim.runs.win_chances import LONGEST_FITTED_GAME, Pads, WinChances, pads_of_games
 from clubs_sim.training.gradients import FIT, IMPROVE
 from clubs_sim.training.lessons import Decisions, Describer, Lesson
 from clubs_sim.training.network import Network
@@ -32,7 +32,6 @@ _CRITIC_RATE, _CRITIC_WIDTH = 2e-3, 64
 _CRITIC_FIRST = 6  # updates in which only the critics learn
 
 _FITS = 6  # of the chance of winning, which changes as the play does
-_LONGEST_FITTED_GAME = 40  # hands
 _GLANCED_GAMES, _LONGEST_GLANCED_GAME = 128, 16  # for the score pads under other options
 _AMONG_OTHERS = 0.25  # of the varied practice, so that it also knows players unlike itself
 
@@ -94,7 +93,7 @@ class School:
     def _fitted(
         self, engine: Engine, games: int, chance: np.random.Generator
     ) -> tuple[Pads, WinChances]:
-        pads = pads_of_games(engine, _seed_from(chance), games, _LONGEST_FITTED_GAME)
+        pads = pads_of_games(engine, _seed_from(chance), games, LONGEST_FITTED_GAME)
         return pads, WinChances.guessed(self._game, self._rules, pads).fitted(pads)
 
     def _sitting(

@@ -1,31 +1,27 @@
-"""The compiler's guards: its cache key and size, its hold on numba, and the shape of weights."""
+"""The compiler's guards: its cache key and size, and its hold on numba."""
 
 import os
 import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 from numba import types
 
 import clubs_sim as cs
 from clubs_sim.dirty_clubs.game import GAME
-from clubs_sim.engine import layers
-from clubs_sim.engine.compiler import cache, internals, lanes, narrow, vectors
+from clubs_sim.engine import vectors
+from clubs_sim.engine.compiler import cache, internals, lanes, narrow
 from clubs_sim.engine.compiler.toolchain import toolchain
 from clubs_sim.model import blocks, chance
-from clubs_sim.players.fitted import load_weights
-from clubs_sim.players.network import Weights
 
 
 @pytest.mark.parametrize(
     ("module", "name"),
     [
-        (layers, "GROUP"),
+        (vectors, "GROUP"),
         (blocks, "READ_AHEAD"),
         (lanes, "ROW_LENGTH"),
-        (vectors, "STRIP"),
         (chance, "_DECISIONS"),
     ],
 )
@@ -90,21 +86,3 @@ def test_losing_the_narrow_operators_fails(monkeypatch):
     monkeypatch.setattr(narrow, "is_whole", lambda kind: False)
     with pytest.raises(RuntimeError, match="chooses the types for and_ in another way"):
         narrow.check_precedence()
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda hidden, output: (hidden[:-1], output),
-        lambda hidden, output: (hidden, output[:-1]),
-        lambda hidden, output: (hidden, output[:, :-1]),
-        lambda hidden, output: (hidden, output.astype(np.int8)),
-        lambda hidden, output: (np.tile(hidden, 9), np.vstack([output, *[output[1:]] * 8])),
-    ],
-)
-def test_weights_of_the_wrong_shape_are_refused(damage):
-    strong, rules, bidding = GAME.players["strong"], cs.DirtyClubs(), GAME.phases[1]
-    weights = load_weights(strong.file)[f"{strong.table_of(rules)}.bid"]
-    damaged = replace(strong, trial_weights={"bid": Weights(*damage(*weights))})
-    with pytest.raises(cs.InputError, match="the network needs"):
-        damaged.policy(GAME.layout, rules, bidding)

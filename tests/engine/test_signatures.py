@@ -19,17 +19,17 @@ TABLES = {
     "clubs, house rules": cs.Clubs(partners=True, natural_club_first=True),
 }
 SIGNATURES = {
-    "dirty": {"random": "3f179e4d2955", "basic": "24056f6dcc9e", "strong": "93f779027f20"},
+    "dirty": {"random": "3f179e4d2955", "basic": "24056f6dcc9e", "strong": "086179bb256e"},
     "dirty, house rules": {
         "random": "fb99b3df2c92",
         "basic": "3e3d4925385d",
-        "strong": "47173cae0137",
+        "strong": "d6beef855a11",
     },
-    "clubs": {"random": "590abe35f18b", "basic": "82c07630b6a6", "strong": "051a774e8614"},
+    "clubs": {"random": "590abe35f18b", "basic": "82c07630b6a6", "strong": "60fd3706a257"},
     "clubs, house rules": {
         "random": "7c8c77accbf4",
         "basic": "d32cabea5194",
-        "strong": "c59fd8d2d064",
+        "strong": "c7fe6cf4806e",
     },
 }
 CASUAL = {

@@ -51,8 +51,17 @@ def test_the_rules_and_the_scoring_are_vectorized(game, rules):
 
 @each_game
 def test_the_built_in_players_are_vectorized(game, rules):
-    found = {name: scalar_decisions(player, game, rules) for name, player in game.players.items()}
-    assert found == {name: [] for name in game.players}
+    for name in game.players.keys() - {"strong"}:
+        assert scalar_decisions(game.players[name], game, rules) == [], name
+
+
+@each_game
+def test_a_network_finds_its_facts_about_cards_in_vectors(game, rules):
+    for phase in (phase for phase in game.phases if phase.shows_cards):
+        policy = game.players["strong"].policy(game.layout, rules, phase)
+        # Facts have 16 bits. Only two other things do: a decision's lane, and where its moves end.
+        singly = re.findall(r"store i16 %", code_at(policy.function))
+        assert len(singly) == 2
 
 
 def trump_by_a_loop(view, params):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from command_line import printed, results
+from command_line import printed, refusal, results
 from folders import SAVED
 
 import clubs_sim as cs
@@ -67,6 +67,21 @@ def test_an_unfinished_run_resumes_to_the_result_of_an_unbroken_one(game):
     assert cs.load("run.json").partial
     command = f"--game {game} --hands 500 --strategy basic"
     assert results(f"{command} --out run.json --resume") == results(f"{command} --seed 1")
+
+
+def test_runs_of_the_first_strong_merge_with_each_other_but_not_with_todays():
+    first, second = (SAVED / f"first-strong-{part}.json" for part in (1, 2))
+    [merged] = results(f"merge {first} {second}")
+    assert merged["hands"] == 30
+    printed("--game dirty-clubs --seed 1 --hands 5 --first-hand 30 --out later.json")
+    assert "the player strong has changed" in refusal(f"merge {first} later.json")
+
+
+def test_resuming_a_run_of_the_first_strong_says_that_the_player_has_changed():
+    saved = Path(shutil.copy(SAVED / "first-strong-1.json", "run.json")).read_bytes()
+    said = refusal("--game dirty-clubs --hands 100 --out run.json --resume")
+    assert "the player strong has changed" in said
+    assert Path("run.json").read_bytes() == saved
 
 
 def test_a_run_merges_with_later_deals():

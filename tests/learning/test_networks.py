@@ -20,7 +20,6 @@ from clubs_sim.model.learning import LEVELS, MOST_MOVES
 from clubs_sim.model.views import view_from
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights import Shape, Weights, shape_of
-from clubs_sim.players.weights_file import load_weights
 from clubs_sim.training.gradients import FIT, IMPROVE, network_pass
 from clubs_sim.training.lessons import Decisions, Describer
 from clubs_sim.training.network import Network
@@ -81,7 +80,7 @@ def choices(rules, count):
 @pytest.mark.parametrize("rules", [cs.DirtyClubs(no_trick_penalty=5), cs.Clubs(partners=True)])
 def test_compiled_code_reads_and_rates_as_plain_python_does(rules):
     game = game_of(rules)
-    matrices = load_weights(game.learning.shipped(rules), game, rules).matrices
+    matrices = game.players["strong"].weights_for(game.layout, rules).matrices
     player = NetworkPlayer("sure", game.learning, Weights(matrices, sharpness=16))
     engine, describe = Engine(game, rules, [player] * rules.players), Describer(game, rules)
     phases = set()
@@ -98,6 +97,8 @@ def test_compiled_code_reads_and_rates_as_plain_python_does(rules):
         assert network.ratings(Decisions.joined([found])) == pytest.approx(expected, abs=1e-3)
         # The noise spans 8, which at this sharpness is half a point of rating.
         assert expected[moves.index(engine.usual_move(hand.state))] > expected.max() - 0.6
+        ranked = player.ranked_moves(game.layout, rules, hand.state)
+        assert np.diff(expected[[moves.index(move) for move in ranked]]).max(initial=0) < 0.1
         phases.add(hand.phase.flag)
     assert phases == set(game.learning.senses)
 
@@ -105,7 +106,7 @@ def test_compiled_code_reads_and_rates_as_plain_python_does(rules):
 def test_moves_are_drawn_by_their_ratings():
     rules = cs.DirtyClubs()
     game, hand = game_of(rules), next(h for h in choices(rules, 9) if h.phase.decision == "bid")
-    matrices = load_weights(game.learning.shipped(rules), game, rules).matrices
+    matrices = game.players["strong"].weights_for(game.layout, rules).matrices
     shape = shape_of(game.learning.senses[2], game.layout, game.learning.rule_facts(rules), 32)
     mild = matrices["bid"].copy()
     mild[-1] //= 6

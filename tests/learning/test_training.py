@@ -134,14 +134,19 @@ def test_a_damaged_file_gets_one_line():
         ),
     ],
 )
-def test_the_shipped_weights_see_what_a_good_player_sees(deal, upcard, moves, totals, best):
+def test_strong_sees_what_a_good_player_sees(deal, upcard, moves, totals, best):
     position = cs.Position(DIRTY, deal, upcard=upcard, moves=moves, totals=totals)
-    assert position.suggest(shipped(DIRTY)) == best
+    assert position.suggest() == best
+
+
+@pytest.mark.parametrize("others", ["basic", "casual"])
+def test_strong_wins_its_share_when_a_set_is_ruinous(others):
+    match = cs.match(cs.DirtyClubs(set_penalty=100), ["strong"] + [others] * 3, games=1000, seed=1)
+    assert share(match).p_win_low > 0.25
 
 
 def test_a_lone_hand_is_played_as_the_first_of_a_game():
-    rules = cs.Clubs()
-    command = f"--game clubs --hands 300 --seed 1 --strategy {shipped(rules)}"
+    command = "--game clubs --hands 300 --seed 1"
     [lone], [first] = results(command), results(f"{command} --totals 0,0,0,0")
     assert lone["tables"] == first["tables"]
 

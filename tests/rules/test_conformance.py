@@ -100,7 +100,8 @@ def test_advice_and_search_weigh_only_legal_moves(game, rules):
         candidates, _ = game.advice.candidates(phase, state, lambda legal=legal: legal[0])
         assert {each.plan[phase.flag] for each in candidates} <= set(legal)
         assert len({tuple(each.labels.values()) for each in candidates}) == len(candidates) > 0
-        assert set(game.advice.search_moves(phase, state, legal[0])) <= set(legal)
+        searched = game.advice.search_moves(phase, state, legal)
+        assert searched[0] == legal[0] and set(searched) <= set(legal)
 
 
 def test_points_are_a_sides_scores_and_lie_in_their_range(game, rules, finished):

@@ -12,7 +12,7 @@ from clubs_sim.inputs.errors import Interrupted
 from clubs_sim.inputs.files import WEIGHTS_KIND, file_kind
 
 _AGAINST = "Learn to beat this strategy. Without it, the player practises against itself."
-_START = "Go on from this trained player, or from `nothing`; by default, from built-in weights."
+_START = "Go on from this trained player, or from `nothing`; by default, from `strong`."
 
 
 def train(

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from clubs_sim.cards.sets import JOKERS, SECOND_JOKER, TWOS, count, highest
 from clubs_sim.clubs.play.bids import bid_of
 from clubs_sim.clubs.play.state import BID, MELD, State
-from clubs_sim.clubs.players.strong import PLAYER
-from clubs_sim.clubs.players.strong_bids import BIDS
 from clubs_sim.model.parts import Candidate
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.state import INVALID
 
+WIDE = bid_of(4, 4, 5)
+_EXACT_BIDS = "001 101 201 011 111 211 021 121 002 102 012 112 022 003 013"
+BIDS = (*(bid_of(*map(int, digits)) for digits in _EXACT_BIDS.split()), WIDE)  # for a bid card
 _MORE_BIDS = "301 311 221 031 202 212 122 103 113"
 ADVISED_BIDS = (
     *BIDS,
     *(bid_of(*map(int, digits)) for digits in _MORE_BIDS.split()),
     bid_of(6, 4, 3),
 )
-_MOST_MOVES = 40
+_MOST_MOVES, _SEARCHED_MOVES = 40, 5
 
 
 def for_advice(
@@ -47,13 +47,9 @@ def _unlike(moves: list[int]) -> list[int]:
     return list({shape(move): move for move in moves}.values())
 
 
-def search_moves(phase: Phase[State], state: State, usual: int) -> list[int]:
-    """The candidates of `strong`; near the end of the hand, where rollouts are short, all moves."""
-    if state.sizes[state.seat] <= 4 and phase.flag != BID:
-        return phase.legal_moves(state)
-    menu = PLAYER.menus[phase.flag]
-    offered = [menu.finish(state, move) for move in menu.describe(state)[1] if move != INVALID]
-    return list(dict.fromkeys(offered))
+def search_moves(phase: Phase[State], state: State, ranked: list[int]) -> list[int]:
+    """The likeliest few; near the end of the hand, where little is left to play out, all."""
+    return ranked if state.sizes[state.seat] <= 4 else ranked[:_SEARCHED_MOVES]
 
 
 def search_samples(phase: Phase[State]) -> int:

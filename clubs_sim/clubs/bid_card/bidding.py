@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, count
+from clubs_sim.clubs.advice.candidates import BIDS
 from clubs_sim.clubs.figures.columns import contract
 from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
 from clubs_sim.clubs.play import notation
 from clubs_sim.clubs.play.bids import bid_foul, hand_size
 from clubs_sim.clubs.play.melds import natural_clubs
 from clubs_sim.clubs.play.state import BID, View
-from clubs_sim.clubs.players.strong_bids import BIDS
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params, elementwise

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from clubs_sim.clubs.advice.candidates import BIDS, WIDE
 from clubs_sim.clubs.figures.tallies import HOLDINGS
 from clubs_sim.clubs.play.notation import bid_name
-from clubs_sim.clubs.players.strong_bids import BIDS, WIDE
 from clubs_sim.display.page import Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 

@@ -25,10 +25,10 @@ def _rule_facts(rules: Clubs) -> Facts:
     )
 
 
-def _shipped(rules: Clubs) -> Path:
+def _nearest(rules: Clubs) -> str:
     table = "partners" if rules.partners else str(rules.players)
     is_honest = table == "4" and rules.shortfall_penalty >= 4
-    return Path(__file__).with_name("weights") / f"{'honest-bids' if is_honest else table}.npz"
+    return "honest-bids" if is_honest else table
 
 
 def _other_rules(rules: Clubs, chance: np.random.Generator) -> Clubs:
@@ -57,7 +57,8 @@ LEARNING: Learning[Clubs, State] = Learning(
     },
     rule_facts=_rule_facts,
     edition=1,
-    shipped=_shipped,
+    folder=Path(__file__).with_name("weights"),
+    nearest=_nearest,
     other_rules=_other_rules,
     open_facts=open_facts,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from clubs_sim.cards.words import SUIT_LETTERS
-from clubs_sim.dirty_clubs.kit import suit_with, unseen
+from clubs_sim.dirty_clubs.kit import lowest_bid, suit_with, unseen
 from clubs_sim.dirty_clubs.play.notation import bid_text
 from clubs_sim.dirty_clubs.play.ranking import cards_beating
 from clubs_sim.dirty_clubs.play.state import BID, PASS, STAY, TRUMP, State
@@ -31,22 +31,19 @@ def for_advice(
     return rows, ""
 
 
-def search_moves(phase: Phase[State], state: State, usual: int) -> list[int]:
-    legal = phase.legal_moves(state)
+def search_moves(phase: Phase[State], state: State, ranked: list[int]) -> list[int]:
     if phase.flag == BID:
-        return [
-            bid for bid in legal if bid == PASS or bid <= max(usual + 1, min(legal[1:], default=0))
-        ]
+        highest = max(ranked[0] + 1, lowest_bid(state))
+        return [bid for bid in ranked if bid <= highest]
     if not phase.shows_cards:
-        return [] if phase.flag == STAY and not state.no_trick_penalty else legal
+        return ranked[:1] if phase.flag == STAY and not state.no_trick_penalty else ranked
     # Cards that the same cards beat are one choice.
     live = unseen(state) | state.trick
-
-    def standing(card: int) -> tuple[int, int]:
+    unlike: dict[tuple[int, int], int] = {}
+    for card in ranked:
         suit = suit_with(card, state.trumps)
-        return suit, cards_beating(card, suit, state.trump, state.trumps) & live
-
-    return list(({standing(card): card for card in legal} | {standing(usual): usual}).values())
+        unlike.setdefault((suit, cards_beating(card, suit, state.trump, state.trumps) & live), card)
+    return list(unlike.values())
 
 
 def search_samples(phase: Phase[State]) -> int:

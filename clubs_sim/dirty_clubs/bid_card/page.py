@@ -10,9 +10,9 @@ from clubs_sim.dirty_clubs.play.auction import may_drop
 from clubs_sim.dirty_clubs.play.ranking import trump_cards
 from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import View
-from clubs_sim.dirty_clubs.players.strong import STAYER
 from clubs_sim.dirty_clubs.rules import DirtyClubs
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
+from clubs_sim.model.arrays import Params
 from clubs_sim.model.bid_card import Play
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
@@ -22,10 +22,14 @@ from clubs_sim.stats.tables import Tables, means, with_moments
 _HOLDING = ["trumps", "bauers", "side_aces"]
 
 
+def _always_stay(view: View, params: Params) -> bool:
+    return True
+
+
 def extra_tables(rules: DirtyClubs, card_player: Player, play: Play) -> Tables:
     tables = {"upcard": _upcard_effect(play(card_player, 0))}
     if rules.drop_out and rules.no_trick_penalty:
-        stayer = ScalarPlayer("stayer", STAYER.functions, base=card_player)
+        stayer = ScalarPlayer("stayer", {"stay": _always_stay}, base=card_player)
         choosing, reporting = (_staying(rules, play(stayer, stream)) for stream in (0, 1))
         keys = [*_HOLDING, "high_bid"]
         stay = choosing[keys].assign(stay=choosing["points"] > 0).merge(reporting, on=keys)

@@ -28,10 +28,10 @@ def _rule_facts(rules: DirtyClubs) -> Facts:
     )
 
 
-def _shipped(rules: DirtyClubs) -> Path:
+def _nearest(rules: DirtyClubs) -> str:
     table = f"{rules.players}{'-no-trick' * bool(rules.no_trick_penalty)}"
     is_euchre = table == "4-no-trick" and rules.deck == 24 and rules.bidder_leads
-    return Path(__file__).with_name("weights") / f"{'euchre-deck' if is_euchre else table}.npz"
+    return "euchre-deck" if is_euchre else table
 
 
 def _other_rules(rules: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
@@ -69,7 +69,8 @@ LEARNING: Learning[DirtyClubs, State] = Learning(
     },
     rule_facts=_rule_facts,
     edition=1,
-    shipped=_shipped,
+    folder=Path(__file__).with_name("weights"),
+    nearest=_nearest,
     other_rules=_other_rules,
     open_facts=None,
 )

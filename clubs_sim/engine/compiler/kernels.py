@@ -11,7 +11,7 @@ import numba
 from llvmlite.binding import set_option
 from numba import types
 
-from clubs_sim.engine.compiler import cache, internals, narrow, vector_code, vectors  # noqa: F401 - has primitives
+from clubs_sim.engine.compiler import cache, internals, narrow, vector_code  # noqa: F401 - has primitives
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.lanes import BlockType
@@ -42,7 +42,7 @@ def _kernel(
             saved = cache.load(name) if code.is_complete else None
             kernel = internals.from_bytes(saved) if saved else None
             if kernel is None:
-                with _interleaving(interleave):
+                with _llvm_tuned(interleave):
                     kernel = _compile(function, name, kinds, from_python, Freezer())
                 if code.is_complete and (payload := internals.to_bytes(kernel)):
                     cache.save(name, payload)
@@ -51,13 +51,17 @@ def _kernel(
 
 
 @contextmanager
-def _interleaving(wanted: bool) -> Iterator[None]:
-    """Two vectors at once hide a rule's waits. In long loops or wide lanes they only spill."""
-    set_option("", f"-force-vector-interleave={2 if wanted else 0}")
+def _llvm_tuned(interleave: bool) -> Iterator[None]:
+    """LLVM's options hold for the whole process, so its own are put back afterward."""
+    # Two vectors at once hide a rule's waits. In long loops or wide lanes they only spill.
+    set_option("", f"-force-vector-interleave={2 if interleave else 0}")
+    # Or LLVM gives up on seeing that a much-used scratch array is private, and copies its loops.
+    set_option("", "-capture-tracking-max-uses-to-explore=2000")
     try:
         yield
     finally:
         set_option("", "-force-vector-interleave=0")
+        set_option("", "-capture-tracking-max-uses-to-explore=100")
 
 
 def _compile(
