@@ -92,11 +92,12 @@ def blunders() -> Iterator[Row]:
         for strategy in ("strong", "random"):
             for kind, cases in _suspects(rules, strategy, flag, find).groupby("kind"):
                 loss = cases["chance"]
+                margin = Z * loss.std() / len(loss) ** 0.5
                 yield {
                     "move": f"{rules.title}: {kind}",
                     "player": strategy,
                     "made": f"{1000 * len(cases) / _HANDS:.1f}",
                     "cost points": f"{1000 * (cases['points'] > 0).sum() / _HANDS:.1f}",
                     "gained points": f"{1000 * (cases['points'] < 0).sum() / _HANDS:.1f}",
-                    "chance lost by each": f"{loss.mean():.2%} ±{Z * loss.std() / len(loss) ** 0.5:.2%}",
+                    "chance lost by each": f"{loss.mean():.2%} ±{margin:.2%}",
                 }

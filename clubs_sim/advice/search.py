@@ -19,7 +19,7 @@ from clubs_sim.players.trained import Rater
 from clubs_sim.runs.duels import Worth
 from clubs_sim.runs.win_chances import among_strong
 
-_PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of the base's move, at each look
+_PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of strong's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first
 
 

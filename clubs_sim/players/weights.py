@@ -66,7 +66,7 @@ class Shape(NamedTuple):
 
 
 def plain_ratings(shape: Shape, weights: Shorts, table: Facts, moves: list[Facts]) -> Ints:
-    """The ratings in one decision, to the bit as `players.layers` works them out for many."""
+    """The ratings in one decision, which `players.layers` works out for many at once."""
 
     def summed(first_row: int, facts: Ints) -> Ints:
         rows = first_row + LEVELS * np.arange(facts.shape[-1]) + facts
