@@ -30,7 +30,7 @@ def hands() -> Iterator[Row]:
     tables = [*TABLES, cs.load_rules("euchre-deck")]
     # Only what differs from the usual, for the release does not know every option.
     asked = [
-        (type(rules).__name__, dict(vars(rules).items() - vars(type(rules)()).items()))
+        (type(rules).__name__, dict(vars(rules).items() - vars(cs.load_rules(rules.game)).items()))
         for rules in tables
     ]
     with checked_out(RELEASE) as release:
