@@ -13,7 +13,8 @@ import numpy as np
 from clubs_sim.cards.bits import narrow, where
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.engine.compiler.code_scan import has_loop
-from clubs_sim.model.blocks import Block, attempt, floats_at, only_if, scratch, view_of
+from clubs_sim.engine.memory import scratch
+from clubs_sim.model.blocks import Block, attempt, floats_at, only_if, view_of
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Decision

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clubs_sim.model.blocks import compiled_only
 
-REPEATS, GROUP = 8, 16
+GROUP = 16
 
 
 class Vector(Protocol):
@@ -29,7 +29,7 @@ class Vectors(Protocol):
 
 
 def vectors_at(place: int | NDArray[np.number], kind: type[np.number], width: int) -> Vectors:
-    """At an address, or in an array. `width` is a constant power of two."""
+    """At an address, in some memory or in an array. `width` is a constant power of two."""
     compiled_only()
 
 
@@ -51,8 +51,13 @@ def dot_in_parts(first: Vector, second: Vector) -> Vector:
     compiled_only()
 
 
-def totals(parts: Vectors) -> Vector:
-    """The sum of each of `GROUP` vectors, which have `GROUP` numbers each."""
+def part_totals(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector:
+    """Four times over: the sum of four neighbours in `a`, of the same four in `b`, and so on."""
+    compiled_only()
+
+
+def totals(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector:
+    """The sum of each of the `GROUP` vectors that these four `part_totals` were made from."""
     compiled_only()
 
 
@@ -68,23 +73,4 @@ def shortened(vector: Vector, shift: int) -> Vector:
 
 def prefer_wide_vectors() -> None:
     """Vectorize the caller's loops with the widest registers, which its vectors use anyway."""
-    compiled_only()
-
-
-def loaded_like(
-    values: tuple[int, ...], array: NDArray[np.integer], start: int, step: int
-) -> tuple[int, ...]:
-    """`array[start::step]` as a tuple as long as `values`."""
-    compiled_only()
-
-
-def store_spaced(
-    array: NDArray[np.integer], start: int, step: int, values: tuple[int, ...]
-) -> None:
-    """`array[start::step] = values`, for a tuple whose numbers are of mixed types."""
-    compiled_only()
-
-
-def store_repeated(array: NDArray[np.integer], start: int, value: int) -> None:
-    """`array[start : start + REPEATS] = value`."""
     compiled_only()

@@ -3,15 +3,11 @@
 from collections.abc import Callable
 from typing import NoReturn, Protocol, TypeVar, cast
 
-import numpy as np
-from numpy.typing import NDArray
-
 from clubs_sim.model.arrays import Hands, Params
 from clubs_sim.model.state import HandState, S, SeatView
 
 READ_AHEAD = 64  # `floats_at` may read this many before it knows that they are needed
 
-Number = TypeVar("Number", bound=np.number)
 State_co = TypeVar("State_co", bound=HandState, covariant=True)
 
 
@@ -54,8 +50,8 @@ def view_of(state: S) -> S:
     compiled_only()
 
 
-def call(address: int, block: Block[S], first: int, second: int, third: int) -> int:
-    """Call a block function."""
+def call(address: int, *arguments: object) -> int:
+    """Call a function that was compiled by itself, such as a block function."""
     compiled_only()
 
 
@@ -65,9 +61,4 @@ def floats_at(address: int, length: int) -> Params:
 
 def attempt(choose: Callable[..., int], view: SeatView, params: Params) -> int:
     """A strategy's move, or INVALID if it raises. Python then runs it again to find out why."""
-    compiled_only()
-
-
-def scratch(length: int, kind: type[Number]) -> NDArray[Number]:
-    """An array of constant length on the stack, not cleared."""
     compiled_only()

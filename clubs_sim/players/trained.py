@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.engine.kernel import block_function
+from clubs_sim.engine.kernel import Routine, block_routine
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import MOST_MOVES, Learning, Senses
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest
 from clubs_sim.model.state import HandState
+from clubs_sim.players.drawing import ARGUMENTS, drawer
 from clubs_sim.players.layers import packed
 from clubs_sim.players.rating import chooser
 from clubs_sim.players.weights import Weights, plain_ratings, shape_of
@@ -33,9 +34,12 @@ class Rater(Player):
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         senses, weights = self.learning.senses[phase.flag], self.weights_for(layout, rules)
-        rows = packed(weights.matrices[senses.name], self.learning.rule_facts(rules))
-        function = _compiled(senses, layout, weights.width)
-        return Policy(function, rows.ctypes.data, weights.sharpness, keeps=rows)
+        rule_facts = self.learning.rule_facts(rules)
+        shape = shape_of(senses, layout, rule_facts, weights.width)
+        rows = packed(weights.matrices[senses.name], shape, rule_facts)
+        network = np.array([rows.ctypes.data, weights.sharpness], np.int64)
+        functions = _choosing(senses, layout).address, _drawing(weights.width).address
+        return Policy(*functions, network.ctypes.data, keeps=(rows, network))
 
     def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
         """The moves that it rates in one hand, best first."""
@@ -91,5 +95,10 @@ def _version_of(folder: Path) -> str:
 
 
 @cache
-def _compiled(senses: Senses, layout: Layout, width: int) -> int:
-    return block_function(chooser(senses, layout, width), layout, is_short=False)
+def _choosing(senses: Senses, layout: Layout) -> Routine:
+    return block_routine(chooser(senses, layout), layout, is_short=False)
+
+
+@cache
+def _drawing(width: int) -> Routine:
+    return Routine(drawer(width), ARGUMENTS)

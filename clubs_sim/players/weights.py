@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clubs_sim.engine.memory import Number
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.blocks import Number
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import LEVELS, Facts, Senses
 

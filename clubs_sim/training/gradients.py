@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 
 from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.memory import scratch
 from clubs_sim.engine.vectors import Vector, Vectors, float_dot, if_positive, vectors_at, zeros_like
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.blocks import scratch
 from clubs_sim.model.learning import LEVELS, MOST_MOVES
 from clubs_sim.players.weights import Floats
 from clubs_sim.training.lessons import Bytes
@@ -61,7 +61,7 @@ def network_pass(width: int) -> Pass:
             start, listed = starts[decision], choices[decision]
             first = _with_rows(zeros, rows, 0, table, decision)
             vectors_at(units, np.float32, width)[0] = if_positive(first, first)
-            mixed = _mixed(rows, mix, units)
+            mixed = _mixed(rows, mix, units, width)
             for move in range(listed):
                 second = _with_rows(mixed, rows, move_rows, facts, start + move)
                 seconds[move] = if_positive(second, second)
@@ -84,7 +84,8 @@ def network_pass(width: int) -> Pass:
             for unit in range(width):
                 sums[mix + unit] += back * units[unit]
             vectors_at(errors, np.float32, width)[0] = back
-            _add_to_rows(if_positive(first, _mixed(turned, 0, errors)), sums, 0, table, decision)
+            slope = if_positive(first, _mixed(turned, 0, errors, width))
+            _add_to_rows(slope, sums, 0, table, decision)
 
     run.__name__ = "network_pass"
     return kernel(run)
@@ -101,9 +102,9 @@ def _add_to_rows(slope: Vector, sums: Vectors, first: int, facts: Bytes, line: i
         sums[first + LEVELS * fact + facts[line, fact]] += slope
 
 
-def _mixed(rows: Vectors, first: int, shares: Floats) -> Vector:
+def _mixed(rows: Vectors, first: int, shares: Floats, width: int) -> Vector:
     even = odd = zeros_like(rows[0])  # two sums, so that neither waits for the last addition
-    for row in range(0, len(shares), 2):
+    for row in range(0, width, 2):
         even += rows[first + row] * shares[row]
         odd += rows[first + row + 1] * shares[row + 1]
     return even + odd

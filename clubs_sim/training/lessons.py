@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.kernel import kernel
-from clubs_sim.engine.vectors import store_spaced
+from clubs_sim.engine.memory import store_spaced
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Block, block_at, view_of
 from clubs_sim.model.game import Game

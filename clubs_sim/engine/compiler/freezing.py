@@ -12,7 +12,7 @@ import numpy as np
 from clubs_sim.engine.compiler.code_scan import as_function, is_ours, members, references
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
-from clubs_sim.engine.compiler.primitives import PRIMITIVES
+from clubs_sim.engine.compiler.primitives import BUILT_INS, PRIMITIVES
 from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace, dispatched
 
 _shared_helpers: dict[object, Any] = {}
@@ -38,6 +38,7 @@ class Freezer:
 
     def _empty_copy(self, function: FunctionType, name: str, checked: bool) -> FunctionType:
         scope = {"__name__": __name__, TRACE: None if is_ours(function) else self._trace}
+        scope |= {} if checked else BUILT_INS
         cells = tuple(CellType() for _ in function.__code__.co_freevars)
         defaults = self._frozen(function.__defaults__, checked)
         copy = FunctionType(function.__code__, scope, function.__name__, defaults, cells)

@@ -7,21 +7,30 @@ A renamed hook or setting would go unnoticed, so each one that we override is ch
 import os
 import pickle
 from collections.abc import Callable
+from functools import cache
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
-from numba.core import cgutils, compiler, config, ir, ir_utils, serialize
+from numba.core import (
+    cgutils,
+    compiler,
+    config,
+    ir,
+    ir_utils,
+    serialize,
+    typed_passes,
+    untyped_passes,
+)
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.core.typing.templates import signature as signature_of
-from numba.core.untyped_passes import LiteralUnroll
 from numba.extending import infer_getattr
 
 __all__ = ["Conversion", "TypingError", "cgutils", "global_compiler_lock", "ir", "signature_of"]
@@ -57,12 +66,44 @@ class _ForLinkingOnly(JITCodeLibrary):
 
     skipped = 0
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         self.skipped += 1
 
     def _finalize_final_module(self) -> None:
         self.skipped += 1
         self._finalized = True
+
+
+@overriding
+class _Plain(compiler.CompilerBase):
+    """Only the steps that our own code needs. It has no closures, generators or `with`."""
+
+    def define_pipelines(self) -> list[Any]:
+        return [_plain_passes()]
+
+
+@cache
+def _plain_passes() -> Any:
+    passes = PassManager("nopython")
+    for step in (
+        untyped_passes.TranslateByteCode,
+        untyped_passes.FixupArgs,
+        untyped_passes.IRProcessing,
+        untyped_passes.GenericRewrites,
+        untyped_passes.ReconstructSSA,
+        typed_passes.NopythonTypeInference,
+        typed_passes.PreLowerStripPhis,
+        typed_passes.IRLegalization,
+        typed_passes.AnnotateTypes,
+        typed_passes.NativeLowering,
+        typed_passes.NoPythonBackend,
+    ):
+        passes.add_pass(step)
+    passes.finalize()
+    return passes
 
 
 @global_compiler_lock
@@ -78,7 +119,7 @@ def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = No
         setattr(flags, name, value)
     contexts = cpu_target.typing_context, cpu_target.target_context
     library = _ForLinkingOnly(cpu_target.target_context.codegen(), function.__qualname__)
-    pipeline = pipeline or compiler.Compiler
+    pipeline = pipeline or _Plain
     result = compiler.compile_extra(
         *contexts, function, kinds, None, flags, {}, library=library, pipeline_class=pipeline
     )
@@ -109,7 +150,7 @@ def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
     class Pipeline(compiler.CompilerBase):
         def define_pipelines(self) -> list[Any]:
             passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            passes.add_pass_after(Rewrite, LiteralUnroll)
+            passes.add_pass_after(Rewrite, untyped_passes.LiteralUnroll)
             passes.finalize()
             return [passes]
 
@@ -169,7 +210,9 @@ def compile_kernel(function: FunctionType, kinds: tuple[Any, ...], from_python: 
     The C function is the one that `numba.cfunc` makes, but that hides what `to_bytes` needs.
     """
     wrappers = {"no_cpython_wrapper": not from_python, "no_cfunc_wrapper": from_python}
-    dispatcher = numba.njit(nogil=True, error_model="numpy", **wrappers)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", pipeline_class=_Plain, **wrappers)(
+        function
+    )
     dispatcher.compile(kinds if from_python else numba.int64(*kinds))
     kernel = dispatcher.overloads[kinds]
     for environment in kernel._find_referenced_environments():  # a helper's print() needs its own

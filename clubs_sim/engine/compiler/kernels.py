@@ -1,6 +1,8 @@
 """Compiles a plain function when it is first needed, or loads it from the cache."""
 
+import gc
 import logging
+import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -15,6 +17,7 @@ from clubs_sim.engine.compiler import cache, internals, narrow, vector_code  # n
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.lanes import BlockType
+from clubs_sim.engine.compiler.memory_code import memory_of
 from clubs_sim.engine.compiler.rewriting import Trace
 from clubs_sim.engine.compiler.toolchain import toolchain
 from clubs_sim.inputs.errors import InputError
@@ -42,7 +45,7 @@ def _kernel(
             saved = cache.load(name) if code.is_complete else None
             kernel = internals.from_bytes(saved) if saved else None
             if kernel is None:
-                with _llvm_tuned(interleave):
+                with _tuned(interleave):
                     kernel = _compile(function, name, kinds, from_python, Freezer())
                 if code.is_complete and (payload := internals.to_bytes(kernel)):
                     cache.save(name, payload)
@@ -51,17 +54,22 @@ def _kernel(
 
 
 @contextmanager
-def _llvm_tuned(interleave: bool) -> Iterator[None]:
-    """LLVM's options hold for the whole process, so its own are put back afterward."""
-    # Two vectors at once hide a rule's waits. In long loops or wide lanes they only spill.
-    set_option("", f"-force-vector-interleave={2 if interleave else 0}")
-    # Or LLVM gives up on seeing that a much-used scratch array is private, and copies its loops.
-    set_option("", "-capture-tracking-max-uses-to-explore=2000")
+def _tuned(interleave: bool) -> Iterator[None]:
+    """These settings hold for the whole process, so they are put back afterward."""
+    options = {"force-vector-interleave": (2 if interleave else 0, 0)}
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        options["x86-cmov-converter"] = 0, 1  # it makes branches, at which cards foil every guess
+    was_collecting = gc.isenabled()
+    gc.disable()  # numba makes so many objects that looking through them takes a tenth of the time
+    for name, (ours, _) in options.items():
+        set_option("", f"-{name}={ours}")
     try:
         yield
     finally:
-        set_option("", "-force-vector-interleave=0")
-        set_option("", "-capture-tracking-max-uses-to-explore=100")
+        for name, (_, usual) in options.items():
+            set_option("", f"-{name}={usual}")
+        if was_collecting:
+            gc.enable()
 
 
 def _compile(
@@ -90,11 +98,17 @@ def entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> Call
     return cast(Callable[..., Any], kernel.entry_point)
 
 
-def block_function(function: Callable[..., int], layout: Layout, is_short: bool) -> int:
-    """The address of the C function `function(block, int, int, int)`, for `blocks.call`."""
-    kinds = BlockType(layout), types.int64, types.int64, types.int64
-    interleave = is_short and layout.word_bits == 32
-    kernel = _kernel(function, kinds, from_python=False, interleave=interleave)
+def _argument_kind(argument: Layout | type) -> Any:
+    if isinstance(argument, Layout):
+        return BlockType(argument)
+    return types.int64 if argument is int else memory_of(argument)
+
+
+def address_of(
+    function: Callable[..., int], arguments: tuple[Layout | type, ...], interleave: bool
+) -> int:
+    """The address of `function` as a C function, for `blocks.call`."""
+    kernel = _kernel(function, tuple(map(_argument_kind, arguments)), False, interleave)
     address = internals.c_address(kernel)
     _block_functions[address] = kernel
     return address

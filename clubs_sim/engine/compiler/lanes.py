@@ -27,6 +27,7 @@ from numba.extending import (
 
 from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.internals import TypingError, cgutils, type_attributes
+from clubs_sim.engine.compiler.memory_code import tagged
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole
 from clubs_sim.engine.compiler.primitives import I1, I64, converted, primitive
 from clubs_sim.model import blocks, chance
@@ -113,7 +114,7 @@ class _Lane:
         return self.builder.gep(start, [self.lane], inbounds=True)
 
     def load(self, name: str, offset: int = 0) -> Any:
-        word = self.builder.load(self._pointer(name, offset), align=1)
+        word = tagged(self.builder.load(self._pointer(name, offset), align=1), in_block=True)
         if self.layout.fields[name].shared:
             word.set_metadata("invariant.load", self.builder.module.add_metadata([]))
         return word
@@ -123,7 +124,8 @@ class _Lane:
         # A mask that LLVM can see through turns into a masked store, many times slower with AVX2.
         mask = builder.sext(builder.and_(condition, self.enabled), self.word)
         change = builder.and_(builder.xor(old, word), builder.xor(mask, self.load("zero")))
-        builder.store(builder.xor(old, change), self._pointer(name, offset), align=1)
+        store = builder.store(builder.xor(old, change), self._pointer(name, offset), align=1)
+        tagged(store, in_block=True)
 
     def widen(self, name: str, word: Any) -> Any:
         return self.builder.sext(word, I64) if self.layout.fields[name].signed else word
@@ -269,10 +271,3 @@ def _draw(view: Any) -> int:
 @overload_attribute(ViewType, "random", jit_options={"forceinline": True})
 def _random(view):  # type: ignore[no-untyped-def]  # numba wants it as bare as the copy
     return Freezer().copy(cast(FunctionType, _draw), "view_random")
-
-
-@primitive(blocks.call, lambda address, block, first, second, third: types.int64)
-def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    numbers = converted(context, builder, signature.args[2:], args[2:])
-    function = builder.inttoptr(args[0], ir.FunctionType(I64, [I64] * 4).as_pointer())
-    return builder.call(function, [args[1], *numbers])

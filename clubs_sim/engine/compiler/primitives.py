@@ -147,25 +147,64 @@ primitive(bits.foul, lambda reason: types.boolean)(lambda *_: I1(1))
 primitive(bits.fair, lambda: types.boolean)(lambda *_: I1(0))
 
 
-def _array_at(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
-    array, size = context.make_array(kind)(context, builder), I64(kind.dtype.bitwidth // 8)
-    data = builder.bitcast(data, array.data.type)
-    context.populate_array(
-        array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
-    )
-    return array._getvalue()
-
-
 @primitive(blocks.floats_at, lambda address, length: FLOATS)
 def _floats_at(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
     data = builder.inttoptr(args[0], ir.DoubleType().as_pointer())
     data.set_metadata("dereferenceable", builder.module.add_metadata([I64(8 * blocks.READ_AHEAD)]))
-    return _array_at(context, builder, FLOATS, data, args[1])
+    array = context.make_array(FLOATS)(context, builder)
+    context.populate_array(
+        array, data=data, shape=[args[1]], strides=[I64(8)], itemsize=I64(8), meminfo=None
+    )
+    return array._getvalue()
 
 
-@primitive(blocks.scratch, lambda length, kind: types.Array(kind.dtype, 1, "C"))
-def _scratch(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
-    length, kind = signature.args[0].literal_value, signature.return_type
-    data = cgutils.alloca_once(builder, context.get_data_type(kind.dtype), size=length)
-    data.align = 64
-    return _array_at(context, builder, kind, data, I64(length))
+@primitive(blocks.call, lambda address, arguments: types.int64)
+def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    given = zip(cgutils.unpack_tuple(builder, args[1]), signature.args[1], strict=True)
+    values = [
+        context.cast(builder, value, kind, types.int64) if is_whole(kind) else value
+        for value, kind in given
+    ]
+    kind = ir.FunctionType(I64, [value.type for value in values])
+    return builder.call(builder.inttoptr(args[0], kind.as_pointer()), values)
+
+
+def _extreme(is_beyond: str) -> Any:
+    """`max` or `min`, in place of numba's, which compiles a function for each mix of types."""
+
+    def extreme(*values: Any) -> None: ...
+
+    def result_type(values: Any) -> Any:
+        return type_of_either(*values) or max(values, key=lambda kind: kind.bitwidth)
+
+    @primitive(extreme, result_type)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, given = signature.return_type, cgutils.unpack_tuple(builder, args[0])
+        best, *others = converted(context, builder, signature.args[0], given, kind)
+        compare = {NARROW: builder.icmp_unsigned, types.int64: builder.icmp_signed}
+        for other in others:
+            is_better = compare.get(kind, builder.fcmp_ordered)(is_beyond, other, best)
+            best = builder.select(is_better, other, best)
+        return best
+
+    return PRIMITIVES.pop(extreme)
+
+
+def _conversion(result_type: Callable[[Any], Any]) -> Any:
+    def convert(value: Any) -> None: ...
+
+    primitive(convert, result_type)(
+        lambda context, builder, signature, args: context.cast(
+            builder, args[0], signature.args[0], signature.return_type
+        )
+    )
+    return PRIMITIVES.pop(convert)
+
+
+# What our own code calls in the place of these built-in functions.
+BUILT_INS = {
+    "max": _extreme(">"),
+    "min": _extreme("<"),
+    "int": _conversion(lambda kind: NARROW if kind == NARROW else types.int64),
+    "bool": _conversion(lambda kind: types.boolean),
+}

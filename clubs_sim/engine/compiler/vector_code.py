@@ -8,9 +8,9 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from clubs_sim.engine import vectors
-from clubs_sim.engine.compiler.internals import cgutils
-from clubs_sim.engine.compiler.narrow import NARROW, is_whole
-from clubs_sim.engine.compiler.primitives import I32, I64, converted, primitive
+from clubs_sim.engine.compiler.memory_code import data_of, repeated
+from clubs_sim.engine.compiler.narrow import is_whole
+from clubs_sim.engine.compiler.primitives import I32, converted, primitive
 
 
 class _OfWidth(types.Type):
@@ -41,10 +41,6 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, kind, kind.llvm.as_pointer() if is_memory else kind.llvm)
 
 
-def _data(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return context.make_array(kind)(context, builder, array).data
-
-
 def _vectors_type(place: Any, kind: Any, width: Any) -> Any:
     is_constant = isinstance(width, types.IntegerLiteral)
     return VectorsType(kind.dtype, width.literal_value) if is_constant else None
@@ -53,9 +49,9 @@ def _vectors_type(place: Any, kind: Any, width: Any) -> Any:
 @primitive(vectors.vectors_at, _vectors_type)
 def _vectors_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     pointer = signature.return_type.llvm.as_pointer()
-    if isinstance(signature.args[0], types.Array):
-        return builder.bitcast(_data(context, builder, signature.args[0], args[0]), pointer)
-    return builder.inttoptr(args[0], pointer)
+    if is_whole(signature.args[0]):
+        return builder.inttoptr(args[0], pointer)
+    return builder.bitcast(data_of(context, builder, signature.args[0], args[0]), pointer)
 
 
 @type_callable(operator.getitem)
@@ -95,11 +91,6 @@ def _picked(builder: Any, vector: Any, places: Any) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(I32, len(places))(list(places)))
 
 
-def _repeated(builder: Any, number: Any, width: int) -> Any:
-    single = builder.insert_element(ir.VectorType(number.type, 1)(None), number, I32(0))
-    return _picked(builder, single, [0] * width)
-
-
 def _sum(builder: Any, first: Any, second: Any) -> Any:
     if isinstance(first.type.element, ir.FloatType):
         return builder.fadd(first, second, flags=["contract"])
@@ -127,7 +118,7 @@ def _add(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
 @lower_builtin(operator.mul, VectorType, types.Float)
 def _scale(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     [factor] = converted(context, builder, signature.args[1:], args[1:], types.float32)
-    factors = _repeated(builder, factor, signature.return_type.width)
+    factors = repeated(builder, factor, signature.return_type.width)
     return builder.fmul(args[0], factors, flags=["contract"])
 
 
@@ -165,68 +156,46 @@ def _dot_in_parts(_context: Any, builder: Any, _signature: Any, args: Any) -> An
     return _folded(builder, _pair_products(builder, *args), vectors.GROUP)
 
 
-@primitive(vectors.totals, lambda parts: VectorType(parts.number, parts.width))
-def _totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-    """Adds neighbours in two vectors at once, which takes a third of the steps of one by one."""
-    size = vectors.GROUP
-    parts = [builder.load(builder.gep(args[0], [I64(row)]), align=2) for row in range(size)]
-    halves = [ir.VectorType(I32, size)(list(range(start, 2 * size, 2))) for start in (0, 1)]
-    while len(parts) > 1:
-        parts = [
-            builder.add(*(builder.shuffle_vector(first, second, half) for half in halves))
-            for first, second in zip(parts[::2], parts[1::2], strict=True)
+def _added_twice(builder: Any, four: Any, *patterns: list[int]) -> Any:
+    """Halve four vectors to one. Each step adds the numbers at some places to those next along."""
+    for places in patterns:
+        distance = min(set(range(vectors.GROUP)) - set(places))
+        masks = [[place + step for place in places] for step in (0, distance)]
+        masks = [ir.VectorType(I32, vectors.GROUP)(mask) for mask in masks]
+        four = [
+            builder.add(*(builder.shuffle_vector(first, second, mask) for mask in masks))
+            for first, second in zip(four[::2], four[1::2], strict=True)
         ]
-    return parts[0]
+    return four[0]
+
+
+# These shuffles stay within 128 bits, or move them whole, which every processor does quickly.
+@primitive(vectors.part_totals, lambda a, b, c, d: a)
+def _part_totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    fours, other = range(0, vectors.GROUP, 4), vectors.GROUP
+    singly = [start + place for start in fours for place in (0, other, 1, other + 1)]
+    in_twos = [start + place for start in fours for place in (0, 1, other, other + 1)]
+    return _added_twice(builder, args, singly, in_twos)
+
+
+@primitive(vectors.totals, lambda a, b, c, d: a)
+def _totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    even_fours = [place for place in range(2 * vectors.GROUP) if place & 4 == 0]
+    return _added_twice(builder, args, even_fours, even_fours)
 
 
 @primitive(vectors.times_pair, lambda pairs, pair: VectorType(types.int32, pairs.width // 2))
 def _times_pair(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     [pair] = converted(context, builder, signature.args[1:], args[1:], types.int32)
-    repeated = builder.bitcast(_repeated(builder, pair, signature.return_type.width), args[0].type)
-    return _pair_products(builder, args[0], repeated)
+    pairs = builder.bitcast(repeated(builder, pair, signature.return_type.width), args[0].type)
+    return _pair_products(builder, args[0], pairs)
 
 
 @primitive(vectors.shortened, lambda vector, shift: VectorType(types.int16, vector.width))
 def _shortened(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     [shift] = converted(context, builder, signature.args[1:], args[1:], types.int32)
-    shifted = builder.ashr(args[0], _repeated(builder, shift, signature.return_type.width))
+    shifted = builder.ashr(args[0], repeated(builder, shift, signature.return_type.width))
     return builder.trunc(shifted, signature.return_type.llvm)
-
-
-@primitive(vectors.store_spaced, lambda array, start, step, values: types.none)
-def _store_spaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array, *_, kinds = signature.args
-    data = _data(context, builder, array, args[0])
-    start, step = converted(context, builder, signature.args[1:3], args[1:3])
-    values = converted(context, builder, kinds, cgutils.unpack_tuple(builder, args[3]), array.dtype)
-    for place, value in enumerate(values):
-        line = builder.gep(data, [builder.mul(I64(place), step)], inbounds=True)
-        builder.store(value, builder.gep(line, [start], inbounds=True))
-    return context.get_dummy_value()
-
-
-@primitive(vectors.store_repeated, lambda array, start, value: types.none)
-def _store_repeated(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array = signature.args[0]
-    start = converted(context, builder, signature.args[1:2], args[1:2])
-    [value] = converted(context, builder, signature.args[2:], args[2:], array.dtype)
-    values = _repeated(builder, value, vectors.REPEATS)
-    place = builder.gep(_data(context, builder, array, args[0]), start, inbounds=True)
-    builder.store(values, builder.bitcast(place, values.type.as_pointer()), align=2)
-    return context.get_dummy_value()
-
-
-def _loaded_type(values: Any, array: Any, _start: Any, _step: Any) -> Any:
-    return types.UniTuple(NARROW if array.dtype == types.uint32 else array.dtype, len(values))
-
-
-@primitive(vectors.loaded_like, _loaded_type)
-def _loaded_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = _data(context, builder, signature.args[1], args[1])
-    start, step = converted(context, builder, signature.args[2:], args[2:])
-    places = (builder.add(start, builder.mul(I64(n), step)) for n in range(len(signature.args[0])))
-    values = [builder.load(builder.gep(data, [place], inbounds=True)) for place in places]
-    return context.make_tuple(builder, signature.return_type, values)
 
 
 @primitive(vectors.prefer_wide_vectors, lambda: types.none)
