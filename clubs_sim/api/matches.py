@@ -11,7 +11,7 @@ from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.match import Match
-from clubs_sim.runs.chunks import BULK_HANDS, InBulk, Work, Workers
+from clubs_sim.runs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
 from clubs_sim.runs.matches import Duplicate
@@ -47,7 +47,7 @@ def match_plan(
         def make_work() -> Work[Chunk]:
             engine = Engine(game, rules, players)
             work = Duplicate(engine, Dealer.fresh(game, rules, seed), limit).tally
-            return InBulk(work, BULK_HANDS // rules.players) if engine.wants_bulk else work
+            return Bounded(work, BULK_HANDS // rules.players) if engine.wants_bulk else work
 
         empty = Match(rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _asked=asked)
         return empty, make_work

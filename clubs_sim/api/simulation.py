@@ -13,10 +13,10 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.run import Run
-from clubs_sim.runs.chunks import BULK_HANDS, InBulk, Work, Workers
+from clubs_sim.runs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike
-from clubs_sim.runs.simulation import Chunk, Simulation
+from clubs_sim.runs.simulation import RECORDED_HANDS, Chunk, Simulation
 from clubs_sim.strategies.lookup import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -34,7 +34,8 @@ def simulation_plan(
             engine = Engine(game, rules, players)
             simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
             work = partial(simulation.tally, recording=recording)
-            return InBulk(work, BULK_HANDS) if engine.wants_bulk else work
+            least = BULK_HANDS if engine.wants_bulk else 1
+            return Bounded(work, least, RECORDED_HANDS if recording else count)
 
         run = Run(rules=rules, seed=seed, _lineup=lineup, _start=start.options, _asked=asked)
         return run, make_work

@@ -63,7 +63,7 @@ def _item_text(item: object) -> str:
 
 def parse_cards(cards: object, taken: Cards = 0, deck: int = 54) -> Cards:
     """A set of cards from the deck, none of them repeated or already `taken`."""
-    text, found = as_text(cards), 0
+    text, found = cards if isinstance(cards, str) else as_text(cards), 0
     names = text.split()
     if not all(map(_CARD_BY_NAME.__contains__, names)):  # the standard form needs no grammar
         names = card_names_in(text)

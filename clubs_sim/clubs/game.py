@@ -32,7 +32,7 @@ GAME: Game[Clubs, State] = Game(
     deck=Deck(
         size=lambda _: DECK_SIZE,
         piles=_piles,
-        twins=Twins(meant=jokers.meant, disguise=jokers.disguise),
+        twins=Twins(meant=jokers.meant, held=jokers.held, disguise=jokers.disguise),
     ),
     phases=PHASES,
     begin_turn=turns.begin_turn,

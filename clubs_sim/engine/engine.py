@@ -1,6 +1,6 @@
 """The engine: some players at a table, playing batches of hands from any position."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, NoReturn
 
@@ -21,6 +21,8 @@ from clubs_sim.model.player import Player, Policy
 from clubs_sim.model.state import FOUL, INVALID, HandState
 from clubs_sim.model.views import view_from
 
+OnFoul = Callable[[Batch], None]  # ends the hands that have a foul, which is otherwise an error
+
 
 class _Stages(NamedTuple):
     steps: tuple[int, ...]
@@ -40,6 +42,10 @@ def _stages_of(game: Game) -> _Stages:
     )
     steps = tuple(block_function(stages.stepping(phase), game.layout) for phase in game.phases)
     return _Stages(steps, *(block_function(function, game.layout) for function in others))
+
+
+def _phases_in(batch: Batch) -> int:
+    return int(np.bitwise_or.reduce(batch["phase"]))
 
 
 class Engine:
@@ -110,11 +116,12 @@ class Engine:
         paused["move"] = moves
         return paused
 
-    def step(self, batch: Batch, phase: Phase) -> int:
+    def step(self, batch: Batch, phase: Phase, on_foul: OnFoul | None = None) -> int:
         """Make the `move` of each hand that is in `phase`. Returns the phases now reached."""
         phases = self._run(batch, self._stages.steps[self.game.phases.index(phase)])
         if phases & FOUL:
-            self.refuse(batch)
+            (on_foul or self.refuse)(batch)
+            return _phases_in(batch)
         return phases
 
     @interruptible
@@ -128,15 +135,15 @@ class Engine:
         self.step(batch, phase)
         return move
 
-    def turns(self, batch: Batch) -> Iterator[Phase]:
+    def turns(self, batch: Batch, on_foul: OnFoul | None = None) -> Iterator[Phase]:
         """Play on, pausing before each decision. The caller must `ask`, or set `move` itself."""
-        phases = int(np.bitwise_or.reduce(batch["phase"]))
+        phases = _phases_in(batch)
         while phases:
             for phase in self.game.phases:
                 while phases & phase.flag:
                     if phase.decision:
                         yield phase
-                    phases = self.step(batch, phase)
+                    phases = self.step(batch, phase, on_foul)
 
     def finish(self, batch: Batch) -> None:
         """Play every hand to its end, and score it."""

@@ -3,8 +3,8 @@
 Cards may be unknown. An unknown card joins a seat's hand at the moment that the seat shows it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, NamedTuple, Self
 
 from clubs_sim.cards.notation import card_names, cards_text, parse_cards
 from clubs_sim.cards.sets import Cards, count, deck_of
@@ -20,7 +20,7 @@ from clubs_sim.model.state import OVER, HandState
 
 Record = Mapping[str, Any]  # one line of a records file
 
-RECORD_FORMAT = 1
+RECORD_FORMAT: Final = 1
 _MAX_TOTAL = 10**6
 _ANY_CARD = deck_of(54)
 
@@ -169,20 +169,15 @@ class Hand:
             twins.disguise(state)
 
     def record(self) -> Row:
-        return hand_record(self.game, self.rules, self.state, self.moves)
-
-
-def hand_record(
-    game: Game, rules: Rules, state: HandState, moves: Iterable[tuple[int, str]]
-) -> Row:
-    seats = slice(1, rules.players + 1)
-    record: Row = {"format": RECORD_FORMAT, "game": rules.game, "rules": changed_options(rules)}
-    record["deal"] = [card_names(cards) for cards in state.dealt[seats]]
-    for pile in game.deck.piles(rules)[rules.players :]:
-        record[pile.field] = cards_text(pile_cards(state, pile))
-    record["moves"] = [list(move) for move in moves]
-    if state.in_game:
-        record["totals"] = state.totals[seats]
-    if state.phase == OVER:
-        record |= {"tricks": state.tricks[seats], "score": state.score[seats]}
-    return record
+        rules, state = self.rules, self.state
+        seats = slice(1, rules.players + 1)
+        record: Row = {"format": RECORD_FORMAT, "game": rules.game, "rules": changed_options(rules)}
+        record["deal"] = [card_names(cards) for cards in state.dealt[seats]]
+        for pile in self.game.deck.piles(rules)[rules.players :]:
+            record[pile.field] = cards_text(pile_cards(state, pile))
+        record["moves"] = [list(move) for move in self.moves]
+        if state.in_game:
+            record["totals"] = state.totals[seats]
+        if self.over:
+            record |= {"tricks": state.tricks[seats], "score": state.score[seats]}
+        return record

@@ -36,6 +36,7 @@ class Twins(Generic[S]):
     """For a deck with cards that look alike, such as two jokers."""
 
     meant: Callable[[S, int, Cards], int]  # a typed move with the right twin, given unplaced cards
+    held: Callable[[Ints, Ints], Ints]  # the same for many moves, given each mover's whole hand
     disguise: Callable[[S], None]  # swaps them, so that which one a seat holds tells it nothing
 
 

@@ -5,6 +5,7 @@ A chunk's result depends only on which deals it covers, so their sizes may follo
 
 import os
 import pickle
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -31,11 +32,12 @@ _GROWTH = 16
 
 
 @dataclass(frozen=True)
-class InBulk(Generic[T]):
-    """Work that costs much for each chunk, however small, so that the clock is a poor guide."""
+class Bounded(Generic[T]):
+    """Work whose chunks cannot follow the clock alone."""
 
     work: Work[T]
-    least: int  # deals in a chunk
+    least: int = 1  # deals in a chunk, if each chunk costs much, however small
+    most: int = sys.maxsize  # if a chunk's result grows with it
 
     def __call__(self, first: int, count: int) -> T:
         return self.work(first, count)
@@ -139,7 +141,8 @@ class Workers:
         """(size, result) for chunks that cover the deals, each of a second's work or so."""
         if count == 0:
             return
-        least = min(work.least, count) if isinstance(work, InBulk) else 1
+        bounds = work if isinstance(work, Bounded) else Bounded(work)
+        least = min(bounds.least, count)
         yield least, interruptible(work)(first, least)  # compiles here, so errors come at once
         size, stop, began = least, first + count, time.monotonic()
 
@@ -154,5 +157,5 @@ class Workers:
         for length, result, seconds in self._in_order(work, plan()):
             wanted = min(max((time.monotonic() - began) / 4, _CHUNK_SECONDS[0]), _CHUNK_SECONDS[1])
             fitting = int(length * wanted / max(seconds, 1e-6))
-            size = max(least, min(fitting, _GROWTH * max(size, length)))
+            size = max(least, min(fitting, _GROWTH * max(size, length), bounds.most))
             yield length, result

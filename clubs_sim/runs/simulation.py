@@ -1,6 +1,5 @@
 """Playing many single hands: for their tallies, their records, or a row for each seat."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, cast
@@ -12,12 +11,10 @@ from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
-from clubs_sim.model.hand import hand_record
+from clubs_sim.runs.recording import Move, play_recorded
 from clubs_sim.stats.tallies import Tallies, empty_counts
 
-Moves = list[tuple[int, str]]
-
-_RECORDED_HANDS = 1024
+RECORDED_HANDS = 4096  # the most in a chunk, whose records wait in memory
 
 
 class Source(Protocol):
@@ -34,36 +31,20 @@ class Chunk(NamedTuple):
 class Simulation:
     engine: Engine
     source: Source
-    moves_so_far: Moves
+    moves_so_far: list[Move]
 
     def tally(self, first: int, hands: int, recording: bool = False) -> Chunk:
         figures = self.engine.game.figures
         counts = empty_counts(figures.axes)
-        lines: list[str] = []
-        for piece in batches(first, hands, _RECORDED_HANDS) if recording else batches(first, hands):
+        lines = b""
+        for piece in batches(first, hands):
             batch = self.source.deal(*piece)
             if recording:
-                lines += self._play_recorded(batch)
+                lines += play_recorded(self.engine, batch, self.moves_so_far)
             else:
                 self.engine.finish(batch)
             figures.tally(batch, counts)
-        return Chunk(Tallies.of(counts, figures.axes), "".join(lines).encode())
-
-    def _play_recorded(self, batch: Batch) -> list[str]:
-        engine = self.engine
-        moves = [self.moves_so_far.copy() for _ in range(batch.size)]
-        for phase in engine.turns(batch):
-            engine.ask(batch, phase)
-            lanes = np.flatnonzero(batch["phase"] == phase.flag)
-            made = lanes.tolist(), batch["seat"][lanes].tolist(), batch["move"][lanes].tolist()
-            for lane, seat, move in zip(*made, strict=True):
-                moves[lane].append((seat, phase.text(move)))
-        engine.finish(batch)
-        records = (
-            hand_record(engine.game, engine.rules, batch.state(lane), made) | {"index": index}
-            for lane, (made, index) in enumerate(zip(moves, batch.indexes.tolist(), strict=True))
-        )
-        return [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
+        return Chunk(Tallies.of(counts, figures.axes), lines)
 
     def rows(self, first: int, hands: int, seats: Sequence[int] = ()) -> Columns:
         """One row for each deal and seat."""

@@ -167,6 +167,7 @@ def test_records_stream_in_constant_memory(form, monkeypatch):
     monkeypatch.setattr("clubs_sim.runs.records.open_record", lambda *_: ())
     monkeypatch.setattr("clubs_sim.runs.records.verdict", lambda: json.loads(row))
     monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 200)
+    monkeypatch.setattr("clubs_sim.runs.records._AT_ONCE", 200)
     assert peak(1000) * 2 > peak(10_000)
 
 
