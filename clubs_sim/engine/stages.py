@@ -14,6 +14,7 @@ from clubs_sim.cards.bits import narrow, where
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.engine.compiler.code_scan import has_loop
 from clubs_sim.engine.memory import scratch
+from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.model.blocks import Block, attempt, floats_at, only_if, view_of
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.phase import Phase
@@ -29,6 +30,7 @@ def stepping(phase: Phase) -> BlockFunction:
     moves = int(bool(phase.decision))
 
     def step(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
+        prefer_wide_vectors()
         phases = np.uint32(0)  # a wider sum would halve the lanes in a register
         for lane in range(whole_strips(lanes)):
             state = block[lane]
@@ -50,6 +52,7 @@ def refreshing(begin_turn: Callable[[HandState], None]) -> BlockFunction:
     """Bring each mover's hand up to date after a deal."""
 
     def refresh(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
+        prefer_wide_vectors()
         for lane in range(whole_strips(lanes)):
             block[lane].move = UNDECIDED
             begin_turn(block[lane])
@@ -60,6 +63,7 @@ def refreshing(begin_turn: Callable[[HandState], None]) -> BlockFunction:
 
 def seat_by_seat(rule: Callable[[HandState, int], None]) -> BlockFunction:
     def each_seat(block: Block[HandState], lanes: int, _a: int, _b: int) -> int:
+        prefer_wide_vectors()
         for seat in range(1, block[0].players + 1):
             for lane in range(whole_strips(lanes)):
                 rule(block[lane], seat)
@@ -71,6 +75,7 @@ def seat_by_seat(rule: Callable[[HandState, int], None]) -> BlockFunction:
 
 def summon(block: Block[HandState], lanes: int, flag: int, players: int) -> int:
     """Mark the lanes where one of `players` has a choice to make. Returns whether any has."""
+    prefer_wide_vectors()
     anyone = False
     for lane in range(whole_strips(lanes)):
         state = block[lane]
@@ -88,6 +93,7 @@ def deciding(choose: Decision, word_bits: int) -> BlockFunction:
     harmless = not has_loop(cast(FunctionType, choose))
 
     def decide(block: Block[HandState], lanes: int, address: int, length: int) -> int:
+        prefer_wide_vectors()
         params = floats_at(address, length)
         moves = scratch(LANES, move_type)  # apart from the block, so that params are read only once
         for lane in range(whole_strips(lanes)):

@@ -198,6 +198,11 @@ def raise_if(context: Any, builder: Any, condition: Any, error: type, message: s
         context.call_conv.return_user_exc(builder, error, (message,))
 
 
+def has_feature(name: str) -> bool:
+    """Whether code is compiled for a processor with these instructions."""
+    return f"+{name}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+
 def machine() -> tuple[object, ...]:
     """The processor, and those of numba's settings that shape machine code."""
     settings = [repr(getattr(config, name)) for name in _SETTINGS]

@@ -26,7 +26,7 @@ from numba.extending import (
 )
 
 from clubs_sim.engine.compiler.freezing import Freezer
-from clubs_sim.engine.compiler.internals import TypingError, cgutils, type_attributes
+from clubs_sim.engine.compiler.internals import TypingError, cgutils, has_feature, type_attributes
 from clubs_sim.engine.compiler.memory_code import tagged
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole
 from clubs_sim.engine.compiler.primitives import I1, I64, converted, primitive
@@ -121,11 +121,13 @@ class _Lane:
 
     def store(self, name: str, word: Any, condition: Any, offset: int = 0) -> None:
         builder, old = self.builder, self.load(name, offset)
-        # A mask that LLVM can see through turns into a masked store, many times slower with AVX2.
-        mask = builder.sext(builder.and_(condition, self.enabled), self.word)
-        change = builder.and_(builder.xor(old, word), builder.xor(mask, self.load("zero")))
-        store = builder.store(builder.xor(old, change), self._pointer(name, offset), align=1)
-        tagged(store, in_block=True)
+        takes_effect = builder.and_(condition, self.enabled)
+        if has_feature("avx512vl"):
+            new = builder.select(takes_effect, word, old)
+        else:  # a mask that LLVM can see through makes a masked store, many times slower with AVX2
+            mask = builder.xor(builder.sext(takes_effect, self.word), self.load("zero"))
+            new = builder.xor(old, builder.and_(builder.xor(old, word), mask))
+        tagged(builder.store(new, self._pointer(name, offset), align=1), in_block=True)
 
     def widen(self, name: str, word: Any) -> Any:
         return self.builder.sext(word, I64) if self.layout.fields[name].signed else word
