@@ -78,7 +78,7 @@ GAME: Game[DirtyClubs, State] = Game(
     ),
     figures=Figures(
         axes=tallies.AXES,
-        tally=tallies.add,
+        count=tallies.count_hands,
         check=checks.check,
         tables=tables.tables,
         findings=summary.findings,

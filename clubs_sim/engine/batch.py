@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clubs_sim.engine.kernel import kernel
-from clubs_sim.model.arrays import Ints, Words
+from clubs_sim.cards.bits import where
+from clubs_sim.engine.memory import row_of, scratch
+from clubs_sim.engine.routines import batch_routine
+from clubs_sim.engine.vectors import prefer_wide_vectors
+from clubs_sim.model.arrays import Hands, Ints, Words
+from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.chance import WORD
 from clubs_sim.model.layout import LANES, ROW_LENGTH, Layout
-from clubs_sim.model.state import HandState
+from clubs_sim.model.state import OVER, HandState
 
 BATCH_HANDS = 16_384  # large enough to hide Python's share, small enough to stay in cache
 _CACHE_LINE = 64
@@ -25,14 +29,12 @@ def batches(first: int, hands: int, size: int = BATCH_HANDS) -> Iterator[tuple[i
 class Batch:
     def __init__(self, layout: Layout, size: int, players: int, cleared: bool = False) -> None:
         self.layout, self.size, self.players = layout, size, players
-        shape = max(1, -(-size // LANES)), layout.rows, ROW_LENGTH
-        length = shape[0] * shape[1] * shape[2] * layout.word_bits // 8
-        memory = (np.zeros if cleared else np.empty)(length + _CACHE_LINE, np.uint8)
-        start = -memory.ctypes.data % _CACHE_LINE
-        self.address = memory.ctypes.data + start
-        self.words: Words = (
-            memory[start : start + length].view(f"u{layout.word_bits // 8}").reshape(shape)
-        )
+        blocks = max(1, blocks_in(size))
+        make = np.zeros if cleared else np.empty
+        memory = make(blocks * layout.block_bytes + _CACHE_LINE, np.uint8)
+        start = -(address := memory.ctypes.data) % _CACHE_LINE
+        self.address, shape = address + start, (blocks, layout.rows, ROW_LENGTH)
+        self.words: Words = np.ndarray(shape, f"u{layout.word_bits // 8}", memory, start)
 
     @classmethod
     def of(cls, layout: Layout, state: HandState, size: int, first: int = 0) -> "Batch":
@@ -53,7 +55,7 @@ class Batch:
     def at(cls, layout: Layout, address: int, size: int) -> "Batch":
         """The block that a block function was called with."""
         batch = cls.__new__(cls)
-        memory = ctypes.c_char * (layout.rows * ROW_LENGTH * layout.word_bits // 8)
+        memory = ctypes.c_char * layout.block_bytes
         words = np.frombuffer(memoryview(memory.from_address(address)), f"u{layout.word_bits // 8}")
         batch.layout, batch.size, batch.address = layout, size, address
         batch.words = words.reshape(1, layout.rows, ROW_LENGTH)
@@ -63,12 +65,11 @@ class Batch:
     @classmethod
     def joined(cls, parts: "list[Batch]") -> "Batch":
         """The hands of several batches that have the same shared fields."""
-        words = np.concatenate([part.words for part in parts])
         starts = np.cumsum([0] + [len(part.words) * LANES for part in parts])
-        lanes = np.concatenate([s + np.arange(p.size) for s, p in zip(starts, parts, strict=False)])
-        batch = cls(parts[0].layout, len(lanes), parts[0].players)
-        _gather(words, lanes, batch.words, batch.layout.playing_rows)
-        return batch
+        padded = cls(parts[0].layout, int(starts[-1]), parts[0].players)
+        np.concatenate([part.words for part in parts], out=padded.words)
+        lanes = [start + np.arange(part.size) for start, part in zip(starts, parts, strict=False)]
+        return padded.take(np.concatenate(lanes))
 
     def __reduce__(self) -> tuple[object, ...]:
         # A copy needs an address of its own.
@@ -77,20 +78,25 @@ class Batch:
     def __setstate__(self, words: Words) -> None:
         self.words[:] = words
 
-    def fill(self, encoded: Words, first: int) -> None:
-        places = self.layout.places
-        _fill(self.words, self.size, encoded, first, places["index_low"], places["phase"])
+    def fill(self, encoded: Ints, first: int) -> None:
+        fill(self, self.size, encoded, self.layout.rows, first)
+
+    def spare_block(self) -> "Batch":
+        """One block with the same shared fields, and no hand in it."""
+        spare = Batch(self.layout, 0, self.players, cleared=True)
+        spare.words[0, 0] = self.words[0, 0]
+        return spare
 
     def take(self, lanes: ArrayLike) -> "Batch":
         """A new batch with copies of some hands, which may repeat."""
-        chosen = np.ascontiguousarray(lanes, np.int64)
-        batch = Batch(self.layout, len(chosen), self.players)
-        _gather(self.words, chosen, batch.words, self.layout.playing_rows)
+        chosen, layout = np.ascontiguousarray(lanes, np.int64), self.layout
+        batch = Batch(layout, len(chosen), self.players)
+        gather(self, chosen, len(chosen), batch, layout.playing_rows, layout.rows)
         return batch
 
     def put(self, lanes: Ints, hands: "Batch") -> None:
         """The reverse of `take`: write `hands` over some of these."""
-        _scatter(hands.words, lanes, self.words, self.layout.playing_rows)
+        _scatter(hands, np.ascontiguousarray(lanes), len(lanes), self, self.layout.playing_rows)
 
     def __getitem__(self, key: str | tuple[str, int]) -> Ints:
         """A field for every hand: `batch["trick"]`, `batch["score", seat]`, `batch["score"]`."""
@@ -146,7 +152,7 @@ class Batch:
         return decode(self.layout, self.words[lane // LANES], lane % LANES)
 
 
-def encode(layout: Layout, state: HandState) -> Words:
+def encode(layout: Layout, state: HandState) -> Ints:
     """A hand as two lines of words: its shared fields, and its lane."""
     words = [[0] * layout.rows, [0] * layout.rows]
     for name, field in layout.fields.items():
@@ -157,7 +163,7 @@ def encode(layout: Layout, state: HandState) -> Words:
             words[1][place : place + layout.seats] = value[1 : layout.seats + 1]
         else:
             words[not field.shared][place] = value
-    return np.array(words, np.int64).astype(f"u{layout.word_bits // 8}")
+    return np.array(words, np.int64)
 
 
 def decode(layout: Layout, block: Words, lane: int) -> HandState:
@@ -189,54 +195,57 @@ def blocks_in(size: int) -> int:
     return (size + LANES - 1) // LANES
 
 
-@kernel
-def _fill(
-    words: Words,
-    size: int,
-    encoded: Words,
-    first: int,
-    index_row: int,
-    phase_row: int,
-) -> None:
-    for number in range(len(words)):
-        for row in range(words.shape[1]):
-            words[number, 0, row] = encoded[0, row]
-        for row in range(1, words.shape[1]):
-            word, line = encoded[1, row], words[number, row]
+@batch_routine(int, np.int64, int, int)
+def fill(batch: Hands, size: int, encoded: Ints, rows: int, first: int) -> int:
+    prefer_wide_vectors()
+    for number in range(max(1, blocks_in(size))):
+        block: Block[HandState] = block_at(batch, number)
+        for row in range(rows):
+            row_of(block, 0)[row] = encoded[row]
+        for row in range(1, rows):
+            word, line = encoded[rows + row], row_of(block, row)
             for lane in range(LANES):
                 line[lane] = word
         for lane in range(LANES):
-            index = first + number * LANES + lane
-            words[number, index_row, lane] = index & WORD
-            words[number, index_row + 1, lane] = index >> 32
-        for lane in range(max(0, lanes_in(number, size)), LANES):
-            words[number, phase_row, lane] = 0
+            state, index = block[lane], first + number * LANES + lane
+            state.index_low, state.index_high = index & WORD, index >> 32
+            state.phase = where(index < first + size, state.phase, OVER)
+    return 0
 
 
-@kernel
-def _gather(source: Words, lanes: Ints, target: Words, playing_rows: int) -> None:
-    rows, flat = target.shape[1], source.reshape(-1)
-    starts = np.empty(LANES, np.uint64)  # unsigned, so that no index is tested for counting back
-    for number in range(len(target)):
-        used = lanes_in(number, len(lanes))
+@batch_routine(np.int64, int, Hands, int, int)
+def gather(source: Hands, lanes: Ints, size: int, target: Hands, playing: int, rows: int) -> int:
+    starts = scratch(LANES, np.int64)
+    first: Block[HandState] = block_at(source, 0)
+    for number in range(max(1, blocks_in(size))):
+        block: Block[HandState] = block_at(target, number)
+        used = lanes_in(number, size)
         for row in range(rows):
-            target[number, 0, row] = source[0, 0, row]
-        for row in range(1 if used < LANES else playing_rows, rows):
-            for lane in range(LANES):
-                target[number, row, lane] = 0
+            row_of(block, 0)[row] = row_of(first, 0)[row]
+        for cell in range((1 if used < LANES else playing) * ROW_LENGTH, rows * ROW_LENGTH):
+            row_of(block, 0)[cell] = 0
         for lane in range(used):
             origin = lanes[number * LANES + lane]
             starts[lane] = origin // LANES * rows * ROW_LENGTH + origin % LANES
-        for row in range(1, playing_rows):
-            line, later = target[number, row], flat[row * ROW_LENGTH :]
+        for row in range(1, playing):
+            line, later = row_of(block, row), row_of(first, row)
             for lane in range(used):
                 line[lane] = later[starts[lane]]
+    return 0
 
 
-@kernel
-def _scatter(source: Words, lanes: Ints, target: Words, playing_rows: int) -> None:
-    for lane in range(len(lanes)):
-        origin = source[lane // LANES, :, lane % LANES]
-        column = target[lanes[lane] // LANES, :, lanes[lane] % LANES]
-        for row in range(1, playing_rows):
-            column[row] = origin[row]
+@batch_routine(np.int64, int, Hands, int)
+def _scatter(source: Hands, lanes: Ints, size: int, target: Hands, rows: int) -> int:
+    for lane in range(size):
+        to = lanes[lane]
+        copy_lane(block_at(source, lane // LANES), lane, block_at(target, to // LANES), to, rows)
+    return 0
+
+
+def copy_lane(
+    source: Block[HandState], hand: int, target: Block[HandState], to: int, rows: int
+) -> None:
+    """`hand` and `to` are lanes, or the numbers of hands in their batches."""
+    origin, column = row_of(source, 1), row_of(target, 1)
+    for row in range(rows - 1):
+        column[row * ROW_LENGTH + to % LANES] = origin[row * ROW_LENGTH + hand % LANES]

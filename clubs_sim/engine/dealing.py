@@ -1,21 +1,22 @@
 """Dealing in lanes: draw a Lehmer code, and decode it with byte compares alone."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import bit_count, bottom_bit
-from clubs_sim.engine.batch import Batch, blocks_in, encode
-from clubs_sim.engine.kernel import kernel
-from clubs_sim.model.arrays import Ints, Words
+from clubs_sim.engine.batch import Batch, blocks_in, encode, fill, lanes_in
+from clubs_sim.engine.memory import Memory, onward, row_of, scratch
+from clubs_sim.engine.routines import Job, batch_routine
+from clubs_sim.engine.vectors import prefer_wide_vectors
+from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.chance import Purpose, deal_bits, seeded
 from clubs_sim.model.game import Game
-from clubs_sim.model.layout import LANES, Layout
+from clubs_sim.model.layout import LANES, Layout, whole_strips
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Pile, pile_cards
 from clubs_sim.model.state import HandState
 
-Bytes = NDArray[np.uint8]
+Bytes = Memory[np.uint8]
 
 # Four cards are drawn from each 56-bit fraction, so no chance is off by more than
 # 54**4 / 2**56, about one part in 10**10.
@@ -23,6 +24,7 @@ _FRACTION_BITS = 56
 _FRACTION = (1 << _FRACTION_BITS) - 1
 _DRAWS_PER_FRACTION = 4
 _MOST_DRAWS = 56
+_DRAW_CELLS, _FRACTION_CELLS = (_MOST_DRAWS + 1) * LANES, 2 * LANES
 
 
 def pile_row(layout: Layout, pile: Pile) -> int:
@@ -35,9 +37,12 @@ class Dealer:
     def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
         piles, layout = game.deck.piles(rules), game.layout
         held = [bit_count(pile_cards(state, pile)) for pile in piles]
-        self._rows = np.array([pile_row(layout, pile) for pile in piles])
-        self._targets = np.repeat(self._rows, np.array([pile.size for pile in piles]) - held)
-        self._deck, self._known = game.deck.size(rules), sum(held)
+        rows, deck = np.array([pile_row(layout, pile) for pile in piles]), game.deck.size(rules)
+        targets = np.repeat(rows, np.array([pile.size for pile in piles]) - held)
+        cards = len(targets)
+        if cards and cards + sum(held) == deck:  # the last pile needs no draws
+            cards = int(np.argmax(targets == targets[-1]))
+        self._plan = rows, len(rows), np.append(targets, 0), cards, deck, sum(held)
         self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
 
     @classmethod
@@ -54,67 +59,91 @@ class Dealer:
         return batch
 
     def deal_into(self, batch: Batch) -> Batch:
-        _deal(batch, batch.size, batch.words, self._rows, self._targets, self._deck, self._known)
+        deal(batch, batch.size, *self._plan)
         return batch
+
+    def jobs(self, batch: Batch, first: int) -> list[Job]:
+        """What `deal` does, in a batch that is there already."""
+        filling = fill.job(batch, batch.size, self._encoded, self._layout.rows, first)
+        return [filling, deal.job(batch, batch.size, *self._plan)]
 
     def deal(self, first: int, hands: int) -> Batch:
         return self.deal_into(self.undealt(first, hands))
 
 
-@kernel
-def _deal(
-    batch: Batch, size: int, words: Words, rows: Ints, targets: Ints, deck: int, known: int
-) -> None:
-    draws = np.empty((_MOST_DRAWS + 1, LANES), np.uint8)
-    spare = np.empty((2, LANES), np.int64)
-    cards = len(targets)
+@batch_routine(int, np.int64, int, np.int64, int, int, int)
+def deal(
+    batch: Hands,
+    size: int,
+    rows: Ints,
+    piles: int,
+    targets: Ints,
+    cards: int,
+    deck: int,
+    known: int,
+) -> int:
+    """Draw `cards` for the rows in `targets`. One more target, unless 0, gets all that are left."""
+    prefer_wide_vectors()
+    draws, held = scratch(_DRAW_CELLS, np.uint8), scratch(LANES, np.int64)
     for number in range(blocks_in(size)):
-        _draw(block_at(batch, number), draws, spare, cards, deck - known)
+        block: Block[HandState] = block_at(batch, number)
+        lanes = whole_strips(lanes_in(number, size))
+        _draw(block, lanes, draws, cards, deck - known)
         for earlier in range(cards - 2, -1, -1):
             _step_over(draws, earlier, earlier + 1, cards)
         if known:
-            _step_over_known(words[number], rows, known, draws, cards, spare[0])
+            _find_held(block, lanes, rows, piles, held)
+            _step_over_held(lanes, draws, cards, held, known)
         for card in range(cards):
-            pile, drawn = words[number, targets[card]], draws[card]
-            for lane in range(LANES):
-                pile[lane] |= 1 << (np.int64(drawn[lane]) & (8 * words.itemsize - 1))
+            pile, drawn = row_of(block, targets[card]), onward(draws, card * LANES)
+            for lane in range(lanes):
+                pile[lane] |= 1 << (np.int64(drawn[lane]) & 63)
+        if targets[cards]:
+            _find_held(block, lanes, rows, piles, held)
+            pile = row_of(block, targets[cards])
+            for lane in range(lanes):
+                pile[lane] |= (1 << deck) - 1 & ~held[lane]
+    return 0
 
 
-def _draw(block: Block[HandState], draws: Bytes, fractions: Ints, cards: int, left: int) -> None:
+def _draw(block: Block[HandState], lanes: int, draws: Bytes, cards: int, left: int) -> None:
     """Row `n` of `draws` gets a place among the `left - n` cards that remain by then."""
+    fractions = scratch(_FRACTION_CELLS, np.int64)
     for card in range(cards):
         if card % (2 * _DRAWS_PER_FRACTION) == 0:
-            first, second = fractions[0], fractions[1]
-            for lane in range(LANES):
+            for lane in range(lanes):
                 bits = deal_bits(block[lane], card // (2 * _DRAWS_PER_FRACTION))
-                first[lane] = (bits[0] << 32 | bits[1]) & _FRACTION
-                second[lane] = (bits[2] << 32 | bits[3]) & _FRACTION
-        fraction, drawn = fractions[card // _DRAWS_PER_FRACTION % 2], draws[card]
-        for lane in range(LANES):
+                fractions[lane] = (bits[0] << 32 | bits[1]) & _FRACTION
+                fractions[LANES + lane] = (bits[2] << 32 | bits[3]) & _FRACTION
+        fraction = onward(fractions, card // _DRAWS_PER_FRACTION % 2 * LANES)
+        for lane in range(lanes):
             product = fraction[lane] * ((left - card) & 63)
-            drawn[lane], fraction[lane] = product >> _FRACTION_BITS, product & _FRACTION
+            draws[card * LANES + lane] = product >> _FRACTION_BITS
+            fraction[lane] = product & _FRACTION
 
 
 def _step_over(draws: Bytes, taken: int, first: int, stop: int) -> None:
     """Turn places in a deck without the card in row `taken` into places in a deck with it."""
-    gone = draws[taken]
-    for card in range(first, stop):
-        drawn = draws[card]
-        for lane in range(LANES):
-            drawn[lane] += drawn[lane] >= gone[lane]
-
-
-def _step_over_known(
-    block: Words, rows: Ints, known: int, draws: Bytes, cards: int, held: Ints
-) -> None:
+    gone = scratch(LANES, np.uint8)  # apart, so that it can stay in registers
     for lane in range(LANES):
+        gone[lane] = draws[taken * LANES + lane]
+    for card in range(first, stop):
+        for lane in range(LANES):
+            draws[card * LANES + lane] += draws[card * LANES + lane] >= gone[lane]
+
+
+def _find_held(block: Block[HandState], lanes: int, rows: Ints, piles: int, held: Ints) -> None:
+    for lane in range(lanes):
         held[lane] = 0
-    for row in rows:
-        for lane in range(LANES):
-            held[lane] |= np.int64(block[row, lane])
+    for pile in range(piles):
+        for lane in range(lanes):
+            held[lane] |= np.int64(row_of(block, rows[pile])[lane])
+
+
+def _step_over_held(lanes: int, draws: Bytes, cards: int, held: Ints, known: int) -> None:
     for _ in range(known):
-        for lane in range(LANES):
+        for lane in range(lanes):
             card = bottom_bit(held[lane])
             held[lane] ^= card
-            draws[_MOST_DRAWS, lane] = bit_count(card - 1)
+            draws[_MOST_DRAWS * LANES + lane] = bit_count(card - 1)
         _step_over(draws, _MOST_DRAWS, 0, cards)

@@ -1,26 +1,26 @@
 """The compiled loops that take a batch through its phases, block by block.
 
-`steps[n]` is the block function of the phase with flag `1 << n`. `calls[n]` has one line for each
-policy in that phase: the players who use it, its block function, and that function's two integers.
+They follow a *program*: for each phase in turn a line for each policy, and then a line for the
+step. A line has the phase's flag, the players who use the policy (none for the step), a block
+function, and that function's two integers. A line of zeros ends the program.
 """
 
 import numpy as np
 
-from clubs_sim.engine.batch import Batch, blocks_in, lanes_in
-from clubs_sim.engine.kernel import kernel
-from clubs_sim.model.arrays import Ints, Words
+from clubs_sim.engine.batch import Batch, blocks_in, copy_lane, lanes_in
+from clubs_sim.engine.memory import loaded_like, scratch
+from clubs_sim.engine.routines import Job, Routine, batch_routine
+from clubs_sim.engine.vectors import prefer_wide_vectors
+from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at, call
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.state import FOUL, OVER, HandState
 
+END = (0, 0, 0, 0, 0)
+
+_LINE = len(END)
 _WORTH_POOLING = LANES * 7 // 8  # below this many live lanes, moving them costs less than idling
-
-
-def _ask(block: Block[HandState], lanes: int, phase: int, summon: int, calls: Ints) -> None:
-    for line in range(calls.shape[1]):
-        players = calls[phase, line, 0]
-        if players and call(summon, block, lanes, 1 << phase, players):
-            call(calls[phase, line, 1], block, lanes, calls[phase, line, 2], calls[phase, line, 3])
+_NOWHERE = -1
 
 
 def _phases_in(block: Block[HandState], lanes: int) -> int:
@@ -37,87 +37,99 @@ def _live_in(block: Block[HandState], lanes: int) -> int:
     return live
 
 
-def _cycle(block: Block[HandState], lanes: int, steps: Ints, summon: int, calls: Ints) -> int:
+def _cycle(block: Block[HandState], lanes: int, program: Ints, summon: int) -> int:
     """Go once through the phases, which is one trick. Returns the phases that lanes are in."""
-    phases = _phases_in(block, lanes)
-    for phase in range(len(steps)):
-        while phases >> phase & 1 and not phases & FOUL:
-            _ask(block, lanes, phase, summon, calls)
-            phases = call(steps[phase], block, lanes, 0, 0)
+    phases, place, phase_start = _phases_in(block, lanes), 0, 0
+    while program[place] and not phases & FOUL:
+        flag, players, function, first, second = loaded_like(END, program, place, 1)
+        place += _LINE
+        if players:
+            if phases & flag and call(summon, block, lanes, flag, players):
+                call(function, block, lanes, first, second)
+        else:
+            if phases & flag:
+                phases = call(function, block, lanes, first, second)
+            place = phase_start = phase_start if phases & flag else place
     return phases
 
 
-@kernel
-def each_block(batch: Batch, size: int, function: int, first: int, second: int) -> int:
+def _each_block(
+    address: int, block_bytes: int, size: int, function: int, first: int, second: int
+) -> int:
     """Run one block function over a batch. Returns its results, merged bit by bit."""
     results = 0
     for number in range(blocks_in(size)):
-        results |= call(function, block_at(batch, number), lanes_in(number, size), first, second)
+        block = address + number * block_bytes
+        results |= call(function, block, lanes_in(number, size), first, second)
     return results
 
 
-@kernel
-def play_in_place(batch: Batch, size: int, steps: Ints, summon: int, calls: Ints) -> bool:
-    """Play every hand to its end. Returns False at the first illegal move."""
+each_block = Routine(_each_block, (int,) * 6)
+
+
+def stage_job(batch: Batch, function: int, first: int = 0, second: int = 0) -> Job:
+    blocks = batch.address, batch.layout.block_bytes, batch.size
+    return Job(each_block, (*blocks, function, first, second))
+
+
+@batch_routine(int, np.int64, int)
+def play_in_place(batch: Hands, size: int, program: Ints, summon: int) -> int:
+    """Play every hand to its end. Returns FOUL at the first illegal move."""
+    prefer_wide_vectors()
     for number in range(blocks_in(size)):
-        block, lanes = block_at(batch, number), lanes_in(number, size)
-        phases = _phases_in(block, lanes)
-        while phases:
-            phases = _cycle(block, lanes, steps, summon, calls)
+        block: Block[HandState] = block_at(batch, number)
+        while True:
+            phases = _cycle(block, lanes_in(number, size), program, summon)
             if phases & FOUL:
-                return False
-    return True
+                return FOUL
+            if not phases:
+                break
+    return 0
 
 
-@kernel
+@batch_routine(int, np.int64, int, Hands, int)
 def play_pooled(
-    batch: Batch,
-    size: int,
-    steps: Ints,
-    summon: int,
-    calls: Ints,
-    words: Words,
-    pool_batch: Batch,
-    pooled: Words,
-    rows: int,
-) -> bool:
-    """The same, for hands of uneven length: they pass through one block that is kept full."""
-    pool, homes = block_at(pool_batch, 0), np.empty(LANES, np.int64)
-    live = upcoming = 0
-    while True:
-        while live < LANES and upcoming < size:
-            number, lane = upcoming // LANES, upcoming % LANES
-            block = block_at(batch, number)
-            while lane == 0 and _live_in(block, lanes_in(number, size)) > _WORTH_POOLING:
-                if _cycle(block, lanes_in(number, size), steps, summon, calls) & FOUL:
-                    return False
-            if block[lane].phase != OVER:
-                _move_lane(words, number, lane, pooled, 0, live, rows)
-                homes[live] = upcoming
-                live += 1
-            upcoming += 1
-        if live == 0:
-            return True
-        fouled = _cycle(pool, live, steps, summon, calls) & FOUL
+    batch: Hands, size: int, program: Ints, summon: int, spare: Hands, rows: int
+) -> int:
+    """The same, for hands of uneven length: they pass through a spare block that is kept full."""
+    prefer_wide_vectors()
+    pool: Block[HandState] = block_at(spare, 0)
+    homes, live = scratch(LANES, np.int64), min(size, LANES)
+    upcoming = fouled = 0
+    for lane in range(LANES):
+        homes[lane] = _NOWHERE
+    while live:
         for lane in range(live - 1, -1, -1):
-            if fouled or pool[lane].phase == OVER:
-                _move_lane(pooled, 0, lane, words, homes[lane] // LANES, homes[lane] % LANES, rows)
+            if pool[lane].phase != OVER and not fouled:
+                continue
+            home = homes[lane]
+            if home != _NOWHERE:
+                copy_lane(pool, lane, block_at(batch, home // LANES), home, rows)
+            if not fouled:
+                upcoming = _next_to_pool(batch, size, upcoming, program, summon)
+            if upcoming == _NOWHERE:
+                return FOUL
+            if upcoming < size and not fouled:
+                copy_lane(block_at(batch, upcoming // LANES), upcoming, pool, lane, rows)
+                homes[lane] = upcoming
+                upcoming += 1
+            else:
                 live -= 1
-                _move_lane(pooled, 0, live, pooled, 0, lane, rows)
-                homes[lane] = homes[live]
-                pool[live].phase = OVER
-        if fouled:
-            return False
+                copy_lane(pool, live, pool, lane, rows)
+                homes[lane], pool[live].phase = homes[live], OVER
+        fouled |= _cycle(pool, live, program, summon) & FOUL
+    return fouled
 
 
-def _move_lane(
-    source: Words,
-    block: int,
-    lane: int,
-    target: Words,
-    to_block: int,
-    to: int,
-    rows: int,
-) -> None:
-    for row in range(1, rows):
-        target[to_block, row, to] = source[block, row, lane]
+def _next_to_pool(batch: Hands, size: int, upcoming: int, program: Ints, summon: int) -> int:
+    """The next hand that is not over, or NOWHERE at a foul. A block first plays on by itself."""
+    while upcoming < size:
+        block: Block[HandState] = block_at(batch, upcoming // LANES)
+        lanes = lanes_in(upcoming // LANES, size)
+        while upcoming % LANES == 0 and _live_in(block, lanes) > _WORTH_POOLING:
+            if _cycle(block, lanes, program, summon) & FOUL:
+                return _NOWHERE
+        if block[upcoming % LANES].phase != OVER:
+            break
+        upcoming += 1
+    return upcoming

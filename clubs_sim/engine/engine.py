@@ -1,7 +1,8 @@
 """The engine: some players at a table, playing batches of hands from any position."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.engine import driver, pausing, stages
 from clubs_sim.engine.batch import Batch
-from clubs_sim.engine.kernel import block_function
+from clubs_sim.engine.driver import stage_job
+from clubs_sim.engine.routines import Job, Routine, block_routine
 from clubs_sim.engine.stopping import checkpoint, interruptible
 from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.inputs.errors import StrategyError
@@ -21,27 +23,28 @@ from clubs_sim.model.player import Player, Policy
 from clubs_sim.model.state import FOUL, INVALID, HandState
 from clubs_sim.model.views import view_from
 
+Call = tuple[int, int, int]  # a block function and its two integers
 OnFoul = Callable[[Batch], None]  # ends the hands that have a foul, which is otherwise an error
 
 
-class _Stages(NamedTuple):
-    steps: tuple[int, ...]
-    summon: int
-    refresh: int
-    score: int
-    review: int
+class Stages(NamedTuple):
+    summon: Routine
+    refresh: Routine
+    score: Routine
+    review: Routine
+    steps: dict[Phase, Routine]
 
 
 @cache
-def _stages_of(game: Game) -> _Stages:
-    others = (
-        stages.summon,
-        stages.refreshing(game.begin_turn),
-        stages.seat_by_seat(game.scoring.score_seat),
-        stages.seat_by_seat(game.scoring.review_seat),
+def stages_of(game: Game) -> Stages:
+    routine = partial(block_routine, layout=game.layout)
+    return Stages(
+        routine(stages.summon),
+        routine(stages.refreshing(game.begin_turn)),
+        routine(stages.seat_by_seat(game.scoring.score_seat)),
+        routine(stages.seat_by_seat(game.scoring.review_seat)),
+        {phase: routine(stages.stepping(phase)) for phase in game.phases},
     )
-    steps = tuple(block_function(stages.stepping(phase), game.layout) for phase in game.phases)
-    return _Stages(steps, *(block_function(function, game.layout) for function in others))
 
 
 def _phases_in(batch: Batch) -> int:
@@ -53,24 +56,30 @@ class Engine:
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[Player]) -> None:
         self.game, self.rules, self.players = game, rules, list(players)
-        distinct = list(dict.fromkeys(players))
         self._policies: dict[tuple[Player, Phase], Policy] = {}
-        self._calls = np.zeros((len(game.phases), len(distinct), 4), np.int64)
+        # For each phase, the players who use each call. Those with a common base share one.
+        self._calls: dict[Phase, dict[Call, int]] = {phase: {} for phase in game.phases}
         self._in_bulk: dict[pausing.Decide, Ints] = {}  # by player: the phases that it decides
-        for line, player in enumerate(distinct):
-            users = sum(seat_bit(n) for n, each in enumerate(players, 1) if each is player)
-            for number, phase in enumerate(game.phases):
+        for player in dict.fromkeys(players):
+            for phase in game.phases:
                 if phase.decision:
-                    policy = self._policies[player, phase] = player.policy(
-                        game.layout, rules, phase
-                    )
-                    self._add_call(number, line, users, policy)
-                    if isinstance(policy, pausing.BulkPolicy):
-                        none = np.zeros(len(players), np.int64)
-                        phases = self._in_bulk.setdefault(policy.decide, none)
-                        phases[[each is player for each in players]] |= phase.flag
-        self._stages = _stages_of(game)
-        self._steps = np.array(self._stages.steps)
+                    self._add_policy(player, phase)
+        self._stages = stages_of(game)
+        self._program = np.array([*chain(*map(self._lines_of, game.phases)), driver.END])
+
+    def _add_policy(self, player: Player, phase: Phase) -> None:
+        policy = self._policies[player, phase] = player.policy(self.game.layout, self.rules, phase)
+        is_its = [each is player for each in self.players]
+        users = sum(seat_bit(number) for number, uses in enumerate(is_its, 1) if uses)
+        calls, call = self._calls[phase], (policy.function, policy.first, policy.second)
+        calls[call] = calls.get(call, 0) | users
+        if isinstance(policy, pausing.BulkPolicy):
+            phases = self._in_bulk.setdefault(policy.decide, np.zeros(len(is_its), np.int64))
+            phases[is_its] |= phase.flag
+
+    def _lines_of(self, phase: Phase) -> list[tuple[int, ...]]:
+        asking = [(phase.flag, users, *call) for call, users in self._calls[phase].items()]
+        return [*asking, (phase.flag, 0, self._stages.steps[phase].address, 0, 0)]
 
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.game, self.rules, self.players)
@@ -80,28 +89,18 @@ class Engine:
         """Whether a player costs much for each call, and so should get many hands at once."""
         return bool(self._in_bulk)
 
-    def _add_call(self, phase: int, line: int, users: int, policy: Policy) -> None:
-        """Players who share a policy, such as a common base, share one call."""
-        call = [policy.function, policy.first, policy.second]
-        lines = self._calls[phase]
-        line = next((n for n in range(line) if lines[n, 1:].tolist() == call), line)
-        lines[line] = [lines[line, 0] | users, *call]
-
-    def _run(self, batch: Batch, function: int, first: int = 0, second: int = 0) -> int:
-        return driver.each_block(batch, batch.size, function, first, second)
-
     def refresh(self, batch: Batch) -> None:
         """Call after dealing into hands that have begun."""
-        self._run(batch, self._stages.refresh)
+        stage_job(batch, self._stages.refresh.address).do()
 
     def summon(self, batch: Batch, phase: Phase, players: int = 0xFF) -> bool:
-        return bool(self._run(batch, self._stages.summon, phase.flag, players))
+        return bool(stage_job(batch, self._stages.summon.address, phase.flag, players).do())
 
     def ask(self, batch: Batch, phase: Phase) -> None:
         """Have the players set `move` in each hand that is in `phase`."""
-        for users, *call in self._calls[self.game.phases.index(phase)].tolist():
-            if users and self.summon(batch, phase, users):
-                self._run(batch, *call)
+        for call, users in self._calls[phase].items():
+            if self.summon(batch, phase, users):
+                stage_job(batch, *call).do()
         if self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
             batch.put(lanes, self._decided(batch.take(lanes)))
 
@@ -118,7 +117,7 @@ class Engine:
 
     def step(self, batch: Batch, phase: Phase, on_foul: OnFoul | None = None) -> int:
         """Make the `move` of each hand that is in `phase`. Returns the phases now reached."""
-        phases = self._run(batch, self._stages.steps[self.game.phases.index(phase)])
+        phases = stage_job(batch, self._stages.steps[phase].address).do()
         if phases & FOUL:
             (on_foul or self.refuse)(batch)
             return _phases_in(batch)
@@ -160,21 +159,26 @@ class Engine:
 
     def _drive(self, batch: Batch, summon: int) -> None:
         checkpoint()
-        program = self._steps, summon or self._stages.summon, self._calls
-        if self.game.ragged:
-            pool = batch.take([])
-            rows = batch.layout.playing_rows
-            legal = driver.play_pooled(
-                batch, batch.size, *program, batch.words, pool, pool.words, rows
-            )
-        else:
-            legal = driver.play_in_place(batch, batch.size, *program)
-        if not legal:
+        if self._driving(batch, summon).do():
             self.refuse(batch)
 
+    def _driving(self, batch: Batch, summon: int = 0) -> Job:
+        given = batch, batch.size, self._program, summon or self._stages.summon.address
+        if self.game.ragged:
+            return driver.play_pooled.job(*given, batch.spare_block(), batch.layout.playing_rows)
+        return driver.play_in_place.job(*given)
+
     def score(self, batch: Batch) -> None:
-        self._run(batch, self._stages.score)
-        self._run(batch, self._stages.review)
+        for job in self._scoring(batch):
+            job.do()
+
+    def _scoring(self, batch: Batch) -> list[Job]:
+        both = self._stages.score, self._stages.review
+        return [stage_job(batch, stage.address) for stage in both]
+
+    def jobs(self, batch: Batch) -> list[Job]:
+        """What `finish` does unless it `wants_bulk`. After one that does not give 0, `refuse`."""
+        return [self._driving(batch), *self._scoring(batch)]
 
     def refuse(self, batch: Batch) -> NoReturn:
         """Raise the error for the first hand in which a strategy failed."""

@@ -1,14 +1,12 @@
 """The way into compiled code. numba is imported only when a kernel is first called."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
 import numpy as np
 
 from clubs_sim.engine.user_errors import place
-from clubs_sim.model.layout import Layout
 
 Args = ParamSpec("Args")
 Result = TypeVar("Result")
@@ -34,30 +32,6 @@ def _kind(value: object) -> object:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
     return getattr(value, "layout", type(value))
-
-
-@dataclass(frozen=True, eq=False)
-class Routine:
-    """A function for compiled code to reach by `blocks.call`. It returns a whole number."""
-
-    function: Callable[..., int]
-    arguments: tuple[Layout | type, ...]  # each a block's layout, `int`, or the type in some memory
-    interleaves: bool = False  # two vectors at once hide a short loop's waits; others would spill
-
-    @cached_property
-    def address(self) -> int:
-        from clubs_sim.engine.compiler import kernels
-
-        return kernels.address_of(self.function, self.arguments, self.interleaves)
-
-
-def block_routine(function: Callable[..., int], layout: Layout, is_short: bool = True) -> Routine:
-    """For a block function: `function(block, lanes, int, int)`."""
-    return Routine(function, (layout, int, int, int), is_short and layout.word_bits == 32)
-
-
-def block_function(function: Callable[..., int], layout: Layout) -> int:
-    return block_routine(function, layout).address
 
 
 def traced_failure(function: Callable[..., object], *args: object) -> str:

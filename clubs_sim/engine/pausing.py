@@ -11,7 +11,7 @@ import numpy as np
 
 from clubs_sim.engine import driver
 from clubs_sim.engine.batch import Batch
-from clubs_sim.engine.kernel import block_function
+from clubs_sim.engine.routines import block_routine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Block, only_if
 from clubs_sim.model.layout import Layout, whole_strips
@@ -47,12 +47,12 @@ def waiting(batch: Batch, mark: int) -> Ints:
 
 def resume(batch: Batch, mark: int) -> None:
     """Put the hands with this mark back in their phase, undecided."""
-    driver.each_block(batch, batch.size, _stages(batch.layout)[1], mark, 0)
+    driver.stage_job(batch, _stages(batch.layout)[1], mark).do()
 
 
 @cache
 def _stages(layout: Layout) -> tuple[int, int]:
-    return block_function(_pause, layout), block_function(_resume, layout)
+    return block_routine(_pause, layout).address, block_routine(_resume, layout).address
 
 
 def _pause(block: Block[HandState], lanes: int, mark: int, _b: int) -> int:

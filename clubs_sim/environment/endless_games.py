@@ -12,8 +12,8 @@ from clubs_sim.cards.seats import has_seat
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.engine.kernel import block_function
 from clubs_sim.engine.pausing import FOR_CALLER, callers_policy, resume
+from clubs_sim.engine.routines import block_routine
 from clubs_sim.environment.encoder import encoder_of
 from clubs_sim.environment.step import Step
 from clubs_sim.model.arrays import Ints
@@ -116,7 +116,7 @@ def users_engine(game: Game, rules: Rules, opponents: Sequence[Player]) -> Engin
 
 @cache
 def _first_summon(layout: Layout) -> int:
-    return block_function(_summon_even_if_forced, layout)
+    return block_routine(_summon_even_if_forced, layout).address
 
 
 def _summon_even_if_forced(block: Block[HandState], lanes: int, flag: int, players: int) -> int:

@@ -6,6 +6,8 @@ from typing import Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from clubs_sim.model.layout import Layout
+
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Words = NDArray[np.unsignedinteger]  # blocks of hands, as `model.layout` lays them out
@@ -18,6 +20,7 @@ class Hands(Protocol):
     """What a game may read of a batch of hands. A kernel reaches them with `block_at`."""
 
     size: int
+    layout: Layout
 
     def __getitem__(self, key: str | tuple[str, int]) -> Ints:
         """A field for every hand: `hands["trick"]`, `hands["score", seat]`, `hands["score"]`."""

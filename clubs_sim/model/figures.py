@@ -26,7 +26,7 @@ class Wording:
 class Figures(Generic[R]):
     # A simulation: hands become tallies, tallies become tables, and tables become the summary.
     axes: Mapping[str, Axes]  # of each tally
-    tally: Callable[[Hands, dict[str, Ints]], None]
+    count: Callable[..., int]  # compiled: of hands, their number, and an array for each tally
     check: Callable[[R, Tallies, int], None]  # that loaded tallies are of so many hands
     tables: Callable[[R, Tallies, int], Tables]
     findings: Callable[[Tables], list[str]]
@@ -38,3 +38,6 @@ class Figures(Generic[R]):
     contract: Callable[[Hands, int], tuple[Flags, Flags]]  # whether a seat had a bid, and made it
 
     wording: Wording
+
+    def tally(self, hands: Hands, counts: Mapping[str, Ints]) -> None:
+        self.count(hands, hands.size, *(counts[name] for name in self.axes))

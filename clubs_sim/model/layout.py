@@ -50,5 +50,9 @@ class Layout(Generic[S]):
         return 1 + sum(self.rows_of(field) for field in self.fields.values() if not field.shared)
 
     @cached_property
+    def block_bytes(self) -> int:
+        return self.rows * ROW_LENGTH * self.word_bits // 8
+
+    @cached_property
     def playing_rows(self) -> int:
         return min(self.places[name] for name, field in self.fields.items() if field.outcome)

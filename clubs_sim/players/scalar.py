@@ -11,7 +11,8 @@ from clubs_sim.engine import stages
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.compiler.code_scan import unseeded_draws
 from clubs_sim.engine.compiler.fingerprints import code_version
-from clubs_sim.engine.kernel import block_function, traced_failure
+from clubs_sim.engine.kernel import traced_failure
+from clubs_sim.engine.routines import block_routine
 from clubs_sim.engine.user_errors import compile_failure, definition, warn_of_unseeded_draws
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.blocks import READ_AHEAD, Block, view_of
@@ -51,7 +52,7 @@ class ScalarPlayer(Player):
             return self.base.policy(layout, rules, phase)
         warn_of_unseeded_draws(self.name, cast(FunctionType, choose))
         with compile_failure(self.name, cast(FunctionType, choose)):
-            function = block_function(stages.deciding(choose, layout.word_bits), layout)
+            function = block_routine(stages.deciding(choose, layout.word_bits), layout).address
         padded = np.concatenate([self.params, np.zeros(READ_AHEAD)])
         return Policy(
             function,

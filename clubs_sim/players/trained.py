@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.engine.kernel import Routine, block_routine
+from clubs_sim.engine.routines import Routine, block_routine
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import MOST_MOVES, Learning, Senses
 from clubs_sim.model.options import Rules

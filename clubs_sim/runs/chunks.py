@@ -28,7 +28,7 @@ Work = Callable[[int, int], T]  # (first deal, how many)
 MAX_THREADS = 1024
 BULK_HANDS = 4096
 _CHUNK_SECONDS = 0.5, 2.5  # at first, and once a run has lasted: `search` gains by larger chunks
-_GROWTH = 16
+_GROWTH = 64
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class Workers:
             start = first + least
             while start < stop:
                 # Smaller toward the end, so that all workers finish together.
-                share = max((stop - start) // self._most_in_flight(), size // 8, least)
+                share = max((stop - start) // (self._most_in_flight() - 1), size // 8, least)
                 yield start, (length := min(size, share, stop - start))
                 start += length
 

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.engine.batch import Batch, batches
+from clubs_sim.engine.conveyor import count_whole_batches
+from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
@@ -37,6 +39,9 @@ class Simulation:
         figures = self.engine.game.figures
         counts = empty_counts(figures.axes)
         lines = b""
+        if isinstance(self.source, Dealer) and not recording:
+            done = count_whole_batches(self.engine, self.source, first, hands, [*counts.values()])
+            first, hands = first + done, hands - done
         for piece in batches(first, hands):
             batch = self.source.deal(*piece)
             if recording:

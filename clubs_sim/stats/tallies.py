@@ -35,9 +35,9 @@ class Tallies(dict[str, Counter[Cell]]):
     ) -> Self:
         tallies = cls()
         for name, counts in arrays.items():
-            cells = np.unravel_index(np.flatnonzero(counts), counts.shape)
-            starts = [axis.start for axis in _ranges(axes[name])] if axes else 0
-            keys = map(tuple, (np.transpose(cells) + starts).tolist())
+            cells = np.unravel_index(np.flatnonzero(counts != 0), counts.shape)
+            starts = [[axis.start] for axis in _ranges(axes[name])] if axes else 0
+            keys = zip(*np.add(cells, starts).tolist(), strict=True)
             tallies[name].update(dict(zip(keys, counts[cells].tolist(), strict=True)))
         return tallies
 

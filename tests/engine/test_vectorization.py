@@ -11,7 +11,7 @@ from clubs_sim.clubs.game import GAME as CLUBS
 from clubs_sim.dirty_clubs.game import GAME as DIRTY
 from clubs_sim.dirty_clubs.players import basic
 from clubs_sim.engine.compiler.kernels import code_at
-from clubs_sim.engine.engine import _stages_of
+from clubs_sim.engine.engine import stages_of
 from clubs_sim.players.scalar import ScalarPlayer
 
 pytestmark = pytest.mark.skipif(
@@ -43,10 +43,9 @@ def scalar_decisions(player, game, rules):
 
 @each_game
 def test_the_rules_and_the_scoring_are_vectorized(game, rules):
-    stages = _stages_of(game)._asdict()
-    steps = zip(game.phases, stages.pop("steps"), strict=True)
-    stages |= {phase.apply.__name__: address for phase, address in steps}
-    assert [name for name, address in stages.items() if not is_vectorized(address)] == []
+    *others, steps = stages_of(game)
+    stages = [*others, *steps.values()]
+    assert [each.function.__name__ for each in stages if not is_vectorized(each.address)] == []
 
 
 @each_game

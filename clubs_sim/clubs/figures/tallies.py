@@ -2,17 +2,23 @@
 
 from typing import Any
 
+import numpy as np
+
+from clubs_sim.cards.bits import narrow
 from clubs_sim.cards.sets import ACE, EACH_RANK, count, highest
 from clubs_sim.clubs.kit import of_a_kind
-from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS, MOST_MELDS
-from clubs_sim.clubs.play.melds import natural_clubs, ranks_laid
-from clubs_sim.clubs.play.scoring import MOST_MELD_POINTS
+from clubs_sim.clubs.play.bids import BID_CODES, BID_PLACES, LEGAL_BIDS, MOST_MELDS
+from clubs_sim.clubs.play.melds import natural_clubs
+from clubs_sim.clubs.play.scoring import MOST_MELD_POINTS, ranks_in
 from clubs_sim.clubs.play.state import WILDS, State
 from clubs_sim.clubs.rules import MAX_BONUS, MAX_SHORTFALL_PENALTY, MAX_TRICKS
 from clubs_sim.engine.batch import blocks_in, lanes_in
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.memory import loaded_like, onward, scratch, store_spaced
+from clubs_sim.engine.routines import batch_routine
+from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
+from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.stats.tallies import Axes
 
 SCORE_OFFSET = MAX_BONUS  # a score's cell is this much higher, in saved runs too
@@ -23,15 +29,21 @@ _SEATS = 6
 _SUMS, _BIDS = len(SUMS), len(LEGAL_BIDS)
 _LOWEST_SCORE = -MAX_BONUS - MOST_MELDS * MAX_SHORTFALL_PENALTY
 _SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, SCORE_OFFSET + MOST_MELD_POINTS + 2 * MAX_BONUS + 1)
+_FIVES = range(_SCORES.start // 5, _SCORES.stop // 5 + 1)
+_SCORE_CELLS, _FIVE_CELLS, _RANKS, _LENGTHS = len(_SCORES), len(_FIVES), ACE + 1, MAX_TRICKS + 1
+_HELD = _FOURS, _THREES, _PAIRS, _WILDS = 5, 7, 10, 7
+_POINT_SUMS = 4  # the first of the SUMS
+_FACTS = (0,) * 8
+_FACT_CELLS = len(_FACTS) * LANES
 
 # Each tally is a histogram with these axes. An axis "sum" holds the SUMS of the hands in its cell.
 AXES: dict[str, Axes] = {
     "scores": {"seat": _SEATS, "score": _SCORES},
-    "bid_scores": {"bid": _BIDS, "fives": range(_SCORES.start // 5, _SCORES.stop // 5 + 1)},
+    "bid_scores": {"bid": _BIDS, "fives": _FIVES},
     "bids": {"seat": _SEATS, "bid": _BIDS, "sum": _SUMS},
-    "holdings": {"seat": _SEATS, "fours": 5, "threes": 7, "pairs": 10, "wilds": 7, "sum": 4},
-    "melds": {"digit": 16, "rank": ACE + 1, "counted": 2},
-    "lengths": {"stalled": 2, "tricks": MAX_TRICKS + 1},
+    "holdings": {"seat": _SEATS, **dict(zip(HOLDINGS, _HELD, strict=True)), "sum": _POINT_SUMS},
+    "melds": {"digit": 16, "rank": _RANKS, "counted": 2},
+    "lengths": {"stalled": 2, "tricks": _LENGTHS},
 }
 
 
@@ -42,37 +54,74 @@ def holdings(cards: Any) -> tuple[Any, ...]:
     return fours & EACH_RANK, threes & EACH_RANK, pairs & EACH_RANK, cards & WILDS
 
 
-def add(batch: Hands, counts: dict[str, Ints]) -> None:
-    _count(batch, batch.size, *(counts[name] for name in AXES))
+def _holding_cell(state: State, seat: int) -> int:
+    fours, threes, pairs, wilds = holdings(state.dealt[seat])
+    cell = (seat * _FOURS + ranks_in(fours)) * _THREES + ranks_in(threes)
+    return (cell * _PAIRS + ranks_in(pairs)) * _WILDS + count(wilds)
 
 
-def _add_points(sums: Ints, points: int, has_club: bool) -> None:
+def _company(state: State, seat: int) -> int:
+    """How many seats, this one too, made its bid. Intervals need it."""
+    company = 0
+    for other in range(1, _SEATS):
+        company += state.bids[other] == state.bids[seat]
+    return company
+
+
+def _add_points(sums: Ints, points: int, has_club: int) -> None:
     sums[0] += 1
     sums[1] += points
     sums[2] += points * points
     sums[3] += has_club
 
 
-def _add_bid(sums: Ints, state: State, seat: int) -> None:
-    company = 0
-    for other in range(1, _SEATS):
-        company += state.bids[other] == state.bids[seat]
-    sums[4] += state.contract[seat]
-    sums[5] += state.out == seat
-    sums[6] += company
+def _add_melds(block: Block[State], lanes: int, seat: int, counts: Ints) -> None:
+    """Round by round, one meld of each hand that has more: a loop for each would be misguessed."""
+    melds, counted, waiting = scratch(LANES, np.int64), scratch(LANES, np.int64), 0
+    for lane in range(whole_strips(lanes)):
+        melds[lane], counted[lane] = block[lane].melds[seat], block[lane].counted[seat]
+    for lane in range(lanes):
+        melds[waiting], counted[waiting] = melds[lane], counted[lane]
+        waiting += melds[lane] != 0
+    while waiting:
+        hands, waiting = waiting, 0
+        for hand in range(hands):
+            laid, marks = melds[hand], counted[hand]
+            shift = count(highest(laid) - 1) & 60
+            cell = (laid >> shift & 15) * _RANKS + ACE - (shift >> 2)
+            counts[2 * cell + (marks >> shift & 1)] += 1
+            melds[waiting], counted[waiting] = laid & -16 << shift, marks
+            waiting += laid >> shift > 15
 
 
-def _add_melds(counts: Ints, melds: int, counted: int) -> None:
-    marks = ranks_laid(melds) & EACH_RANK
-    while marks:
-        mark = highest(marks)
-        shift = count(mark - 1)
-        counts[melds >> shift & 15, ACE - (shift >> 2), counted >> shift & 1] += 1
-        marks ^= mark
+def _add_seat(
+    block: Block[State], lanes: int, seat: int, scores: Ints, by_bid: Ints, bids: Ints, dealt: Ints
+) -> None:
+    # Facts are found in lanes; only the counting itself has to go one hand at a time.
+    facts = scratch(_FACT_CELLS, np.int32)
+    for lane in range(LANES):
+        state, score = block[lane], block[lane].score[seat] - _LOWEST_SCORE
+        cells = _holding_cell(state, seat), state.bids[seat], score
+        has_club, is_out = natural_clubs(state.melds[seat]) != 0, state.out == seat
+        sums = state.points[seat], has_club, state.contract[seat], is_out, _company(state, seat)
+        store_spaced(facts, lane, LANES, cells + sums)
+    for lane in range(lanes):
+        holding, code, score, points, club, made, out, company = loaded_like(
+            _FACTS, facts, lane, LANES
+        )
+        bid = BID_PLACES[code & BID_CODES - 1]
+        of_bid = onward(bids, (seat * _BIDS + bid) * _SUMS)
+        _add_points(onward(dealt, holding * _POINT_SUMS), points, club)
+        _add_points(of_bid, points, club)
+        of_bid[4] += made
+        of_bid[5] += out
+        of_bid[6] += company
+        scores[seat * _SCORE_CELLS + score] += 1
+        by_bid[bid * _FIVE_CELLS + narrow(score) // 5] += 1
 
 
-@kernel
-def _count(
+@batch_routine(int, *[np.int64] * len(AXES))
+def count_hands(
     batch: Hands,
     size: int,
     scores: Ints,
@@ -81,22 +130,14 @@ def _count(
     dealt: Ints,
     melds: Ints,
     lengths: Ints,
-) -> None:
+) -> int:
+    prefer_wide_vectors()
     for number in range(blocks_in(size)):
         block: Block[State] = block_at(batch, number)
         lanes = lanes_in(number, size)
         for seat in range(1, block[0].players + 1):
-            for lane in range(lanes):
-                state = block[lane]
-                points, laid = state.points[seat], state.melds[seat]
-                has_club, bid = natural_clubs(laid) != 0, BID_PLACES[state.bids[seat]]
-                fours, threes, pairs, wilds = holdings(state.dealt[seat])
-                cell = dealt[seat, count(fours), count(threes), count(pairs), count(wilds)]
-                _add_points(cell, points, has_club)
-                _add_points(bids[seat, bid], points, has_club)
-                _add_bid(bids[seat, bid], state, seat)
-                _add_melds(melds, laid, state.counted[seat])
-                scores[seat, state.score[seat] - _LOWEST_SCORE] += 1
-                bid_scores[bid, (state.score[seat] - _LOWEST_SCORE) // 5] += 1
+            _add_seat(block, lanes, seat, scores, bid_scores, bids, dealt)
+            _add_melds(block, lanes, seat, melds)
         for lane in range(lanes):
-            lengths[int(block[lane].out == 0), block[lane].tricks_played] += 1
+            lengths[int(block[lane].out == 0) * _LENGTHS + block[lane].tricks_played] += 1
+    return 0

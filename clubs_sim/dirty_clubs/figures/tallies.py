@@ -6,10 +6,12 @@ from clubs_sim.cards.seats import seat_bit
 from clubs_sim.dirty_clubs.play.state import ROLES, State
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
 from clubs_sim.engine.batch import blocks_in, lanes_in
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.memory import scratch
+from clubs_sim.engine.routines import batch_routine
+from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
-from clubs_sim.model.layout import LANES
+from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.state import MAX_SEATS
 from clubs_sim.stats.tallies import Axes
 
@@ -35,10 +37,6 @@ AXES: dict[str, Axes] = {
 }
 
 
-def add(batch: Hands, counts: dict[str, Ints]) -> None:
-    _count(batch, batch.size, *(counts[name].reshape(-1) for name in AXES))
-
-
 def _company(state: State, seat: int) -> int:
     """How many seats, this one too, share its role and number of trumps. Intervals need it."""
     role, trumps, company = state.role[seat], state.trumps_held[seat], 0
@@ -60,21 +58,23 @@ def _auction_cell(state: State) -> int:
     return cell * _SCORE_CELLS + state.score[state.bidder] - _LOWEST_SCORE
 
 
-@kernel
-def _count(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints) -> None:
+@batch_routine(int, np.int64, np.int64, np.int64)
+def count_hands(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints) -> int:
     # Cells are found in lanes; only the counting itself has to go one hand at a time.
-    first, second = np.empty(LANES, np.uint32), np.empty(LANES, np.uint32)
+    prefer_wide_vectors()
+    first, second = scratch(LANES, np.uint32), scratch(LANES, np.uint32)
     for number in range(blocks_in(size)):
         block: Block[State] = block_at(batch, number)
         lanes = lanes_in(number, size)
         for seat in range(1, block[0].players + 1):
-            for lane in range(LANES):
+            for lane in range(whole_strips(lanes)):
                 first[lane] = _seat_cell(block[lane], seat)
                 second[lane] = seat * _SCORE_CELLS + block[lane].score[seat] - _LOWEST_SCORE
             for lane in range(lanes):
                 seats[first[lane]] += 1
                 scores[second[lane]] += 1
-        for lane in range(LANES):
+        for lane in range(whole_strips(lanes)):
             first[lane] = _auction_cell(block[lane])
         for lane in range(lanes):
             auctions[first[lane]] += 1
+    return 0

@@ -103,7 +103,7 @@ class _Lane:
         address, self.lane, self.enabled = (builder.extract_value(value, i) for i in range(3))
         self.base = builder.inttoptr(address, self.word.as_pointer())
         # Known to be readable, so a load may move out of a branch or a loop.
-        size = builder.module.add_metadata([I64(_block_bytes(layout))])
+        size = builder.module.add_metadata([I64(layout.block_bytes)])
         self.base.set_metadata("dereferenceable", size)
 
     def _pointer(self, name: str, offset: int) -> Any:
@@ -166,10 +166,6 @@ class _Lane:
 
 def _value_type(layout: Layout, name: str) -> Any:
     return NARROW if layout.word_bits == 32 and not layout.fields[name].signed else types.int64
-
-
-def _block_bytes(layout: Layout) -> int:
-    return layout.rows * ROW_LENGTH * layout.word_bits // 8
 
 
 def _field_type(owner: StateType | ViewType, name: str) -> Any:
@@ -249,7 +245,7 @@ def _set_seat(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @primitive(blocks.block_at, lambda first, number: first)
 def _block_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     [number] = converted(context, builder, signature.args[1:], args[1:])
-    return builder.add(args[0], builder.mul(number, I64(_block_bytes(signature.args[0].layout))))
+    return builder.add(args[0], builder.mul(number, I64(signature.args[0].layout.block_bytes)))
 
 
 @primitive(blocks.only_if, lambda state, condition: state if isinstance(state, StateType) else None)
