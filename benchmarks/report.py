@@ -11,7 +11,7 @@ import pandas as pd
 from llvmlite.binding import get_host_cpu_name
 
 from clubs_sim.display.text import markdown_table
-from clubs_sim.runs.chunks import usable_cores
+from clubs_sim.engine.cores import usable_cores
 
 Row = dict[str, Any]
 Section = Callable[[], Iterable[Row]]

@@ -5,17 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.advice.shuffling import deal_hidden
+from clubs_sim.advice.shuffling import complete_piles, deal_hidden
 from clubs_sim.cards.sets import deck_of
-from clubs_sim.engine.batch import Batch
-from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.batch import Batch, gather
+from clubs_sim.engine.engine import Engine, stages_of
 from clubs_sim.engine.stopping import interruptible
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.game import Game
 from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.state import OVER, UNDECIDED, HandState
 
 _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game
+
+
+def expect_guessing(game: Game) -> None:
+    layout = game.layout
+    for routine in (complete_piles.of(layout), gather.of(layout), stages_of(game).refresh):
+        routine.expect(layout)
 
 
 class Positions:

@@ -32,6 +32,9 @@ class SearchPlayer(Player):
     def version(self) -> str:
         return digest("search 2", _strong_of(self.game).version)
 
+    def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
+        _strong_of(self.game).expect(layout, rules, phase)
+
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         engine = Engine(self.game, rules, [_strong_of(self.game)] * rules.players)
         worth = among_strong(self.game, rules).worth

@@ -1,46 +1,105 @@
 """Dealing the hidden cards of positions: evenly over all the ways that the play so far allows."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import bottom_bit
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.memory import Memory, onward, scratch
+from clubs_sim.engine.routines import batch_routine
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import block_at
 from clubs_sim.model.chance import below, deal_bits
 from clubs_sim.model.layout import LANES
 
-Doubles = NDArray[np.float64]
+Doubles = Memory[np.float64]
+
+_MOST_CARDS, _MOST_PILES = 56, 16
 
 
-def _count_ways(cards: Ints, total: int, missing: Ints, barred: Ints, strides: Ints) -> Doubles:
+def deal_hidden(
+    streams: Batch, which: Ints, hidden: Ints, missing: Ints, barred: Ints, piles: Ints
+) -> bool:
+    """Complete each row of `piles` for position `which[row]`, with the bits of that hand.
+
+    `missing` and `barred` are [position, pile]. Returns False if a position cannot occur.
+    """
+    cells = (np.bitwise_count(hidden) + 1) * (missing + 1).prod(axis=1) * barred.any(axis=1)
+    ways, size = np.empty(cells.max()), piles.shape
+    return bool(complete_piles(streams, which, hidden, missing, barred, ways, piles, *size))
+
+
+@batch_routine(np.int64, np.int64, np.int64, np.int64, np.float64, np.int64, int, int)
+def complete_piles(
+    streams: Hands,
+    which: Ints,
+    hidden: Ints,
+    all_missing: Ints,
+    all_barred: Ints,
+    ways: Doubles,
+    all_piles: Ints,
+    rows: int,
+    count: int,
+) -> int:
+    cards, bits = scratch(_MOST_CARDS, np.int64), scratch(_MOST_CARDS, np.int64)
+    strides, left = scratch(_MOST_PILES, np.int64), scratch(_MOST_PILES, np.int64)
+    position, total, draws, bars = -1, 0, 0, 0
+    for row in range(rows):
+        piles, at = onward(all_piles, row * count), which[row] * count
+        missing, barred = onward(all_missing, at), onward(all_barred, at)
+        if which[row] != position:
+            position, total, draws, bars, strides[0] = which[row], 0, 0, 0, 1
+            rest = hidden[position]
+            while rest:
+                cards[total] = bottom_bit(rest)
+                rest ^= cards[total]
+                total += 1
+            for pile in range(count):
+                draws, bars = draws + missing[pile], bars | barred[pile]
+                strides[pile + 1] = strides[pile] * (missing[pile] + 1)
+            if bars:
+                _count_ways(cards, total, count, barred, strides, ways)
+                draws = total
+                if ways[strides[count] - 1] == 0:
+                    return 0
+        for draw in range(0, draws, 4):
+            words = deal_bits(block_at(streams, row // LANES)[row % LANES], draw >> 2)
+            bits[draw], bits[draw + 1], bits[draw + 2], bits[draw + 3] = words
+        for pile in range(count):
+            left[pile] = missing[pile]
+        if bars:
+            _deal_by_ways(cards, total, count, barred, strides, ways, left, bits, piles)
+        else:
+            _deal_freely(cards, total, count, left, bits, piles)
+    return 1
+
+
+def _count_ways(
+    cards: Ints, total: int, count: int, barred: Ints, strides: Ints, ways: Doubles
+) -> None:
     """[card, room]: in how many ways the cards from this one on can fill the room that is left.
 
     `room` is a number with a digit for each pile. A card may also go to no pile.
     """
-    rooms = 1
-    for pile in range(len(missing)):
-        strides[pile] = rooms
-        rooms *= missing[pile] + 1
-    ways = np.zeros((total + 1, rooms))
-    ways[total, 0] = 1
+    rooms = strides[count]
+    for room in range(rooms):
+        ways[total * rooms + room] = room == 0
     for card in range(total - 1, -1, -1):
+        these, later = onward(ways, card * rooms), onward(ways, (card + 1) * rooms)
         for room in range(rooms):
-            ways[card, room] = ways[card + 1, room]
-        for pile in range(len(missing)):
-            stride, span = strides[pile], strides[pile] * (missing[pile] + 1)
+            these[room] = later[room]
+        for pile in range(count):
+            stride, span = strides[pile], strides[pile + 1]
             if cards[card] & barred[pile] == 0:
                 for start in range(0, rooms, span):
                     for room in range(start + stride, start + span):
-                        ways[card, room] += ways[card + 1, room - stride]
-    return ways
+                        these[room] += later[room - stride]
 
 
-def _deal_freely(cards: Ints, total: int, missing: Ints, bits: Ints, piles: Ints) -> None:
+def _deal_freely(cards: Ints, total: int, count: int, left: Ints, bits: Ints, piles: Ints) -> None:
     """Part of a Fisher-Yates shuffle, undone afterwards so that no deal depends on the last."""
     card = 0
-    for pile in range(len(missing)):
-        for _ in range(missing[pile]):
+    for pile in range(count):
+        for _ in range(left[pile]):
             other = bits[card] = card + below(bits[card], total - card)
             cards[card], cards[other] = cards[other], cards[card]
             piles[pile] |= cards[card]
@@ -50,57 +109,25 @@ def _deal_freely(cards: Ints, total: int, missing: Ints, bits: Ints, piles: Ints
 
 
 def _deal_by_ways(
-    cards: Ints, ways: Doubles, strides: Ints, left: Ints, barred: Ints, bits: Ints, piles: Ints
+    cards: Ints,
+    total: int,
+    count: int,
+    barred: Ints,
+    strides: Ints,
+    ways: Doubles,
+    left: Ints,
+    bits: Ints,
+    piles: Ints,
 ) -> None:
-    room = ways.shape[1] - 1
-    for card in range(len(ways) - 1):
-        point = (bits[card] + 0.5) / 2.0**32 * ways[card, room]
-        for pile in range(len(left)):
+    rooms = strides[count]
+    room = rooms - 1
+    for card in range(total):
+        point = (bits[card] + 0.5) / 2.0**32 * ways[card * rooms + room]
+        for pile in range(count):
             if left[pile] and cards[card] & barred[pile] == 0:
-                point -= ways[card + 1, room - strides[pile]]
+                point -= ways[(card + 1) * rooms + room - strides[pile]]
                 if point < 0:
                     piles[pile] |= cards[card]
                     left[pile] -= 1
                     room -= strides[pile]
                     break
-
-
-@kernel
-def deal_hidden(
-    streams: Hands, which: Ints, hidden: Ints, missing: Ints, barred: Ints, piles: Ints
-) -> bool:
-    """Complete each row of `piles` for position `which[row]`, with the bits of that hand.
-
-    `missing` and `barred` are [position, pile]. Returns False if a position cannot occur.
-    """
-    cards, bits = np.empty(56, np.int64), np.empty(56, np.int64)
-    strides, left = np.empty(piles.shape[1], np.int64), np.empty(piles.shape[1], np.int64)
-    position, total, draws, free, ways = -1, 0, 0, True, np.zeros((1, 1))
-    for row in range(len(which)):
-        if which[row] != position:
-            position, total, draws, free = which[row], 0, 0, True
-            rest = hidden[position]
-            while rest:
-                cards[total] = bottom_bit(rest)
-                rest ^= cards[total]
-                total += 1
-            for pile in range(len(left)):
-                draws += missing[position, pile]
-                free &= barred[position, pile] == 0
-            if not free:
-                ways, draws = (
-                    _count_ways(cards, total, missing[position], barred[position], strides),
-                    total,
-                )
-                if ways[0, -1] == 0:
-                    return False
-        for draw in range(0, draws, 4):
-            words = deal_bits(block_at(streams, row // LANES)[row % LANES], draw >> 2)
-            bits[draw], bits[draw + 1], bits[draw + 2], bits[draw + 3] = words
-        if free:
-            _deal_freely(cards, total, missing[position], bits, piles[row])
-        else:
-            for pile in range(len(left)):
-                left[pile] = missing[position, pile]
-            _deal_by_ways(cards, ways, strides, left, barred[position], bits, piles[row])
-    return True

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 
 from clubs_sim.advice import ranking
+from clubs_sim.advice.hidden_cards import expect_guessing
 from clubs_sim.advice.start import Start, to_first_turn
 from clubs_sim.api.position import Position
 from clubs_sim.cards.notation import CardsLike, cards_text
@@ -129,6 +130,7 @@ def _advice(
         )
     count = None if samples is None else parse_count(samples, "samples", low=2, high=MAX_SAMPLES)
     players = quick_players_for(game, rules, strategies)
+    expect_guessing(game)
     engine = Engine(game, rules, players)
     usual = partial(engine.usual_move, turn.state)
     candidates, note = game.advice.candidates(turn.phase, turn.state, usual)

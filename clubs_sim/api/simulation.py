@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from clubs_sim.advice.start import Start
-from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.conveyor import expect_counting
+from clubs_sim.engine.engine import Engine, expect_play
 from clubs_sim.games import game_of
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
@@ -37,6 +38,8 @@ def simulation_plan(
             least = BULK_HANDS if engine.wants_bulk else 1
             return Bounded(work, least, RECORDED_HANDS if recording else count)
 
+        expect_play(game, rules, players)  # now, so that one game's wait is the next one's too
+        expect_counting(game)
         run = Run(rules=rules, seed=seed, _lineup=lineup, _start=start.options, _asked=asked)
         return run, make_work
 

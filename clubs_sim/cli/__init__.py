@@ -1,5 +1,6 @@
 """The `clubs-sim` command: each subcommand parses, calls the library, and prints."""
 
+import gc
 import io
 import os
 import sys
@@ -90,4 +91,5 @@ def main() -> NoReturn:
     if status == 130:  # a thread may be amid a strategy or a compile, which a tidy exit could crash
         sys.stderr.flush()
         os._exit(status)
+    gc.freeze()  # or Python would first search all that a compile has left behind
     sys.exit(status)

@@ -8,18 +8,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from clubs_sim.engine.batch import BATCH_HANDS
-from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.dealing import Dealer, deal
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.memory import loaded_like
 from clubs_sim.engine.routines import Job, Routine, as_batch_routine
 from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import call
+from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES
 
 _BATCH_BYTES = 600_000
 _ARGUMENTS = (0,) * 8  # every job gets as many; C lets a function ignore the last ones
 _LINE = 1 + len(_ARGUMENTS)
+
+
+def expect_counting(game: Game) -> None:
+    layout = game.layout
+    for routine in (deal.of(layout), as_batch_routine(game.figures.count).of(layout), repeat):
+        routine.expect(layout)
 
 
 def count_whole_batches(
@@ -36,9 +43,10 @@ def count_whole_batches(
     lines, steps = _lines(jobs), np.zeros((len(jobs), _LINE), np.int64)
     steps[:2] = _lines(dealer.jobs(batch, size)) - _lines(dealer.jobs(batch, 0))
     rounds, at_once = hands // size, max(1, BATCH_HANDS // size)
+    addresses = lines.ctypes.data, steps.ctypes.data
     for done in range(0, rounds, at_once):
         checkpoint()
-        if repeat(lines, steps, lines.size, min(at_once, rounds - done)):
+        if repeat(*addresses, lines.size, min(at_once, rounds - done)):
             engine.refuse(batch)
     return rounds * size
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.engine import driver, pausing, stages
-from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.batch import Batch, fill
 from clubs_sim.engine.driver import stage_job
 from clubs_sim.engine.routines import Job, Routine, block_routine
 from clubs_sim.engine.stopping import checkpoint, interruptible
@@ -47,6 +47,19 @@ def stages_of(game: Game) -> Stages:
     )
 
 
+def expect_play(game: Game, rules: Rules, players: Sequence[Player]) -> None:
+    """Announce the routines that an engine will need, the longest to compile first."""
+    layout, stages = game.layout, stages_of(game)
+    for player in dict.fromkeys(players):
+        for phase in game.phases:
+            if phase.decision:
+                player.expect(layout, rules, phase)
+    play = driver.play_pooled if game.ragged else driver.play_in_place
+    others = play.of(layout), fill.of(layout), stages.score, stages.review, stages.summon
+    for routine in (*stages.steps.values(), *others, driver.each_block):
+        routine.expect(layout)
+
+
 def _phases_in(batch: Batch) -> int:
     return int(np.bitwise_or.reduce(batch["phase"]))
 
@@ -56,6 +69,7 @@ class Engine:
 
     def __init__(self, game: Game, rules: Rules, players: Sequence[Player]) -> None:
         self.game, self.rules, self.players = game, rules, list(players)
+        expect_play(game, rules, players)
         self._policies: dict[tuple[Player, Phase], Policy] = {}
         # For each phase, the players who use each call. Those with a common base share one.
         self._calls: dict[Phase, dict[Call, int]] = {phase: {} for phase in game.phases}
@@ -78,7 +92,11 @@ class Engine:
             phases[is_its] |= phase.flag
 
     def _lines_of(self, phase: Phase) -> list[tuple[int, ...]]:
-        asking = [(phase.flag, users, *call) for call, users in self._calls[phase].items()]
+        calls = self._calls[phase]
+        asking = [
+            (phase.flag, users if len(calls) > 1 else stages.EVERYONE, *call)
+            for call, users in calls.items()
+        ]
         return [*asking, (phase.flag, 0, self._stages.steps[phase].address, 0, 0)]
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -93,7 +111,7 @@ class Engine:
         """Call after dealing into hands that have begun."""
         stage_job(batch, self._stages.refresh.address).do()
 
-    def summon(self, batch: Batch, phase: Phase, players: int = 0xFF) -> bool:
+    def summon(self, batch: Batch, phase: Phase, players: int = stages.EVERYONE) -> bool:
         return bool(stage_job(batch, self._stages.summon.address, phase.flag, players).do())
 
     def ask(self, batch: Batch, phase: Phase) -> None:

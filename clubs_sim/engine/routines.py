@@ -12,6 +12,7 @@ from typing import Concatenate, Generic, NamedTuple, ParamSpec, cast
 
 import numpy as np
 
+from clubs_sim.engine.compiler.agenda import Order, agenda
 from clubs_sim.model.arrays import Hands
 from clubs_sim.model.layout import Layout
 
@@ -32,7 +33,16 @@ class Routine:
         """For `blocks.call`."""
         from clubs_sim.engine.compiler import kernels
 
-        return kernels.address_of(self.function, self.arguments, self.interleaves)
+        return kernels.address_of(self._order)
+
+    @property
+    def _order(self) -> Order:
+        return Order(self.function, self.arguments, self.interleaves)
+
+    def expect(self, layout: Layout) -> None:
+        """Say that a game will soon need it, so that another core can compile it. Ours only."""
+        if "address" not in vars(self):
+            agenda.expected.setdefault(self._order, layout)
 
     @cached_property
     def _c_function(self) -> Callable[..., int]:
@@ -58,7 +68,7 @@ class Job(NamedTuple):
 
 
 def _as_word(value: object, kind: Kind) -> int:
-    if kind is int:
+    if kind is int or type(value) is int:  # which may be an address
         return cast(int, value)
     if isinstance(value, np.ndarray):
         assert value.dtype.type is kind and value.flags.c_contiguous, f"not plain memory of {kind}"

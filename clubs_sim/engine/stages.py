@@ -23,6 +23,8 @@ from clubs_sim.model.state import ASKED, FOUL, INVALID, UNDECIDED, HandState
 
 BlockFunction = Callable[[Block[HandState], int, int, int], int]
 
+EVERYONE = 0xFF  # as the players of a summons, it saves looking up who is to move
+
 
 def stepping(phase: Phase) -> BlockFunction:
     """Check and make the move of each lane in `phase`. Returns the phases that lanes are now in."""
@@ -79,7 +81,7 @@ def summon(block: Block[HandState], lanes: int, flag: int, players: int) -> int:
     anyone = False
     for lane in range(whole_strips(lanes)):
         state = block[lane]
-        theirs = has_seat(narrow(players), state.player_at[state.seat])
+        theirs = players == EVERYONE or has_seat(narrow(players), state.player_at[state.seat])
         asked = (state.phase == flag) & theirs & (state.move == UNDECIDED)
         only_if(state, asked).move = ASKED
         anyone |= asked

@@ -45,6 +45,9 @@ class Player(ABC):
         """Whether one seed always gives the same play."""
         return True
 
+    def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:  # noqa: B027 - optional
+        """Announce the routines that `policy` will need."""
+
     @abstractmethod
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy: ...
 

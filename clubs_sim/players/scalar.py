@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from types import FunctionType, ModuleType
 from typing import cast
 
@@ -12,7 +13,7 @@ from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.compiler.code_scan import unseeded_draws
 from clubs_sim.engine.compiler.fingerprints import code_version
 from clubs_sim.engine.kernel import traced_failure
-from clubs_sim.engine.routines import block_routine
+from clubs_sim.engine.routines import Routine, block_routine
 from clubs_sim.engine.user_errors import compile_failure, definition, warn_of_unseeded_draws
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.blocks import READ_AHEAD, Block, view_of
@@ -42,17 +43,27 @@ class ScalarPlayer(Player):
     @property
     def repeats(self) -> bool:
         functions = cast(Iterable[FunctionType], self.functions.values())
-        draws = any(any(unseeded_draws(function)) for function in functions)
+        draws = not self.edition and any(any(unseeded_draws(each)) for each in functions)
         return not draws and (self.base is None or self.base.repeats)
+
+    def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
+        choose = self.functions.get(phase.decision)
+        if choose is None and self.base:
+            self.base.expect(layout, rules, phase)
+        elif choose and self.edition:
+            _built_in(choose, layout).expect(layout)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         choose = self.functions.get(phase.decision)
         if choose is None:
             assert self.base is not None, f"{self.name} has no {phase.decision} and no base"
             return self.base.policy(layout, rules, phase)
-        warn_of_unseeded_draws(self.name, cast(FunctionType, choose))
-        with compile_failure(self.name, cast(FunctionType, choose)):
-            function = block_routine(stages.deciding(choose, layout.word_bits), layout).address
+        if self.edition:
+            function = _built_in(choose, layout).address
+        else:
+            warn_of_unseeded_draws(self.name, cast(FunctionType, choose))
+            with compile_failure(self.name, cast(FunctionType, choose)):
+                function = _asking(choose, layout).address
         padded = np.concatenate([self.params, np.zeros(READ_AHEAD)])
         return Policy(
             function,
@@ -63,6 +74,13 @@ class ScalarPlayer(Player):
             trace=lambda state: _traced(choose, Batch.of(layout, state, 1), self.params),
             source=f" ({definition(choose)})",
         )
+
+
+def _asking(choose: Decision, layout: Layout) -> Routine:
+    return block_routine(stages.deciding(choose, layout.word_bits), layout)
+
+
+_built_in = cache(_asking)  # a user's function may read what has since changed, but ours never do
 
 
 def _traced(choose: Decision, hand: Batch, params: Params) -> str:

@@ -32,6 +32,10 @@ class Rater(Player):
     @abstractmethod
     def weights_for(self, layout: Layout, rules: Rules) -> Weights: ...
 
+    def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
+        _choosing(self.learning.senses[phase.flag], layout).expect(layout)
+        _drawing(self.weights_for(layout, rules).width).expect(layout)
+
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         senses, weights = self.learning.senses[phase.flag], self.weights_for(layout, rules)
         rule_facts = self.learning.rule_facts(rules)

@@ -3,7 +3,6 @@
 A chunk's result depends only on which deals it covers, so their sizes may follow the clock.
 """
 
-import os
 import pickle
 import sys
 import time
@@ -16,6 +15,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Generic, TypeVar, cast
 
+from clubs_sim.engine.cores import usable_cores
 from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, interruptible, is_done_soon
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
@@ -41,10 +41,6 @@ class Bounded(Generic[T]):
 
     def __call__(self, first: int, count: int) -> T:
         return self.work(first, count)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_remotely(build: str, work: bytes, first: int, count: int) -> tuple[object, float]:

@@ -5,11 +5,14 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from clubs_sim.inputs.errors import InputError, quoted
 
 Progress = Callable[[int, int], None]  # (done, total)
 ProgressLike = Progress | bool | None
+
+_SECONDS_BETWEEN_LINES = 1.5  # where no bar can be drawn
 
 
 @contextmanager
@@ -39,25 +42,32 @@ def _takes_two(function: Callable[..., object]) -> bool:
 
 
 class _Notes(logging.Handler):
-    """Prints warnings. Lesser records name what is being compiled, and label the bar."""
+    """Prints warnings. Lesser records say how far the compiling has come."""
 
-    def __init__(self, describe: Callable[[str], None]) -> None:
+    def __init__(self, bar: Progress | None) -> None:
         super().__init__()
-        self._describe, self._told = describe, False
+        self._bar, self._last_line = bar, 0.0
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
             print(record.getMessage(), file=sys.stderr)
             return
-        if not self._told:
-            print("Compiling for this machine. That takes a while, once.", file=sys.stderr)
-        self._told = True
-        self._describe(record.getMessage())
+        done, total = vars(record).get("progress", (0, 1))
+        if not self._last_line:
+            self._say("Compiling for this machine. That takes a while, once.", record.created)
+        if self._bar:
+            self._bar(done, total)
+        elif done and record.created - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._say(f"Compiling: {done} of {total} parts are done.", record.created)
+
+    def _say(self, line: str, now: float) -> None:
+        print(line, file=sys.stderr)
+        self._last_line = now
 
 
 @contextmanager
 def progress_shown(doing: str) -> Iterator[Progress]:
-    """A bar on a terminal or in a notebook, and anywhere a note when code has to be compiled."""
+    """A bar on a terminal or in a notebook, and elsewhere lines while code is being compiled."""
     from rich.console import Console
     from rich.progress import Progress as Bar
 
@@ -70,7 +80,11 @@ def progress_shown(doing: str) -> Iterator[Progress]:
         redirect_stdout=False,
     )
     task, log = bar.add_task(doing, total=None), logging.getLogger("clubs_sim")
-    notes = _Notes(lambda text: bar.update(task, description=text))
+
+    def show(description: str, done: int, total: int) -> None:
+        bar.update(task, description=description, completed=done, total=total)
+
+    notes = _Notes(None if bar.disable else partial(show, "compiling"))
     with ExitStack() as undo:
         undo.callback(log.setLevel, log.level)
         undo.callback(setattr, log, "propagate", log.propagate)
@@ -80,4 +94,4 @@ def progress_shown(doing: str) -> Iterator[Progress]:
         log.propagate = False
         if not bar.disable:
             undo.enter_context(bar)
-        yield lambda done, total: bar.update(task, description=doing, completed=done, total=total)
+        yield partial(show, doing)

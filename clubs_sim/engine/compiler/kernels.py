@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 from llvmlite.binding import set_option
 from numba import types
 
 from clubs_sim.engine.compiler import cache, internals, narrow, vector_code  # noqa: F401 - has primitives
+from clubs_sim.engine.compiler.agenda import Order, agenda
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.freezing import Freezer
 from clubs_sim.engine.compiler.lanes import BlockType
@@ -30,27 +31,77 @@ _block_functions: dict[int, Any] = {}
 _serial_numbers = count()
 
 
-def _kernel(
-    function: Callable[..., Any],
-    kinds: tuple[Any, ...],
-    from_python: bool,
-    interleave: bool = False,
-) -> Any:
+class _Request(NamedTuple):
+    function: Callable[..., Any]
+    kinds: tuple[Any, ...]
+    from_python: bool
+    interleave: bool
+    name: str
+    can_be_kept: bool
+
+
+def _request(
+    function: Callable[..., Any], kinds: tuple[Any, ...], from_python: bool, interleave: bool
+) -> _Request:
     code = fingerprint(function)
+    once = None if code.is_complete else next(_serial_numbers)
+    key = toolchain(), code.digest, kinds, from_python, interleave, once
+    name = cache.entry_name(function.__name__, *key)
+    return _Request(function, kinds, from_python, interleave, name, code.is_complete)
+
+
+def _request_for(order: Order) -> _Request:
+    kinds = tuple(map(_argument_kind, order.arguments))
+    return _request(order.function, kinds, False, order.interleaves)
+
+
+def _kernel(request: _Request) -> Any:
     with internals.global_compiler_lock:
-        once = None if code.is_complete else next(_serial_numbers)
-        key = toolchain(), code.digest, kinds, from_python, interleave, once
-        name = cache.entry_name(function.__name__, *key)
-        if name not in _kernels:
-            saved = cache.load(name) if code.is_complete else None
-            kernel = internals.from_bytes(saved) if saved else None
-            if kernel is None:
-                with _tuned(interleave):
-                    kernel = _compile(function, name, kinds, from_python, Freezer())
-                if code.is_complete and (payload := internals.to_bytes(kernel)):
-                    cache.save(name, payload)
-            _kernels[name] = kernel
-        return _kernels[name]
+        if request.name not in _kernels:
+            _kernels[request.name] = _loaded(request) or _first_of_its_kind(request)
+        return _kernels[request.name]
+
+
+def _loaded(request: _Request) -> Any:
+    saved = request.can_be_kept and (agenda.delivery(request.name) or cache.load(request.name))
+    return internals.from_bytes(saved) if saved else None
+
+
+def _first_of_its_kind(request: _Request) -> Any:
+    """Compile it, unless an assistant has begun to."""
+    if numba.config.DISABLE_JIT:
+        raise InputError("the engine runs only as compiled code; unset NUMBA_DISABLE_JIT")
+    agenda.share_out(_name_if_missing)
+    while other := agenda.meanwhile(request.name):
+        address_of(other)
+    if kernel := _loaded(request):
+        return kernel
+    log.info("compiling %s", request.function.__name__, extra={"progress": agenda.progress()})
+    kernel = _tuned_kernel(request)
+    if request.can_be_kept and (payload := internals.to_bytes(kernel)):
+        cache.save(request.name, payload)
+    return kernel
+
+
+def _name_if_missing(order: Order) -> str | None:
+    name = _request_for(order).name
+    return None if name in _kernels or cache.load(name) else name
+
+
+def compiled_for_another(name: str, order: Order) -> bytes | None:
+    """What the cache would hold. Raises if the other process has other code or settings."""
+    request = _request_for(order)
+    if request.name != name:
+        raise LookupError(name)
+    with internals.global_compiler_lock:
+        return cache.load(name) or internals.to_bytes(_tuned_kernel(request))
+
+
+def _tuned_kernel(request: _Request) -> Any:
+    with _tuned(request.interleave):
+        return _compile(
+            request.function, request.name, request.kinds, request.from_python, Freezer()
+        )
 
 
 @contextmanager
@@ -79,9 +130,6 @@ def _compile(
     from_python: bool,
     freezer: Freezer,
 ) -> Any:
-    if numba.config.DISABLE_JIT:
-        raise InputError("the engine runs only as compiled code; unset NUMBA_DISABLE_JIT")
-    log.info("compiling %s", function.__name__)
     narrow.check_precedence()
     copy = freezer.copy(cast(FunctionType, function), name)
     return internals.compile_kernel(copy, kinds, from_python)
@@ -94,7 +142,7 @@ def _kind_of(value: Any) -> Any:
 
 def entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> Callable[..., Any]:
     """`function`, compiled for arguments like `examples`. It does not check their types."""
-    kernel = _kernel(function, tuple(map(_kind_of, examples)), from_python=True)
+    kernel = _kernel(_request(function, tuple(map(_kind_of, examples)), True, False))
     return cast(Callable[..., Any], kernel.entry_point)
 
 
@@ -104,11 +152,10 @@ def _argument_kind(argument: Layout | type) -> Any:
     return types.int64 if argument is int else memory_of(argument)
 
 
-def address_of(
-    function: Callable[..., int], arguments: tuple[Layout | type, ...], interleave: bool
-) -> int:
-    """The address of `function` as a C function, for `blocks.call`."""
-    kernel = _kernel(function, tuple(map(_argument_kind, arguments)), False, interleave)
+def address_of(order: Order) -> int:
+    """The address of a routine as a C function, for `blocks.call`."""
+    kernel = _kernel(_request_for(order))
+    agenda.expected.pop(order, None)
     address = internals.c_address(kernel)
     _block_functions[address] = kernel
     return address
