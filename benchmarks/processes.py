@@ -1,12 +1,15 @@
 """Whole processes: starting up, memory, and other builds of the same code."""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.commits import CHECKOUT
 from benchmarks.report import Row
 
 _PROBE = """
@@ -35,17 +38,12 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def command(arguments: str, **environment: str) -> Usage:
-    launch = [
-        sys.executable,
-        "-c",
-        _LAUNCHER,
-        sys.executable,
-        "-m",
-        "clubs_sim",
-        *arguments.split(),
-    ]
-    status, seconds, peak = subprocess.check_output(launch, env=os.environ | environment).split()
+def command(arguments: str, tree: Path = CHECKOUT, **environment: str) -> Usage:
+    """Run `clubs-sim` as it is in `tree`."""
+    program = sys.executable, "-m", "clubs_sim", *shlex.split(arguments)
+    status, seconds, peak = subprocess.check_output(
+        [sys.executable, "-c", _LAUNCHER, *program], cwd=tree, env=os.environ | environment
+    ).split()
     if int(status) != 2 * ("nonsense" in arguments):
         raise RuntimeError(f"clubs-sim {arguments} ended with status {int(status)}")
     return Usage(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))

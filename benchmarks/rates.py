@@ -1,4 +1,4 @@
-"""Hands a second, and where the time goes."""
+"""Hands a second, and the time that advice takes."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +9,7 @@ import numpy as np
 import clubs_sim as cs
 from benchmarks.report import Row
 from clubs_sim.dirty_clubs.solver.problems import forced_tricks
-from clubs_sim.engine.batch import BATCH_HANDS
-from clubs_sim.engine.dealing import Dealer
-from clubs_sim.engine.engine import Engine
-from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
-from clubs_sim.stats.tallies import empty_counts
 
 FOUR_PLAYERS: list[Rules] = [cs.DirtyClubs(), cs.Clubs()]
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
@@ -53,44 +48,13 @@ def rates() -> Iterator[Row]:
 
 
 def threads() -> Iterator[Row]:
-    """Two threads against one."""
+    """Two threads against one: the median of three turns."""
     for rules in FOUR_PLAYERS:
         ratios = {
-            s: rate(rules, s, 2, 1.5)[0] / rate(rules, s, 1, 1.5)[0] for s in ("basic", "strong")
+            s: np.median([rate(rules, s, 2, 0.7)[0] / rate(rules, s, 1, 0.7)[0] for _ in range(3)])
+            for s in ("basic", "strong")
         }
         yield {"game": rules.title} | {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
-
-
-def stages() -> Iterator[Row]:
-    """Each stage's share of the time, run on its own. A jump means lost vectorization."""
-    for rules in FOUR_PLAYERS:
-        for strategy in ("basic", "strong"):
-            spent = min(
-                (_stage_seconds(rules, strategy) for _ in range(4)), key=lambda s: sum(s.values())
-            )
-            shares = {
-                stage: f"{seconds / sum(spent.values()):.0%}" for stage, seconds in spent.items()
-            }
-            yield {"game": rules.title, "strategy": strategy} | shares
-
-
-def _stage_seconds(rules: Rules, strategy: str) -> dict[str, float]:
-    game = game_of(rules)
-    engine = Engine(game, rules, [game.players[strategy]] * rules.players)
-    dealer, figures = Dealer(game, rules, game.fresh_state(rules)), game.figures
-    counts = {name: zeros + 1 for name, zeros in empty_counts(figures.axes).items()}  # paged in
-    batch = dealer.undealt(0, BATCH_HANDS // 8)
-    spent = dict.fromkeys(["deal", "rules", "bid", "play", "other choices", "score", "tally"], 0.0)
-    spent["deal"] = best_seconds(partial(dealer.deal_into, batch), 1)
-    mark = time.perf_counter()
-    for phase in engine.turns(batch):
-        spent["rules"] += time.perf_counter() - mark
-        stage = phase.decision if phase.decision in spent else "other choices"
-        spent[stage] += best_seconds(partial(engine.ask, batch, phase), 1)
-        mark = time.perf_counter()
-    spent["score"] = best_seconds(partial(engine.finish, batch), 1)
-    spent["tally"] = best_seconds(partial(figures.tally, batch, counts), 1)
-    return spent
 
 
 def thinking() -> Iterator[Row]:

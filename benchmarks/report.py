@@ -18,7 +18,6 @@ Section = Callable[[], Iterable[Row]]
 
 
 def machine() -> str:
-
     return (
         f"{platform.machine()} ({get_host_cpu_name()}), {usable_cores()} cores, "
         f"Python {platform.python_version()}, numba {numba.__version__}"
@@ -26,11 +25,11 @@ def machine() -> str:
 
 
 def main(sections: Mapping[str, Section]) -> None:
-    """Run the sections named on the command line, or all of them."""
-    wanted = sys.argv[1:] or list(sections)
-    if not set(wanted) <= set(sections):
+    """Run the sections named on the command line, or all. `name=value` gives one an argument."""
+    wanted = [word.split("=", 1) for word in sys.argv[1:] or sections]
+    if not {name for name, *_ in wanted} <= set(sections):
         sys.exit(f"usage: {Path(sys.argv[0]).name} [{' | '.join(sections)}]...")
     print(machine())
-    for name in wanted:
-        table = pd.DataFrame(sections[name]()).fillna("")
+    for name, *arguments in wanted:
+        table = pd.DataFrame(sections[name](*arguments)).fillna("")
         print(f"\n## {name}\n\n{sections[name].__doc__}\n\n{markdown_table(table)}", flush=True)

@@ -1,14 +1,18 @@
-"""`python -m benchmarks.speed [SECTION...]`: every measurement of speed and memory, in one run."""
+"""`python -m benchmarks.speed [SECTION...]`: every measurement of speed and memory, in one run.
 
-from benchmarks import learning, peers, processes, rates, release
+Two sections compare the checkout with the last release, or with any commit: `hands-against=HEAD~3`.
+"""
+
+from benchmarks import against, learning, peers, processes, rates, stages
 from benchmarks.report import main
 
 if __name__ == "__main__":
     main(
         {
             "rates": rates.rates,
-            "release": release.hands,
-            "stages": rates.stages,
+            "hands-against": against.hands,
+            "commands-against": against.commands,
+            "stages": stages.shares,
             "threads": rates.threads,
             "thinking": rates.thinking,
             "environment": learning.environment,

@@ -23,6 +23,10 @@ _ARGUMENTS = (0,) * 8  # every job gets as many; C lets a function ignore the la
 _LINE = 1 + len(_ARGUMENTS)
 
 
+def batch_size(game: Game) -> int:
+    return _BATCH_BYTES // game.layout.block_bytes * LANES
+
+
 def expect_counting(game: Game) -> None:
     layout = game.layout
     for routine in (deal.of(layout), as_batch_routine(game.figures.count).of(layout), repeat):
@@ -33,8 +37,7 @@ def count_whole_batches(
     engine: Engine, dealer: Dealer, first: int, hands: int, counts: Sequence[Ints]
 ) -> int:
     """Add to the game's `counts`. Returns how many hands it has played; few are left over."""
-    layout = engine.game.layout
-    size = _BATCH_BYTES // layout.block_bytes * LANES
+    size = batch_size(engine.game)
     if hands < size or engine.wants_bulk:
         return 0
     batch = dealer.undealt(first, size)

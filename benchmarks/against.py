@@ -1,0 +1,74 @@
+"""The checkout's time as a share of a commit's, turn by turn so that both meet the same noise."""
+
+import json
+import shlex
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import clubs_sim as cs
+from benchmarks.commits import CHECKOUT, RELEASE, checked_out, run_in
+from benchmarks.play import heading
+from benchmarks.processes import command
+from benchmarks.rates import TABLES
+from benchmarks.report import Row
+
+_TURNS = 3
+_SCRIPT = """
+import json, sys, time
+import clubs_sim as cs
+
+for kind, options in json.loads(sys.argv[1]):
+    rules, hands = getattr(cs, kind)(**options), 30_000 if kind == "Clubs" else 200_000
+    for strategy, times in (("basic", 5), ("strong", 1)):
+        cs.simulate(rules, 20_000, strategies=strategy, threads=1)
+        start = time.process_time()
+        cs.simulate(rules, times * hands, seed=1, strategies=strategy, threads=1)
+        print(time.process_time() - start)
+"""
+_ADVISE = 'advise --game dirty-clubs --hand "JH 9H 8H AS 7C" --seat 3 --moves "bid 1, bid 2"'
+_RECORD = "--game dirty-clubs --strategy basic --hands 200k --seed 1 --force --records {file}"
+# Each command, and whether it starts with an empty compile cache. The last is for the next ones.
+_COMMANDS = {_ADVISE: True, "--hands 1000": True}
+_COMMANDS |= dict.fromkeys(["--hands 1e7", _RECORD, "replay {file}"], False)
+
+
+def hands(commit: str = RELEASE) -> Iterator[Row]:
+    """Time for a hand on one core, as a share of the commit's: the median of three turns."""
+    tables = [*TABLES, cs.load_rules("euchre-deck")]
+    # Only what differs from the usual, for an old commit does not know every option.
+    asked = [
+        (type(rules).__name__, dict(vars(rules).items() - vars(cs.load_rules(rules.game)).items()))
+        for rules in tables
+    ]
+    with checked_out(commit) as other:
+        turns = [
+            [run_in(tree, _SCRIPT, json.dumps(asked)).split() for tree in (CHECKOUT, other)]
+            for _ in range(_TURNS)
+        ]
+    seconds = np.array(turns, float)
+    shares = np.median(seconds[:, 0] / seconds[:, 1], axis=0).reshape(-1, 2)
+    for rules, (basic, strong) in zip(tables, shares, strict=True):
+        yield {"table": heading(rules)["table"], "basic": f"{basic:.2f}", "strong": f"{strong:.2f}"}
+
+
+def commands(commit: str = RELEASE) -> Iterator[Row]:
+    """Whole commands on all cores: the medians of three turns. Cold is with an empty cache."""
+    with checked_out(commit) as other, tempfile.TemporaryDirectory() as folder:
+        file, caches = shlex.quote(f"{folder}/hands.jsonl"), dict[Path, str]()
+        for arguments, cold in _COMMANDS.items():
+            turns = []
+            for tree in (CHECKOUT, other) * _TURNS:
+                if cold:
+                    caches[tree] = tempfile.mkdtemp(dir=folder)
+                usage = command(arguments.format(file=file), tree, NUMBA_CACHE_DIR=caches[tree])
+                turns.append(usage.seconds)
+            ours, theirs = np.reshape(turns, (-1, 2)).T
+            yield {
+                "command": arguments.format(file="FILE") + ", cold" * cold,
+                "seconds": f"{np.median(ours):.1f}",
+                f"at {commit}": f"{np.median(theirs):.1f}",
+                "share": f"{np.median(ours / theirs):.2f}",
+            }
