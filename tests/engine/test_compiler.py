@@ -5,13 +5,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numba import types
 
 import clubs_sim as cs
 from clubs_sim.dirty_clubs.game import GAME
 from clubs_sim.engine import vectors
-from clubs_sim.engine.compiler import cache, internals, lanes, narrow
+from clubs_sim.engine.compiler import cache, code_scan, internals, lanes, narrow
 from clubs_sim.engine.compiler.toolchain import toolchain
 from clubs_sim.model import blocks, chance
 
@@ -86,3 +87,9 @@ def test_losing_the_narrow_operators_fails(monkeypatch):
     monkeypatch.setattr(narrow, "is_whole", lambda kind: False)
     with pytest.raises(RuntimeError, match="chooses the types for and_ in another way"):
         narrow.check_precedence()
+
+
+def test_numpy_is_a_library_wherever_it_is_installed(monkeypatch):
+    monkeypatch.setattr(code_scan, "INSTALLED", ("/elsewhere",))  # as after `pip install --user`
+    assert code_scan.members(np) is None
+    assert set(code_scan.members(cs.cards)) == set(cs.cards.__all__)

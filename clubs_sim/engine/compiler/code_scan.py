@@ -116,8 +116,9 @@ def members(module: ModuleType) -> dict[str, Any] | None:
     file = getattr(module, "__file__", None) or ""
     built_in = getattr(module.__spec__, "origin", None) in ("built-in", "frozen")
     if module.__name__.startswith("clubs_sim."):
-        return {name: vars(module)[name] for name in getattr(module, "__all__", ())}
-    if built_in or file.startswith(INSTALLED) or module.__name__ == "clubs_sim":
+        return {name: getattr(module, name) for name in getattr(module, "__all__", ())}
+    installed = built_in or file.startswith(INSTALLED) or is_library(module.__name__)
+    if installed or module.__name__ == "clubs_sim":
         return None
     return {name: value for name, value in sorted(vars(module).items()) if name[:2] != "__"}
 
