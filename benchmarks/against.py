@@ -29,10 +29,15 @@ for kind, options in json.loads(sys.argv[1]):
         print(time.process_time() - start)
 """
 _ADVISE = 'advise --game dirty-clubs --hand "JH 9H 8H AS 7C" --seat 3 --moves "bid 1, bid 2"'
-_RECORD = "--game dirty-clubs --strategy basic --hands 200k --seed 1 --force --records {file}"
-# Each command, and whether it starts with an empty compile cache. The last is for the next ones.
-_COMMANDS = {_ADVISE: True, "--hands 1000": True}
-_COMMANDS |= dict.fromkeys(["--hands 1e7", _RECORD, "replay {file}"], False)
+_RECORD = "--game dirty-clubs --strategy basic --hands 100k --seed 1 --force --records {file}"
+# Each command, whether it starts with an empty compile cache, and its turns.
+_COMMANDS = [
+    (_ADVISE, True, _TURNS),
+    ("--hands 1000", True, _TURNS),  # which leaves its cache to the rest
+    ("--hands 1e7", False, _TURNS),
+    (_RECORD, False, 1),
+    ("replay {file}", False, 1),
+]
 
 
 def hands(commit: str = RELEASE) -> Iterator[Row]:
@@ -55,12 +60,12 @@ def hands(commit: str = RELEASE) -> Iterator[Row]:
 
 
 def commands(commit: str = RELEASE) -> Iterator[Row]:
-    """Whole commands on all cores: the medians of three turns. Cold is with an empty cache."""
+    """Whole commands on all cores: the medians of their turns. Cold is with an empty cache."""
     with checked_out(commit) as other, tempfile.TemporaryDirectory() as folder:
         file, caches = shlex.quote(f"{folder}/hands.jsonl"), dict[Path, str]()
-        for arguments, cold in _COMMANDS.items():
+        for arguments, cold, count in _COMMANDS:
             turns = []
-            for tree in (CHECKOUT, other) * _TURNS:
+            for tree in (CHECKOUT, other) * count:
                 if cold:
                     caches[tree] = tempfile.mkdtemp(dir=folder)
                 usage = command(arguments.format(file=file), tree, NUMBA_CACHE_DIR=caches[tree])
