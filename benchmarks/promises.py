@@ -1,66 +1,23 @@
-"""Whether advice and bid cards keep their promises on fresh deals."""
+"""Whether bid cards keep their promises on fresh deals."""
 
 import time
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import clubs_sim as cs
+from benchmarks.play import heading
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
-from clubs_sim.engine.batch import Batch
+from clubs_sim.bid_tables.chairs import chairs_at
+from clubs_sim.bid_tables.checks import card_checks
+from clubs_sim.display.page import percent, rows_of
 from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
+from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Z, share
-
-_BANDS = [0, 0.1, 0.3, 0.5, 0.6, 0.8, 0.9, 1]
-_LABELS = [f"{low:.0%} to {high:.0%}" for low, high in pairwise(_BANDS)]
-
-
-def _forecasts(rules: Rules, index: int) -> Iterator[tuple[float, bool]]:
-    """For some bids of one seat: the advised chance, and whether the real deal made it."""
-    position, seat = cs.deal(rules, seed=7, index=index), index % rules.players + 1
-    if position.legal_moves()[0].startswith("play"):
-        return
-    for _ in range(seat - 1):
-        position.apply(position.suggest())
-    # Bids are picked without looking at their forecasts, which would flatter them.
-    hand = cs.cards.parse(position.hands[seat - 1])
-    suit = max("CDHS", key=lambda letter: cs.cards.count(hand, cs.cards.suit(letter)))
-    moves = cs.advise(position, samples=256, seed=index, threads=1).tables["moves"]
-    picked = moves[(moves["trump"] == suit) & moves["move"].isin(["bid 2", "bid 3"])]
-    for row in picked.dropna(subset="p_made").to_dict("records"):
-        real = position.copy()
-        real.apply(row["move"])
-        while not real.over:
-            naming = real.seat == seat and real.legal_moves()[0].startswith("trump")
-            real.apply(f"trump {row['trump']}" if naming else real.suggest())
-        has_bid, made = game_of(rules).figures.contract(_as_batch(real), seat)
-        if has_bid[0]:
-            yield row["p_made"], bool(made[0])
-
-
-def _as_batch(position: cs.Position) -> Batch:
-    return Batch.of_each(position._hand.game.layout, [position._hand.state])
-
-
-def calibration() -> Iterator[Row]:
-    """Bids of 2 and 3 in 2,700 Dirty Clubs deals, by advised chance, on the real cards."""
-    pairs = [pair for index in range(2_700) for pair in _forecasts(cs.DirtyClubs(), index)]
-    table = pd.DataFrame(pairs, columns=["promised", "made"])
-    for band, bids in table.groupby(
-        pd.cut(table["promised"], _BANDS, include_lowest=True, labels=_LABELS), observed=True
-    ):
-        made = share(bids["made"].sum(), len(bids))
-        yield {
-            "band": band,
-            "bids": len(bids),
-            "promised": f"{bids['promised'].mean():.1%}",
-            "made": f"{made.value:.1%} ({made.low:.1%} to {made.high:.1%})",
-        }
 
 
 def _met_at_the_table(rules: Rules, card: cs.BidTable, hands: int) -> pd.DataFrame:
@@ -119,13 +76,19 @@ def cards() -> Iterator[Row]:
         chance_margin = (
             np.hypot(made.high - made.low, bidding["p_made_high"] - bidding["p_made_low"]) / 2
         )
-        checks = card.tables["checks"].set_index("check")
+        wins = card.tables["checks"].query("check.str.startswith('p_win')")
         yield {
             "game": rules.title,
             "seconds": f"{seconds:.0f}",
             "points agree": _agreeing(rows["mean"] - rows["points"], margin),
             "chances agree": _agreeing(made.value - bidding["p_made"], chance_margin),
-        } | {
-            str(name): f"{r['value']:.3f} ±{r['value_high'] - r['value']:.3f}"
-            for name, r in checks.iterrows()
-        }
+        } | {row["check"]: percent(row, "value") for row in rows_of(wins)}
+
+
+def card_wins() -> Iterator[Row]:
+    """The games that one seat wins by the default card, in a longer trial than the card's own."""
+    for rules in [*FOUR_PLAYERS, cs.load_rules("euchre-deck")]:
+        game, workers, card = game_of(rules), Workers.of(), cs.bid_table(rules, seed=1)
+        chairs = chairs_at(game, rules, [game.players["strong"]] * 4, [], True, 2, workers)
+        wins = card_checks(chairs, card.tables, 6, workers).query("check.str.startswith('p_win')")
+        yield heading(rules) | {row["check"]: percent(row, "value") for row in rows_of(wins)}

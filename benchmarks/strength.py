@@ -1,6 +1,6 @@
 """`python -m benchmarks.strength [SECTION...]`: how good the play and the advice are."""
 
-from benchmarks import blunders, play, promises, rivals
+from benchmarks import blunders, forecasts, play, promises, rivals
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -14,6 +14,9 @@ if __name__ == "__main__":
             "blunders": blunders.blunders,
             "search": play.search,
             "cards": promises.cards,
-            "calibration": promises.calibration,
+            "card-wins": promises.card_wins,
+            "pads": forecasts.pads,
+            "guesses": forecasts.guesses,
+            "calibration": forecasts.calibration,
         }
     )

@@ -1,8 +1,9 @@
 """A Monte Carlo simulator and strategy library for the card games Clubs and Dirty Clubs.
 
 Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
-themselves, `advise` the best move, `bid_table` what to bid, and `match` which strategy is better.
-`Env` offers the games to a model that learns. Every example assumes `import clubs_sim as cs`.
+themselves, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad, and
+`match` which strategy is better. `Env` offers the games to a model that learns. Every example
+assumes `import clubs_sim as cs`.
 
 Seats are numbered clockwise from 1, on the dealer's left, so the last seat deals. A card is written
 as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from clubs_sim.api.bids import bid_table
     from clubs_sim.api.env import Env
     from clubs_sim.api.matches import match
+    from clubs_sim.api.odds import odds
     from clubs_sim.api.position import Position, deal
     from clubs_sim.api.replay import replay
     from clubs_sim.api.sampling import sample, sample_chunks
@@ -43,8 +45,8 @@ if TYPE_CHECKING:
 __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
     "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
-    "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "plots", "replay",
-    "sample", "sample_chunks", "simulate", "solve", "train",
+    "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
+    "replay", "sample", "sample_chunks", "simulate", "solve", "train",
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
@@ -53,6 +55,7 @@ _HOMES = {
     "api.bids": ("bid_table",),
     "api.env": ("Env",),
     "api.matches": ("match",),
+    "api.odds": ("odds",),
     "api.position": ("Position", "deal"),
     "api.replay": ("replay",),
     "api.sampling": ("sample", "sample_chunks"),

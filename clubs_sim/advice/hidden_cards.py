@@ -1,6 +1,7 @@
 """Positions with hidden cards: guessing them, and how well a guess fits the bidding."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.state import OVER, UNDECIDED, HandState
+from clubs_sim.stats.intervals import Doubles
 
 _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game
 
@@ -23,6 +25,12 @@ def expect_guessing(game: Game) -> None:
     layout = game.layout
     for routine in (complete_piles.of(layout), gather.of(layout), stages_of(game).refresh):
         routine.expect(layout)
+
+
+class Guesses(NamedTuple):
+    cards: Ints  # [guess, pile]
+    hands: Batch  # with those cards, before the first move
+    luck: Doubles  # a random number between 0 and 1 for each
 
 
 class Positions:
@@ -58,24 +66,30 @@ class Positions:
         """For each position, whether any move so far says something about hidden cards."""
         return np.asarray(self._telling.any(axis=1))
 
-    @interruptible
-    def guess(self, which: Ints, indexes: Ints, attempts: Ints) -> tuple[Ints, Ints]:
-        """For each index and attempt: the cards of each pile, and how surprising the bidding is."""
-        replay = Batch.of(self._batch.layout, self._fresh, len(which))
-        replay.indexes, replay["round"] = indexes, _GUESS_ROUNDS + attempts
-        cards = self._known[which]
-        if not deal_hidden(replay, which, self._hidden, self._missing, self._barred, cards):
+    def dealt(
+        self, which: Ints, indexes: Ints, attempts: Ints, leaning: Doubles | None = None
+    ) -> Guesses:
+        """One guess for each index and attempt."""
+        hands = Batch.of(self._batch.layout, self._fresh, len(which))
+        hands.indexes, hands["round"] = indexes, _GUESS_ROUNDS + attempts
+        cards, unknown = self._known[which], (self._hidden, self._missing, self._barred)
+        if (luck := deal_hidden(hands, which, *unknown, cards, leaning)) is None:
             raise InputError(
                 "this position cannot occur: the cards left cannot be shared out among the seats, "
                 "given the suits that they have failed to follow"
             )
-        surprise = np.zeros(len(which), np.int64)
+        self._fill(hands, cards)
+        if self._fresh.in_game:
+            hands["totals"] = self._batch["totals"][which]
+        return Guesses(cards, hands, luck)
+
+    @interruptible
+    def guess(self, which: Ints, indexes: Ints, attempts: Ints) -> tuple[Ints, Ints]:
+        """The cards of each pile, and how surprising the bidding is with them."""
+        guesses, surprise = self.dealt(which, indexes, attempts), np.zeros(len(which), np.int64)
         if self.hinted.any():
-            self._fill(replay, cards)
-            if self._fresh.in_game:
-                replay["totals"] = self._batch["totals"][which]
-            self._hear_again(replay, which, surprise)
-        return cards, surprise
+            self._hear_again(guesses.hands, which, surprise)
+        return guesses.cards, surprise
 
     def _hear_again(self, replay: Batch, which: Ints, surprise: Ints) -> None:
         """Ask the assumed players at each turn, but make the move that was really made."""

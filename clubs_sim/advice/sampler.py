@@ -1,6 +1,4 @@
-"""An endless, numbered supply of deals that fit one position."""
-
-from copy import copy
+"""An endless, numbered supply of deals that fit one position, for a simulation to play on."""
 
 import numpy as np
 
@@ -22,22 +20,13 @@ class Sampler:
     moves are very rare, or such as the assumed players never make.
     """
 
-    def __init__(self, engine: Engine, state: HandState, seed: int, purpose: Purpose) -> None:
-        self._engine, self._state, self._seed = engine, state, seed
-        self._positions, pilot = self._positions_for(purpose), self._positions_for(Purpose.PILOT)
+    def __init__(self, engine: Engine, state: HandState, seed: int) -> None:
+        self._positions = Positions(engine, [seeded(state, seed)])
+        pilot = Positions(engine, [seeded(state, seed, Purpose.PILOT)])
         indexes = np.arange(_PILOT_GUESSES if pilot.hinted[0] else 1)
         _, surprise = pilot.guess(np.zeros_like(indexes), indexes, np.zeros_like(indexes))
         self.tolerance = int(np.sort(surprise)[int(_LEAST_ACCEPTED * len(surprise))])
         self.accepted = float(np.mean(surprise <= self.tolerance))
-
-    def on_stream(self, purpose: Purpose) -> "Sampler":
-        """The same supply, with other deals."""
-        twin = copy(self)
-        twin._positions = self._positions_for(purpose)
-        return twin
-
-    def _positions_for(self, purpose: Purpose) -> Positions:
-        return Positions(self._engine, [seeded(self._state, self._seed, purpose)])
 
     def deal(self, first: int, hands: int) -> Batch:
         """For each index, the first of its own guesses that is kept."""

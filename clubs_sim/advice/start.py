@@ -9,8 +9,8 @@ from clubs_sim.advice.sampler import Sampler
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.inputs.errors import InputError
-from clubs_sim.model.chance import Purpose, seeded
-from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, sides_text, upcard_text
+from clubs_sim.model.chance import seeded
+from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, totals_text, upcard_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
@@ -38,8 +38,8 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
     def shown(self, game: Game, rules: Rules) -> dict[str, str]:
         """The same for a reader, who is also told how partners' totals add up."""
         texts = self.texts()
-        if sides := sides_text(game, rules, self.totals):
-            texts["totals"] += f" ({sides})"
+        if self.totals:
+            texts["totals"] = totals_text(game, rules, self.totals)
         return texts
 
 
@@ -65,7 +65,7 @@ class Start:
     def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
         """A hand in play, without the cards that the seat to move has not seen."""
         hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
-        hand.moves, hand.promised = whole.moves, whole.promised
+        hand.moves, hand.history, hand.promised = whole.moves, whole.history, whole.promised
         hand.state.index_low = hand.state.index_high = 0
         set_totals(hand, totals)
         own = hand.copy()
@@ -96,7 +96,7 @@ class Start:
         for note in self.notes():
             warnings.warn(note, stacklevel=2)
         if self.hand.moves:
-            return Sampler(engine, self.hand.state, seed, Purpose.PLAY)
+            return Sampler(engine, self.hand.state, seed)
         return Dealer(engine.game, engine.rules, seeded(self.hand.state, seed))
 
 

@@ -1,15 +1,9 @@
 """`advise`: what each move is worth, from what one seat knows."""
 
-from functools import partial
-
-import pandas as pd
-
-from clubs_sim.advice import ranking
-from clubs_sim.advice.hidden_cards import expect_guessing
+from clubs_sim.advice.adviser import Adviser, parse_objective
 from clubs_sim.advice.start import Start, to_first_turn
 from clubs_sim.api.position import Position
 from clubs_sim.cards.notation import CardsLike, cards_text
-from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed
@@ -18,9 +12,10 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.results.advice import Advice
+from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.strategies.lookup import lineup_of, quick_players_for
+from clubs_sim.strategies.lookup import lineup_of, quick_players_for, with_opponents
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLES = 10**7
@@ -36,6 +31,8 @@ def advise(
     totals: TotalsLike | None = None,
     deal: DealLike | None = None,
     strategies: Strategies = DEFAULT,
+    opponents: Strategies | None = None,
+    objective: str = "win",
     samples: int | float | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
@@ -43,8 +40,8 @@ def advise(
     """Rank the moves that a seat could make, using only what that seat knows.
 
     The cards that it cannot see are dealt many times, in ways that fit the moves so far, and each
-    move is played out. Moves are ranked by the points to expect from this hand or, given `totals`,
-    by the chance to win the game.
+    move is played out. Moves are ranked by the chance of winning the game. They are then played out
+    against "casual" too, to see whether the advice holds against people.
 
     Parameters
     ----------
@@ -61,12 +58,18 @@ def advise(
         All the moves so far, by all seats, such as "pass, bid 2". Without them, the advice is for
         the seat's first turn.
     totals : list of int, optional
-        Each seat's total on the score pad before this hand, from seat 1.
+        Each seat's total on the score pad before this hand, from seat 1. Without them, the hand is
+        the first of a game.
     deal : str or list, optional
         Cards that other seats are known to hold, with ? for the rest: "AS ? / ? / ? / ?".
     strategies : strategy or list of them, default "strong"
         How the seats are assumed to have played, and to go on. As for `simulate`, but "search" is
         too slow here.
+    opponents : strategy or list of them, optional
+        How the other seats play, if not as `strategies` says: one for all, or one each, clockwise
+        from the seat's left.
+    objective : "win" or "points", default "win"
+        What the best move is best at: winning the game, or scoring in this hand.
     samples : int, float or str, optional
         How many times the best moves are played out. By default, about as often as it takes to tell
         them apart.
@@ -79,7 +82,8 @@ def advise(
     -------
     Result
         Its table `moves` has a row for each move, the best first. Its table `tricks` has the chance
-        of each number of tricks after each move.
+        of each number of tricks after each move, and `casual` is like `moves` for a hand against
+        "casual".
 
     Examples
     --------
@@ -107,20 +111,18 @@ def advise(
                 f"after these moves it is for seat {turn.state.seat} to {turn.phase.decision}, "
                 f"not for seat {seat}"
             )
+    count = None if samples is None else parse_count(samples, "samples", low=2, high=MAX_SAMPLES)
+    if opponents is not None:
+        strategies = with_opponents(turn.rules, strategies, opponents, turn.state.seat)
+    players = quick_players_for(turn.game, turn.rules, strategies)
+    how = parse_objective(objective), parse_seed(seed), Workers.of(threads), count
     return _advice(
-        start, origin, turn, notes, strategies, samples, parse_seed(seed), Workers.of(threads)
+        Adviser(players, *how), lineup_of(players, strategies), start, origin, turn, notes
     )
 
 
 def _advice(
-    start: Start,
-    origin: Hand,
-    turn: Hand,
-    notes: list[str],
-    strategies: Strategies,
-    samples: object,
-    seed: int,
-    workers: Workers,
+    adviser: Adviser, lineup: Lineup, start: Start, origin: Hand, turn: Hand, notes: list[str]
 ) -> Advice:
     game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
     if turn.unknown_in(seat):
@@ -128,39 +130,22 @@ def _advice(
             f"advice needs all the cards that seat {seat} was dealt: "
             f"give {argument('hand')} and {argument('seat')}"
         )
-    count = None if samples is None else parse_count(samples, "samples", low=2, high=MAX_SAMPLES)
-    players = quick_players_for(game, rules, strategies)
-    expect_guessing(game)
-    engine = Engine(game, rules, players)
-    usual = partial(engine.usual_move, turn.state)
-    candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
-    labels, plans = zip(*candidates, strict=True)
-    outcomes, sampler = ranking.advise(
-        engine, origin.state, seat, list(plans), seed, count, workers
-    )
-    tables = ranking.advice_tables(
-        pd.DataFrame(labels), outcomes, game.scoring.points_range(rules), bool(turn.state.in_game)
-    )
-
-    notes = notes + start.notes() + [note] * bool(note)
+    advised = adviser.advise(origin, turn)
+    notes = notes + start.notes() + advised.notes
     for pile in game.deck.piles(rules)[rules.players :]:
         if not getattr(turn.state, pile.field):
             notes.append(f"No {pile.field} was given, so the figures average over those that fit.")
-    if turn.state.in_game and not tables["moves"]["p_win"].any():
-        notes.append("No game was won within the limit of hands, so points decide.")
-    if sampler.tolerance:
-        notes.append(
-            "The assumed players seldom or never bid like this, so near fits were used too."
-        )
     return Advice(
         rules=rules,
-        seed=seed,
-        _lineup=lineup_of(players, strategies),
+        seed=adviser.seed,
+        _lineup=lineup,
         _seat=seat,
         _cards=cards_text(turn.state.hand),
         _start=start.options,
-        _samples=count,
-        _fitting=sampler.accepted,
+        _samples=adviser.samples,
+        _fitting=advised.kept,
+        _objective=adviser.objective,
+        _findings=advised.findings,
         _notes=notes,
-        _stored=tables,
+        _stored=advised.tables,
     )

@@ -1,11 +1,15 @@
 """`bid_table`: what to bid with any hand."""
 
-from clubs_sim.bid_tables.checks import card_checks, extra_tables
-from clubs_sim.bid_tables.making import bid_card, full_table
-from clubs_sim.engine.engine import Engine
+from clubs_sim.advice.adviser import parse_objective
+from clubs_sim.bid_tables.chairs import chairs_at
+from clubs_sim.bid_tables.checks import card_checks
+from clubs_sim.bid_tables.every_hand import full_table
+from clubs_sim.bid_tables.making import bid_card
+from clubs_sim.bid_tables.studies import studied
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
+from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.runs.chunks import Workers
@@ -21,6 +25,9 @@ def bid_table(
     rules: Rules,
     *,
     strategies: Strategies = DEFAULT,
+    opponents: Strategies | None = None,
+    objective: str = "win",
+    totals: TotalsLike | None = None,
     full: bool = False,
     hands: int | float | str | None = None,
     seed: int | str | None = None,
@@ -30,9 +37,9 @@ def bid_table(
 ) -> BidTable:
     """Work out what to bid with each kind of hand, in each seat.
 
-    Hands are sorted into kinds by a few counts, such as trumps, bauers and side aces, so that the
-    answer fits on one sheet: the bid card. Each bid is then played out many times. The bidder plays
-    its cards as "strong" does.
+    Hands are sorted into kinds by a few counts, such as trumps, bauers and side aces. Each bid is
+    then played out many times, with the bidder playing its cards as "strong" does. That gives a
+    detailed card, and a pocket card that is short enough to use at the table.
 
     Parameters
     ----------
@@ -40,6 +47,13 @@ def bid_table(
         The game and its options.
     strategies : strategy or list of them, default "strong"
         How the other seats play. As for `simulate`, but "search" is too slow here.
+    opponents : strategy, optional
+        Another name for `strategies`, as `advise` has it.
+    objective : "win" or "points", default "win"
+        What the best bid is best at: winning the game, or scoring in this hand.
+    totals : list of int, optional
+        Make the card for this score pad: each seat's total, from seat 1. Without them, it is for
+        the first hand of a game.
     full : bool, default False
         Work out each single hand too, not only each kind. This takes far longer, and is only for
         Dirty Clubs.
@@ -77,17 +91,26 @@ def bid_table(
     budget = parse_count(
         usual if hands is None else hands, "hands", high=MAX_FULL_HANDS if full else MAX_CARD_HANDS
     )
+    objective, pad = parse_objective(objective), parse_totals(game, rules, totals)
+    strategies = strategies if opponents is None else opponents
     players = quick_players_for(game, rules, strategies)
-    engine = Engine(game, rules, players)
 
     card_hands = min(card.effort.hands, budget) if full else budget
+    effort = card_hands / card.effort.hands
     with reporting(progress, "playing out bids") as report:
-        tables = {"bids": bid_card(engine, seed, card_hands, workers, report)}
-        effort = card_hands / card.effort.hands
-        tables |= extra_tables(engine, tables["bids"], effort, seed, workers)
-        tables["checks"] = card_checks(engine, tables["bids"], effort, seed, workers)
+        chairs = chairs_at(game, rules, players, pad, objective == "win", seed, workers)
+        tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
+        tables["checks"] = card_checks(chairs, tables, effort, workers)
         if full:
-            every = full_table(engine, seed, budget, tables["bids"], workers, report)
+            every = full_table(chairs, budget, tables["bids"], workers, report)
             tables |= {"bids": every, "card": tables["bids"]}
-    lineup = lineup_of(players, strategies)
-    return BidTable(rules=rules, seed=seed, _lineup=lineup, _hands=budget, _stored=tables)
+    return BidTable(
+        rules=rules,
+        seed=seed,
+        _lineup=lineup_of(players, strategies),
+        _hands=budget,
+        _objective=objective,
+        _totals=pad,
+        _notes=chairs[0].chances.caveats,
+        _stored=tables,
+    )

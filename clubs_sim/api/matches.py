@@ -2,25 +2,26 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
+from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
 from clubs_sim.results.checkpoints import Plan, as_one_run, run_plans
 from clubs_sim.results.match import Match
 from clubs_sim.runs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.runs.executors import ExecutorLike
-from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
+from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS
 from clubs_sim.runs.matches import Duplicate
 from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk
 from clubs_sim.strategies.lookup import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
-
-DEFAULT_GAMES = 10_000
 
 
 def match_plan(
@@ -30,6 +31,7 @@ def match_plan(
     hands: object,
     max_hands: object,
     first_hand: object,
+    totals: TotalsLike | None = None,
 ) -> Plan[Match]:
     if games is not None and hands is not None:
         raise InputError(f"a match is of {argument('games')} or of {argument('hands')}, not both")
@@ -39,6 +41,8 @@ def match_plan(
         count = parse_count(DEFAULT_GAMES if games is None else games, "games")
     else:
         count, limit = parse_count(hands, "hands"), 0
+    pad = parse_totals(game, rules, totals)
+    progress = game.progress_at(rules, np.array(pad)) if pad else None
     players = players_for(game, rules, strategies)
     lineup = lineup_of(players, strategies)
     asked = [(first, first - (-count // rules.players))]
@@ -46,10 +50,12 @@ def match_plan(
     def plan(seed: int) -> tuple[Match, Callable[[], Work[Chunk]]]:
         def make_work() -> Work[Chunk]:
             engine = Engine(game, rules, players)
-            work = Duplicate(engine, Dealer.fresh(game, rules, seed), limit).tally
+            work = Duplicate(engine, Dealer.fresh(game, rules, seed), limit, progress).tally
             return Bounded(work, BULK_HANDS // rules.players) if engine.wants_bulk else work
 
-        empty = Match(rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _asked=asked)
+        empty = Match(
+            rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _totals=pad, _asked=asked
+        )
         return empty, make_work
 
     return plan
@@ -61,6 +67,7 @@ def match(
     *,
     games: int | float | str | None = None,
     hands: int | float | str | None = None,
+    totals: TotalsLike | None = None,
     max_hands: int = DEFAULT_MAX_HANDS,
     seed: int | None = None,
     first_hand: int = 0,
@@ -87,6 +94,9 @@ def match(
         How many whole games to play; 10,000 unless `hands` is given.
     hands : int, float or str, optional
         How many single hands to play, in place of whole games.
+    totals : list of int, optional
+        Each player's total on the score pad before the first hand, in the order of `strategies`.
+        A player takes its total along as it moves through the seats.
     max_hands : int, default 500
         A game that nobody has won after this many hands is stopped, and counted as unfinished.
     seed : int, optional
@@ -130,7 +140,7 @@ def match(
     2       3   random    -0.3
     3       4   random    -0.2
     """
-    plan = match_plan(rules, strategies, games, hands, max_hands, first_hand)
+    plan = match_plan(rules, strategies, games, hands, max_hands, first_hand, totals)
     workers = Workers.of(threads, executor)
     with as_one_run():
         return run_plans([plan], seed, workers, progress, out, resume, overwrite)[0]

@@ -1,97 +1,131 @@
 """Playing a new bid card on fresh deals, to say under it what it is worth."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from clubs_sim.bid_tables.chairs import Chair
 from clubs_sim.bid_tables.loading import card_player
 from clubs_sim.bid_tables.regret import regret
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.model.arrays import Columns
+from clubs_sim.model.bid_card import CONTEXTS
+from clubs_sim.model.chance import Purpose
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
-from clubs_sim.runs.games import DEFAULT_MAX_HANDS, hands_to_go
+from clubs_sim.runs.games import hands_to_go
 from clubs_sim.runs.matches import Duplicate
-from clubs_sim.runs.simulation import Simulation, as_frame
-from clubs_sim.stats.intervals import Estimate, around
+from clubs_sim.stats.intervals import Estimate, around, plain_mean
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
 
-_USUAL_GAME_HANDS = 10
+_USUAL_GAME_HANDS, _LONGEST_GAME = 10, 200
 
 
-def _sizes(engine: Engine, effort: float) -> dict[str, int]:
-    usual = engine.game.bid_card.checks
-    scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
-    return {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
-
-
-def extra_tables(
-    engine: Engine, card: pd.DataFrame, effort: float, seed: int, workers: Workers
-) -> Tables:
-    game, rules = engine.game, engine.rules
-    hands = max(500, _sizes(engine, effort)["hands"] // 2)
-
-    def play(player: Player, stream: int) -> pd.DataFrame:
-        parts: list[Columns] = []
-        for seat in range(rules.players):
-            players = [player if n == seat else other for n, other in enumerate(engine.players)]
-            simulation = Simulation(
-                Engine(game, rules, players), Dealer.fresh(game, rules, seed), []
-            )
-            plan = batches((stream * rules.players + seat) * hands, hands)
-            parts += workers.map(partial(simulation.rows, seats=[seat + 1]), plan)
-        return as_frame(game, {name: np.concatenate([p[name] for p in parts]) for name in parts[0]})
-
-    make = game.bid_card.page.extra_tables
-    return make(rules, card_player(game, rules, card), play) if make else {}
+def card_holder(
+    game: Game, rules: Rules, tables: Tables, boldness: int = 0, is_detailed: bool = False
+) -> Player:
+    """One who goes by the printed pocket card; or by the detailed one, as far as that goes."""
+    card, rows, cards = game.bid_card, tables.get("card", tables["bids"]), []
+    for context in range(CONTEXTS):
+        bids = card.pocket.candidates(rules, tables, rows.assign(context=context), boldness)
+        cards.append(rows.assign(bid=card.labels(bids)))
+    if is_detailed:
+        cards[0] = rows.assign(bid=rows.get("ordinary_bid", rows["bid"]))
+    params = np.concatenate([card.as_params(rules, each, "bid") for each in cards])
+    bidder = ScalarPlayer("card", card.pocket.decisions, params, game.players["strong"], "1")
+    habits = card.pocket.habits
+    return ScalarPlayer("card", *habits(rules, tables), bidder, "1") if habits else bidder
 
 
 def card_checks(
-    engine: Engine, card: pd.DataFrame, effort: float, seed: int, workers: Workers
+    chairs: list[Chair], tables: Tables, effort: float, workers: Workers
 ) -> pd.DataFrame:
-    game, rules, sizes = engine.game, engine.rules, _sizes(engine, effort)
-    player, basic = card_player(game, rules, card), game.players["basic"]
-    assert isinstance(basic, ScalarPlayer)
-    bidding = {name: basic.functions[name] for name in player.functions}
-    casual = ScalarPlayer("basic bidding", bidding, basic.params, player.base)
-    follower = Engine(game, rules, [player] * rules.players)
-    checks = {
-        "gain_over_basic_bidding": gain(
-            game, rules, player, casual, engine.players[1:], sizes["hands"], seed, workers
-        ),
-        "loss_to_advise": regret(engine, follower, sizes["deals"], sizes["samples"], seed, workers),
-        "p_win_of_bolder_card": _bolder_wins(engine, card, player, sizes["games"], seed, workers),
-    }
+    usual = chairs[0].engine.game.bid_card.checks
+    scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
+    sizes = {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
+    checker = _Checker(chairs, tables, sizes, workers)
+    checks = checker.on_the_pad() if chairs[0].totals else checker.in_points() | checker.in_games()
     return pd.DataFrame(
-        [
-            {"check": name} | {k: float(v) for k, v in e.columns("value").items()}
-            for name, e in checks.items()
-        ]
+        {"check": name} | {k: float(v) for k, v in estimate.columns("value").items()}
+        for name, estimate in checks.items()
     )
 
 
-def _bolder_wins(
-    engine: Engine, card: pd.DataFrame, player: Player, games: int, seed: int, workers: Workers
-) -> Estimate:
-    game, rules = engine.game, engine.rules
-    bolder, side = card_player(game, rules, card, "bolder_bid"), game.scoring.sides(rules)[0]
-    players = [bolder if seat in side else player for seat in range(1, rules.players + 1)]
-    match = Duplicate(
-        Engine(game, rules, players), Dealer.fresh(game, rules, seed), DEFAULT_MAX_HANDS
-    )
-    games = int(games * min(1, _USUAL_GAME_HANDS / hands_to_go(game, rules, [0] * rules.players)))
-    tallies = Tallies()
-    for chunk in workers.map(match.tally, batches(0, max(2, games // rules.players), 1024)):
-        tallies.add(chunk.tallies)
-    tables = match_tables(tallies, [each.name for each in players], True)
-    first, played = tables["standings"].iloc[0], tables["games"].iloc[0]
-    if played["unfinished"] > 0.05 * played["games"]:
-        return around(np.nan, np.nan)
-    return Estimate(first["p_win"], first["p_win_low"], first["p_win_high"])
+@dataclass(frozen=True)
+class _Checker:
+    chairs: list[Chair]
+    tables: Tables
+    sizes: dict[str, int]
+    workers: Workers
+
+    def in_points(self) -> dict[str, Estimate]:
+        engine, seed, sizes = self.chairs[0].engine, self.chairs[0].seed, self.sizes
+        game, rules, basic = engine.game, engine.rules, engine.game.players["basic"]
+        player = card_player(game, rules, self.tables["bids"])
+        assert isinstance(basic, ScalarPlayer)
+        bidding = {name: basic.functions[name] for name in player.functions}
+        plain = ScalarPlayer("basic bidding", bidding, basic.params, player.base, basic.edition)
+        follower = Engine(game, rules, [player] * rules.players)
+        return {
+            "gain_over_basic_bidding": gain(
+                game, rules, player, plain, engine.players[1:], sizes["hands"], seed, self.workers
+            ),
+            "loss_to_advise": regret(
+                engine, follower, sizes["deals"], sizes["samples"], seed, self.workers
+            ),
+        }
+
+    def in_games(self) -> dict[str, Estimate]:
+        game, rules = self.chairs[0].engine.game, self.chairs[0].engine.rules
+        pocket = partial(card_holder, game, rules, self.tables)
+        others = self.chairs[0].engine.players[1:]
+        lineups = {
+            "p_win_of_bolder_card": [pocket(1), *others],
+            "p_win_of_timid_card": [pocket(-1), *others],
+            "p_win_of_pocket_card": [pocket(), *others],
+            "p_win_of_detailed_card": [pocket(is_detailed=True), *others],
+            "p_win_among_casual": [pocket(), *[game.players["casual"]] * len(others)],
+        }
+        return {name: self._wins(Engine(game, rules, lineup)) for name, lineup in lineups.items()}
+
+    def _wins(self, engine: Engine) -> Estimate:
+        """Of player 1. NaN if too many games do not end."""
+        game, rules, tallies = engine.game, engine.rules, Tallies()
+        match = Duplicate(engine, Dealer.fresh(game, rules, self.chairs[0].seed), _LONGEST_GAME)
+        shorter = min(1, _USUAL_GAME_HANDS / hands_to_go(game, rules, [0] * rules.players))
+        groups = max(2, int(self.sizes["games"] * shorter) // rules.players)
+        for chunk in self.workers.map(match.tally, batches(0, groups, min(groups // 2 + 1, 4096))):
+            tallies.add(chunk.tallies)
+        tables = match_tables(tallies, [each.name for each in engine.players], True)
+        first, played = tables["standings"].iloc[0], tables["games"].iloc[0]
+        if played["unfinished"] > 0.05 * played["games"]:
+            return around(np.nan, np.nan)
+        return Estimate(first["p_win"], first["p_win_low"], first["p_win_high"])
+
+    def on_the_pad(self) -> dict[str, Estimate]:
+        """A card for one score pad serves for one hand, so whole games cannot test it."""
+        game, rules = self.chairs[0].engine.game, self.chairs[0].engine.rules
+        work = partial(_gains, self.chairs, card_holder(game, rules, self.tables))
+        size = min(self.sizes["hands"] // rules.players, 8192)
+        hands = self.sizes["hands"] // (size * rules.players) * size * rules.players
+        sums = np.sum(list(self.workers.map(work, batches(0, hands, size))), axis=0)
+        return {"p_win_gain_over_strong": plain_mean(hands, *sums)}
+
+
+def _gains(chairs: list[Chair], player: Player, first: int, hands: int) -> tuple[float, float]:
+    chair, wins = chairs[first // hands % len(chairs)], []
+    players = [player if n == chair.seat else p for n, p in enumerate(chair.engine.players, 1)]
+    for engine in Engine(chair.engine.game, chair.engine.rules, players), chair.engine:
+        engine.finish(batch := chair.dealer(Purpose.PLAY).deal(first, hands))
+        wins.append(chair.valued(batch).win)
+    gains = wins[0] - wins[1]
+    return float(gains.sum()), float(gains @ gains)

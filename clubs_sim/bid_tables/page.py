@@ -1,97 +1,144 @@
-"""A bid card as a page and as a printed sheet. Each game's `bid_card/page.py` has the words."""
+"""A bid card's two pages: the pocket card, and the detailed one. Each game has its own words.
+
+A card that release 1.0 saved has only the second.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from clubs_sim.bid_tables.making import FEW_SAMPLES
-from clubs_sim.display.page import Page, estimate, percent, rows_of
+from clubs_sim.cards.seats import seat_name
+from clubs_sim.display.page import Page, Row, estimate, percent, rows_of
 from clubs_sim.display.sheet_content import Grid
 from clubs_sim.model.game import Game
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, changed_options
 from clubs_sim.stats.tables import Tables
 
 
-def card_page(game: Game, rules: Rules, tables: Tables, title: str, subtitle: str) -> Page:
-    page, card = game.bid_card.page, _card_in(tables)
-    usual, names = card.query("seat == 1").groupby("bid")["share"].sum(), page.legend(card)
-    shares = ", ".join(
-        f"{names[row['bid']]} with {row['share']:.0%}"
-        for row in rows_of(usual.nlargest(3).reset_index())
-    )
-    findings = [f"Of its hands, seat 1 should {shares}."]
-    if "card" in tables:
-        findings.append(_about_full_table(tables["bids"]))
-    sections = page.sections(tables | {"bids": card}, _marks(card))
-    return Page(title, subtitle, findings, sections, _notes(game, rules, tables))
+@dataclass(frozen=True)
+class CardPages:
+    game: Game
+    rules: Rules
+    tables: Tables
+    purpose: str  # what the card is for, and against whom
+    opponents: str
+    caveats: list[str]
 
+    @property
+    def _card(self) -> pd.DataFrame:
+        """A full table keeps the card that it started from."""
+        return self.tables.get("card", self.tables["bids"])
 
-def card_sheet(game: Game, rules: Rules, tables: Tables, title: str, subtitle: str) -> Grid:
-    page, card = game.bid_card.page, _card_in(tables)
-    legend = page.legend(card)
-    cells: dict[tuple[str, str], dict[str, str]] = {}
-    levels: dict[tuple[str, str], dict[str, int]] = {}
-    for row, mark in zip(rows_of(card), _marks(card), strict=True):
-        column, label = page.column_label(row), page.hand_label(row)
-        cells.setdefault(column, {})[label] = page.cell(row, mark)
-        levels.setdefault(column, {})[label] = list(legend).index(row["bid"])
-    return Grid(
-        title,
-        subtitle,
-        pd.DataFrame(cells).fillna(""),
-        pd.DataFrame(levels).fillna(-1).astype(int),
-        list(legend.values()),
-        (page.sheet_notes(tables) if page.sheet_notes else []) + _notes(game, rules, tables),
-    )
+    @property
+    def _checks(self) -> dict[str, Row]:
+        rows = rows_of(self.tables["checks"])
+        return {row["check"]: row for row in rows if not np.isnan(row["value"])}
 
+    def _heading(self, name: str) -> tuple[str, str]:
+        words = self.game.bid_card.pocket.rule_words
+        changed = [words[n].format(v) for n, v in changed_options(self.rules).items() if n in words]
+        rules = f"House rules: {'; '.join(changed)}." if changed else "Standard rules."
+        return (
+            f"{self.rules.title}, {self.rules.players} players: {name}",
+            f"{rules} {self.purpose}",
+        )
 
-def _card_in(tables: Tables) -> pd.DataFrame:
-    """A full table keeps the card that it started from."""
-    return tables.get("card", tables["bids"])
+    def pocket(self) -> Page:
+        page, (title, subtitle) = (
+            self.game.bid_card.pocket.page(self.rules, self.tables),
+            self._heading("pocket bid card"),
+        )
+        notes = [*page.notes, *self._pocket_verdict(), *self.caveats, *self._about_full_table()]
+        return replace(page, title=title, subtitle=subtitle, notes=notes)
 
+    def detailed(self) -> Page:
+        sections = self.game.bid_card.page.sections(
+            self.tables | {"bids": self._card}, self._marks()
+        )
+        findings = [] if "pocket" in self.tables else self._about_full_table()
+        return Page(*self._heading("detailed bid card"), findings, sections, self._detailed_notes())
 
-def _marks(card: pd.DataFrame) -> list[str]:
-    return list(np.select([card["few_samples"], card["close"]], ["*", "?"], "").tolist())
+    def grid(self) -> Grid:
+        page, card = self.game.bid_card.page, self._card
+        legend = page.legend(card)
+        cells: dict[tuple[str, str], dict[str, str]] = {}
+        levels: dict[tuple[str, str], dict[str, int]] = {}
+        for row, mark in zip(rows_of(card), self._marks(), strict=True):
+            column = seat_name(row["seat"], self.rules.players), page.column_label(row)
+            cells.setdefault(column, {})[label := page.hand_label(row)] = page.cell(row, mark)
+            levels.setdefault(column, {})[label] = list(legend).index(row["bid"])
+        return Grid(
+            *self._heading("detailed bid card"),
+            pd.DataFrame(cells).fillna(""),
+            pd.DataFrame(levels).fillna(-1).astype(int),
+            list(legend.values()),
+            (page.sheet_notes(self.tables) if page.sheet_notes else []) + self._detailed_notes(),
+        )
 
+    def _marks(self) -> list[str]:
+        card = self._card
+        card = card if "bluff" in card else card.assign(bluff=False, casual_bid=card["bid"])
+        marked = [
+            card["few_samples"],
+            card["bluff"],
+            card["casual_bid"] != card["bid"],
+            card["close"],
+        ]
+        return list(np.select(marked, ["*", "!", "c", "?"], "").tolist())
 
-def _margins(table: pd.DataFrame) -> "pd.Series[float]":
-    return (table["points_high"] - table["points_low"]) / 2
+    def _detailed_notes(self) -> list[str]:
+        meanings = {
+            "?": "? is a close call.",
+            "*": f"* was tried in fewer than {FEW_SAMPLES} deals.",
+            "!": "! is a bluff: it works only if all drop.",
+            "c": "c loses much against casual players; the CSV has the bid for them.",
+        }
+        marks = " ".join(words for mark, words in meanings.items() if mark in self._marks())
+        notes = [*self.game.bid_card.page.notes(self.tables), *[marks] * bool(marks)]
+        if wins := self._checks.get("p_win_of_detailed_card"):
+            won = percent(wins, "value")
+            notes.append(f"A seat that bids by it wins {won} of games among {self.opponents}.")
+        elif gain := self._checks.get("gain_over_basic_bidding"):
+            amount = estimate(gain, "value", self.game.figures.wording.digits + 1)
+            notes.append(f"On fresh deals, it gains {amount} points a hand over basic bidding.")
+        return notes
 
+    def _pocket_verdict(self) -> list[str]:
+        checks = self._checks
+        if gain := checks.get("p_win_gain_over_strong"):
+            return [
+                "Bidding this one hand by the card, and not as strong would, changes a seat's "
+                f"chance of winning by {percent(gain, 'value', 2, '+')}."
+            ]
+        names = (
+            "p_win_of_pocket_card",
+            "p_win_among_casual",
+            "p_win_of_bolder_card",
+            "p_win_of_timid_card",
+        )
+        if not set(names) <= set(checks):
+            return ["Too few trial games ended to say how often this card wins."]
+        own, casual, bolder, timid = (checks[name] for name in names)
+        fair = 1 / len(self.game.scoring.sides(self.rules))
+        also = f" and {casual['value']:.0%} among casual ones" * (
+            self.opponents != "casual players"
+        )
+        return [
+            f"A seat that bids by this card and plays its cards well wins {percent(own, 'value')} "
+            f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share; a bolder "
+            f"card wins {bolder['value']:.1%} and a more timid one {timid['value']:.1%}."
+        ]
 
-def _about_full_table(table: pd.DataFrame) -> str:
-    margin = np.average(_margins(table).fillna(0), weights=table["samples"])
-    return (
-        f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands "
-        "and their mirror images in hearts and diamonds; save it as a .csv file. Its "
-        f"points are within ±{margin:.2f}, on average over its samples. "
-        f"{table['few_samples'].mean():.0%} of the rows, mostly of rare auctions, have "
-        f"fewer than {FEW_SAMPLES}. Below is the card that it started from."
-    )
-
-
-def _notes(game: Game, rules: Rules, tables: Tables) -> list[str]:
-    digits, margin = game.figures.wording.digits, _margins(_card_in(tables)).median()
-    return [
-        *game.bid_card.page.notes(tables),
-        f"? is a close call, and * has fewer than {FEW_SAMPLES} samples. "
-        f"Half the cells are within ±{margin:.{digits}f} points.",
-        *_check_sentences(tables["checks"], digits + 1, len(game.scoring.sides(rules))),
-    ]
-
-
-def _check_sentences(checks: pd.DataFrame, digits: int, sides: int) -> list[str]:
-    over_basic, loss, bolder = rows_of(checks)
-    verdict = (
-        "more than"
-        if bolder["value_low"] > 1 / sides
-        else "less than"
-        if bolder["value_high"] < 1 / sides
-        else "about"
-    )
-    sentences = [
-        f"On fresh deals, the card gains {estimate(over_basic, 'value', digits)} points a hand "
-        f"over basic bidding. It loses at least {estimate(loss, 'value', digits)} against "
-        "playing out the likely bids first, as advise does.",
-        f"It plays for points, not for the game. Among players of this card, a bolder bidder wins "
-        f"{percent(bolder, 'value')} of games: {verdict} its fair share of {1 / sides:.1%}.",
-    ]
-    return sentences[:1] if np.isnan(bolder["value"]) else sentences
+    def _about_full_table(self) -> list[str]:
+        if "card" not in self.tables:
+            return []
+        table = self.tables["bids"]
+        fallback = ", and have the detailed card's bid and figures" * ("pocket" in self.tables)
+        return [
+            f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands "
+            "and their mirror images in hearts and diamonds; save it as a .csv file. "
+            f"{table['few_samples'].mean():.0%} of the rows, mostly of rare auctions, were tried "
+            f"in fewer than {FEW_SAMPLES} deals. They are marked few_samples{fallback}."
+        ]

@@ -11,160 +11,171 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clubs_sim.advice.rollouts import play_out
+from clubs_sim.bid_tables.chairs import RARE, Chair
 from clubs_sim.cards.sets import deck_of
-from clubs_sim.engine.batch import BATCH_HANDS, Batch, batches
+from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
-from clubs_sim.engine.engine import Engine
-from clubs_sim.engine.stopping import interruptible
 from clubs_sim.model.arrays import Flags, Ints
-from clubs_sim.model.bid_card import BidCard
-from clubs_sim.model.chance import Purpose, seeded
-from clubs_sim.model.game import Game
+from clubs_sim.model.chance import Purpose
+from clubs_sim.model.parts import WALKOVER
 from clubs_sim.stats.intervals import Doubles, Z
 
-SUMS = ("samples", "total", "squares", "gain", "gain_squares", "has_bid", "made", "extra")
+SUMS = ("samples", "points", "points_squares", "gain", "gain_squares", "win", "win_squares")
+FLAGS = ("has_bid", "made", "extra", "walkover")
 
 _LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
 _FIRST_LOOK = 24
 _SURE = 2.2  # standard errors by which a candidate must trail to be dropped
-_DOUBT = 0.8  # and by which it must lead to replace the expected choice
 _DEALS_PER_TASK = 1 << 26
 
 
-class Rows(NamedTuple):
-    """Arrays over [kind of hand * bids to beat]."""
+class Weighed(NamedTuple):
+    """Arrays over rows, which are [kind of hand * bids to beat], and most then over candidates."""
 
-    choice: Ints
-    bolder: Ints  # the riskiest candidate that costs little
-    close: Flags
-    sums: Doubles  # [row, SUMS], from a sample that had no part in the choice
+    allowed: Flags
+    gaps: Doubles  # to the best, in points or their like; 0 without samples
+    errors: Doubles
+    spreads: Doubles
+    flags: Doubles  # [FLAGS, row, candidate]
+    samples: Ints  # of a row
+    often: Doubles  # the share of its kind's auctions that a row has
+
+    def choice(self, expected: Ints, doubt: float) -> Ints:
+        """The best, if it leads the expected one by so many standard errors."""
+        holds = (self.gaps + doubt * self.errors)[np.arange(len(expected)), expected] >= 0
+        return np.where(holds, expected, np.where(self.allowed, self.gaps, -np.inf).argmax(axis=1))
+
+    def merged(self, lines: int) -> "Weighed":
+        """With every so many rows as one."""
+
+        def mean(values: Doubles, power: int = 1) -> Doubles:
+            weighted = values * self.often[:, None] ** power
+            return np.asarray(
+                weighted.reshape(*values.shape[:-2], -1, lines, values.shape[-1]).sum(-2)
+            )
+
+        gaps, errors = mean(self.gaps), np.sqrt(mean(self.errors**2, 2))
+        samples, gaps = (
+            self.samples.reshape(-1, lines).sum(axis=1),
+            gaps - gaps.max(axis=1)[:, None],
+        )
+        figures = gaps, errors, mean(self.spreads), mean(self.flags), samples
+        return Weighed(self.allowed[::lines], *figures, np.ones(len(samples)))
+
+    def close(self, tie: float) -> Flags:
+        return np.asarray((self.allowed & (self.gaps + Z * self.errors > -tie)).sum(axis=1) > 1)
+
+    def bolder(self, choice: Ints, price: float) -> Ints:
+        """The riskiest candidate that costs little."""
+        cheap = self.allowed & (
+            self.gaps >= self.gaps[np.arange(len(choice)), choice, None] - price
+        )
+        riskiest = np.where(cheap, self.spreads, -1).argmax(axis=1)
+        return np.where(self.samples >= _FIRST_LOOK, riskiest, choice)
 
 
 @dataclass(frozen=True)
 class RowTask:
-    engine: Engine
-    seed: int
+    chair: Chair
     number: int  # gives the task its own deals
-    seat: int
-    timid: bool  # whether to reach the row with nothing to beat by taking lowest bids for passes
     draw: Callable[[Ints, np.random.Generator], Ints]  # a hand of each given kind
-    deals: Ints  # [kind]: how many to try at each stage
-    quota: Ints  # [kind]: how many of them one row may use
+    quota: Ints  # [kind]: how many deals one row may use
     allowed: Flags  # [row, candidate]; candidate 0 is the baseline
-    expected: Ints  # [row]: the choice to fall back on, or -1
-    with_baseline: bool = True
+    by_context: bool = False  # whether rows are by context, in place of the bid to beat
 
-    @property
-    def _card(self) -> BidCard:
-        return self.engine.game.bid_card
+    def weigh(self, least: int = 0) -> Weighed:
+        """Race the candidates of each row that gets at least so many samples."""
+        running, count = self.allowed.copy(), len(self.allowed)
+        hands, rows, often = self._positions(Purpose.CHOOSE, running.sum(axis=1) > 1)
+        sizes, places = np.bincount(rows, minlength=count), _places_among_equals(rows)
+        values = np.full((running.shape[1], hands.size), np.nan)
+        flags, unplayed = np.zeros((len(FLAGS), running.size)), sizes[rows] >= least
+        tie = self.chair.engine.game.bid_card.close
+        for look in _LOOKS:
+            due = unplayed & (places < np.maximum(look * sizes, _FIRST_LOOK)[rows])
+            due &= (running.sum(axis=1) > 1)[rows]
+            unplayed &= ~due
+            lanes, candidates = np.nonzero(running[rows] & due[:, None])
+            values[candidates, lanes], _, _, *found = self._play(hands, lanes, candidates)
+            cells = rows[lanes] * running.shape[1] + candidates
+            flags += [np.bincount(cells, flag, running.size) for flag in found]
+            means, spreads, n = _moments(values, rows, count)
+            best = np.where(running, means, -np.inf).argmax(axis=1)
+            gaps, gap_spreads, _ = _moments(
+                values - values[best[rows], np.arange(len(rows))], rows, count
+            )
+            # A few samples may all happen to agree, so their spread is never taken as nil.
+            errors = np.hypot(gap_spreads, tie * 40 / np.sqrt(n + 1)) / np.sqrt(n + 1e-9)
+            running &= gaps + _SURE * errors >= 0
+        shares = flags.reshape(-1, *running.shape) / np.maximum(n, 1)
+        return Weighed(self.allowed, gaps, errors, spreads, shares, n.max(axis=1), often)
 
-    def run(self) -> Rows:
-        choice, bolder, close = self._choose()
+    def report(self, choice: Ints, with_baseline: bool = True) -> dict[str, Doubles]:
+        """For each row, SUMS and FLAGS over a sample that had no part in the choice."""
         hands, rows, _ = self._positions(Purpose.REPORT, self.allowed.sum(axis=1) > 0)
-        points, *flags = self._play(hands, np.arange(hands.size), choice[rows])
-        gain = np.zeros_like(points)
-        if self.with_baseline:
+        _, points, win, *flags = self._play(hands, np.arange(hands.size), choice[rows])
+        gains = np.zeros((2, hands.size))
+        if with_baseline:
             other = np.flatnonzero(((choice != 0) & self.allowed[:, 0])[rows])
-            gain[other] = points[other] - self._play(hands, other, 0 * other)[0]
-        columns = np.ones_like(points), points, points**2, gain, gain**2, *flags
-        sums = np.array([np.bincount(rows, column, len(choice)) for column in columns], float).T
-        return Rows(choice, bolder, close, sums)
+            gains[:, other] = (points[other], win[other]) - self._play(hands, other, 0 * other)[1:3]
+        powers = [each**power for each in (points, *gains) for power in (1, 2)]
+        columns = zip(SUMS + FLAGS, [np.ones_like(points), *powers, *flags], strict=True)
+        return {name: np.bincount(rows, each, len(choice)).astype(float) for name, each in columns}
 
-    def _positions(self, purpose: Purpose, wanted: Flags) -> tuple[Batch, Ints, Ints]:
-        """Hands at the seat's turn to bid; each one's row; and its place within that row."""
-        contexts = len(wanted) // len(self.deals)
+    def _positions(self, purpose: Purpose, wanted: Flags) -> tuple[Batch, Ints, Doubles]:
+        """Hands at the seat's turn to bid; each one's row; and how often each row came up."""
+        contexts = len(wanted) // len(self.quota)
         room = (self.quota.repeat(contexts) * wanted).reshape(-1, contexts)
-        borrowed = (np.arange(contexts) == 0) & self.timid
+        borrowed, met = (np.arange(contexts) == 0) & self.chair.timid, np.zeros((2, len(wanted)))
         parts = [
-            *self._deal_for(room * ~borrowed, purpose, False),
-            *self._deal_for(room * borrowed, purpose, True),
+            *self._deal_for(room * ~borrowed, purpose, False, met[0]),
+            *self._deal_for(room * borrowed, purpose, True, met[1]),
         ]
+        by_kind = met[0].reshape(room.shape)
+        often = np.maximum(by_kind / np.maximum(by_kind.sum(axis=1)[:, None], 1), RARE * borrowed)
         rows = np.concatenate([rows for _, rows in parts])
-        return Batch.joined([hands for hands, _ in parts]), rows, _places_among_equals(rows)
+        return Batch.joined([hands for hands, _ in parts]), rows, often.ravel()
 
-    def _deal_for(self, room: Ints, purpose: Purpose, timid: bool) -> Iterator[tuple[Batch, Ints]]:
+    def _deal_for(
+        self, room: Ints, purpose: Purpose, timid: bool, met: Doubles
+    ) -> Iterator[tuple[Batch, Ints]]:
         """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
-        game, rules, seat = self.engine.game, self.engine.rules, self.seat
-        state = seeded(game.fresh_state(rules), self.seed, purpose)
+        chair, seat, state = self.chair, self.chair.seat, self.chair.state(purpose)
+        game, rules = chair.engine.game, chair.engine.rules
         state.dealt[seat] = deck_of(game.deck.piles(rules)[seat - 1].size)
         dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
-        kinds = np.repeat(np.arange(len(room)), self.deals * (room.sum(axis=1) > 0) // (1 + timid))
-        hands = self.draw(kinds, np.random.default_rng([self.seed, int(purpose), number]))
+        auction = game.bid_card.auction
+        deals = auction.deals_for(self.quota, seat) if auction else self.quota
+        kinds = np.repeat(np.arange(len(room)), deals * (room.sum(axis=1) > 0) // (1 + timid))
+        hands = self.draw(kinds, np.random.default_rng([chair.seed, int(purpose), number]))
         yield dealer.undealt(0, 0), kinds[:0]
         for first, size in batches(0, len(kinds)):
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
             batch["dealt", seat] = hands[first : first + size]
-            lanes = to_turn(self.engine, dealer.deal_into(batch), seat, timid)
-            rows = kinds[first + lanes] * room.shape[1] + to_beat(game, batch)[lanes]
-            kept = _places_among_equals(rows) < left[rows]
-            left -= np.bincount(rows, minlength=len(left))
+            lanes = chair.to_bid(dealer.deal_into(batch), timid)
+            line = chair.contexts(batch) if self.by_context else chair.to_beat(batch)
+            rows = kinds[first + lanes] * room.shape[1] + line[lanes]
+            kept, counts = (
+                _places_among_equals(rows) < left[rows],
+                np.bincount(rows, None, len(left)),
+            )
+            left -= counts
+            met += counts
             yield batch.take(lanes[kept]), rows[kept]
 
     def _play(self, hands: Batch, lanes: Ints, candidates: Ints) -> Doubles:
-        """[measure, lane]: the points, and then the flags of SUMS."""
-        measures = np.zeros((4, len(lanes)))
-        for first, size in batches(0, len(lanes), BATCH_HANDS):
+        """[measure, lane]: the value, the points, the chance of winning, and then FLAGS."""
+        game, seat = self.chair.engine.game, self.chair.seat
+        measures, dealt = np.zeros((3 + len(FLAGS), len(lanes))), hands["dealt", seat]
+        for first, size in batches(0, len(lanes)):
             part = slice(first, first + size)
-            batch = hands.take(lanes[part])
-            moves = self._card.moves(batch["dealt", self.seat], candidates[part])
-            play_out(self.engine, batch, self.seat, moves)
-            measures[:, part] = batch["points", self.seat], *self._card.outcome(batch, self.seat)
+            moves = game.bid_card.moves(dealt[lanes[part]], candidates[part])
+            batch, value, win = self.chair.play(hands, lanes[part], moves)
+            flags = game.bid_card.outcome(batch, seat)
+            measures[:-1, part] = value, batch["points", seat], win, *flags
+            if walkover := game.advice.aspects.get(WALKOVER):
+                measures[-1, part] = walkover.measure(batch, seat)
         return measures
-
-    def _choose(self) -> tuple[Ints, Ints, Flags]:
-        running, count = self.allowed.copy(), len(self.allowed)
-        hands, rows, places = self._positions(Purpose.CHOOSE, running.sum(axis=1) > 1)
-        sizes, everyone = np.bincount(rows, minlength=count), np.arange(count)
-        values = np.zeros((running.shape[1], hands.size))
-        played = np.zeros(hands.size, bool)
-        means, spreads = np.full(running.shape, -np.inf), np.zeros(running.shape)
-        best, errors = running.argmax(axis=1), np.zeros(running.shape)
-        for look in _LOOKS:
-            undecided = running.sum(axis=1) > 1
-            due = ~played & (places < np.maximum(look * sizes, _FIRST_LOOK)[rows]) & undecided[rows]
-            lanes, candidates = np.nonzero(running[rows] & due[:, None])
-            values[candidates, lanes] = self._play(hands, lanes, candidates)[0]
-            played |= due
-            seen, of = values[:, played], rows[played]
-            mean, spread, n = _moments(seen, of, count)
-            updating = running & (undecided & (n > 0))[:, None]
-            means[updating], spreads[updating] = mean[updating], spread[updating]
-            best = np.where(n > 0, np.where(running, means, -np.inf).argmax(axis=1), best)
-            gap, gap_spread, _ = _moments(seen - seen[best[of], np.arange(len(of))], of, count)
-            # A few samples may all happen to agree, so their spread is never taken as nil.
-            errors = (
-                np.hypot(gap_spread, self._card.close * 40 / np.sqrt(n + 1)[:, None])
-                / np.sqrt(n + 1e-9)[:, None]
-            )
-            running &= gap + _SURE * errors >= 0
-        gap = np.where(running, gap, -np.inf)
-        doubted = (self.expected >= 0) & ((gap + _DOUBT * errors)[everyone, self.expected] >= 0)
-        choice = np.where(doubted, self.expected, best)
-        rivals = running & (gap + Z * errors > -self._card.close)
-        cheap = means >= (means[everyone, choice] - self._card.bold)[:, None]
-        bolder = np.where(
-            sizes >= _FIRST_LOOK, np.where(cheap & self.allowed, spreads, -1).argmax(axis=1), choice
-        )
-        return choice, bolder, rivals.sum(axis=1) > 1
-
-
-@interruptible
-def to_turn(engine: Engine, batch: Batch, seat: int, timid: bool = False) -> Ints:
-    """Let the seats before `seat` bid. Returns the lanes that have an auction."""
-    start, bidding = engine.game.phases[:2]
-    engine.step(batch, start)
-    for _ in range(seat - 1):
-        engine.ask(batch, bidding)
-        if timid and (auction := engine.game.bid_card.auction):
-            batch["move"] = auction.timid(engine.rules, batch["move"])
-        engine.step(batch, bidding)
-    return np.flatnonzero(batch["phase"] == bidding.flag)
-
-
-def to_beat(game: Game, batch: Batch) -> Ints:
-    auction = game.bid_card.auction
-    return auction.to_beat(batch) if auction else np.zeros(batch.size, np.int64)
 
 
 def _places_among_equals(keys: Ints) -> Ints:
@@ -175,10 +186,11 @@ def _places_among_equals(keys: Ints) -> Ints:
 
 
 def _moments(values: Doubles, rows: Ints, count: int) -> tuple[Doubles, Doubles, Ints]:
-    """[row, candidate]: the mean and standard deviation. And each row's number of samples."""
-    n = np.bincount(rows, minlength=count)
-    mean, square = (
-        np.array([np.bincount(rows, each, count) for each in power]).T / np.maximum(n, 1)[:, None]
-        for power in (values, values**2)
+    """[row, candidate]: the mean, standard deviation and number of the values that are not NaN."""
+    known = np.nan_to_num(values)
+    n, total, squares = (
+        np.array([np.bincount(rows, each, count) for each in power]).T
+        for power in (~np.isnan(values), known, known**2)
     )
-    return mean, np.sqrt(np.maximum(square - mean**2, 0)), n
+    mean, square = total / np.maximum(n, 1), squares / np.maximum(n, 1)
+    return mean, np.sqrt(np.maximum(square - mean**2, 0)), n.astype(np.int64)

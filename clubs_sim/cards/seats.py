@@ -29,3 +29,7 @@ def seats_between(seat: int, leader: int, players: int) -> int:
     """The seats after `seat` and before `leader`, clockwise: those yet to play to a trick."""
     later, before_leader = narrow(-seat_bit(seat + 1)), narrow(seat_bit(leader) - 1)
     return all_seats(players) & where(seat < leader, later & before_leader, later | before_leader)
+
+
+def seat_name(seat: int, players: int) -> str:
+    return "dealer" if seat == players else f"seat {seat}"

@@ -13,6 +13,7 @@ from clubs_sim.cli.commands import (
     bids,
     match,
     merge,
+    odds,
     plot,
     replay,
     report,
@@ -33,6 +34,7 @@ app.callback(invoke_without_command=True)(simulate.simulate)
 for _command in (
     bids.bids,
     advise.advise,
+    odds.odds,
     match.match,
     train.train,
     solve.solve,

@@ -51,6 +51,15 @@ Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bi
 Totals = Annotated[
     Text, _option("--totals", "N,N,...", "The game's totals, in seat order; or two sides' totals.")
 ]
+Opponents = Annotated[
+    Text,
+    _option("--opponents", "S[,S...]", "How the other seats play, such as casual; from your left."),
+]
+Objective = Annotated[
+    str, _option("--objective", "win|points", "Play to win the game (the default), or for points.")
+]
+Games = Annotated[Text, _option("--games", "COUNT", "How many whole games; 10,000 by default.")]
+MaxHands = Annotated[str, _option("--max-hands", "N", "A game is unfinished after this many.")]
 Seed = Annotated[Text, _option("--seed", "N", "0 to 2^64-1; drawn and printed if left out.")]
 Threads = Annotated[Text, _option("--threads", "N", "All usable cores by default.")]
 Scheduler = Annotated[Text, _option("--scheduler", "ADDRESS", "Run on this Dask cluster.")]

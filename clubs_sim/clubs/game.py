@@ -3,7 +3,8 @@
 import numpy as np
 
 from clubs_sim.clubs.advice import candidates, inference
-from clubs_sim.clubs.bid_card import bidding, page
+from clubs_sim.clubs.advice.aspects import ASPECTS
+from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_page
 from clubs_sim.clubs.encoding import actions, observation
 from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
@@ -12,7 +13,7 @@ from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.model.bid_card import BidCard, CardPage, Effort
+from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
@@ -65,11 +66,15 @@ GAME: Game[Clubs, State] = Game(
         cannot_hold=inference.cannot_hold,
         said=inference.said,
         surprise=inference.surprise,
+        gist=inference.gist,
     ),
     advice=Advising(
         candidates=candidates.for_advice,
         precision=1.0,
-        rollouts=110_000,
+        budget=45_000,
+        moves_per_seat=14,
+        fitted_hands=60_000,
+        aspects=ASPECTS,
         skipped_bid="bid 0P0T1C",
         skipped_bid_counts=False,
         skipped_note="No moves were given, so the earlier seats' bids are taken as unknown.",
@@ -106,9 +111,10 @@ GAME: Game[Clubs, State] = Game(
         labels=bidding.labels,
         outcome=bidding.outcome,
         extra_chance="p_natural_club",
-        effort=Effort(hands=2_400_000, cost=5),
-        checks={"hands": 40_000, "games": 10_000, "deals": 192, "samples": 240},
+        effort=Effort(hands=900_000, cost=8),
+        checks={"hands": 8000, "games": 4800, "deals": 48, "samples": 96},
         close=1.0,
+        doubt=2.0,
         bold=6.0,
         parse_bid=bidding.parse_bid,
         as_params=bidding.as_params,
@@ -120,8 +126,18 @@ GAME: Game[Clubs, State] = Game(
             hand_label=page.hand_label,
             column_label=page.column_label,
             cell=page.cell,
-            extra_tables=None,
             sheet_notes=None,
+        ),
+        pocket=Pocket(
+            context=pocket.context,
+            is_by_pad=False,
+            decisions={"bid": pocket.bid},
+            fit=pocket.fit,
+            candidates=pocket.candidates,
+            studies=[pocket.FIGURES],
+            habits=None,
+            page=pocket_page.page,
+            rule_words=pocket_page.RULE_WORDS,
         ),
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids
         full=None,

@@ -3,7 +3,16 @@
 import numpy as np
 
 from clubs_sim.dirty_clubs.advice import candidates, inference
-from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page
+from clubs_sim.dirty_clubs.advice.aspects import ASPECTS
+from clubs_sim.dirty_clubs.bid_card import (
+    bidding,
+    full_table,
+    page,
+    pocket,
+    pocket_page,
+    staying,
+    upcard,
+)
 from clubs_sim.dirty_clubs.encoding import actions, observation
 from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.dirty_clubs.play import scoring, tricks
@@ -13,7 +22,7 @@ from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
-from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable
+from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
@@ -63,11 +72,15 @@ GAME: Game[DirtyClubs, State] = Game(
         cannot_hold=inference.cannot_hold,
         said=inference.said,
         surprise=inference.surprise,
+        gist=inference.gist,
     ),
     advice=Advising(
         candidates=candidates.for_advice,
         precision=0.02,
-        rollouts=600_000,
+        budget=200_000,
+        moves_per_seat=7,
+        fitted_hands=200_000,
+        aspects=ASPECTS,
         skipped_bid="pass",
         skipped_bid_counts=True,
         skipped_note="No moves were given, so the earlier seats are taken to have passed.",
@@ -104,9 +117,10 @@ GAME: Game[DirtyClubs, State] = Game(
         labels=bidding.labels,
         outcome=bidding.outcome,
         extra_chance="p_bidder",
-        effort=Effort(hands=7_000_000, cost=11),
-        checks={"hands": 200_000, "games": 40_000, "deals": 640, "samples": 480},
+        effort=Effort(hands=3_000_000, cost=11),
+        checks={"hands": 40_000, "games": 16_000, "deals": 160, "samples": 160},
         close=0.03,
+        doubt=1.0,
         bold=0.3,
         parse_bid=bidding.parse_bid,
         as_params=bidding.as_params,
@@ -118,21 +132,31 @@ GAME: Game[DirtyClubs, State] = Game(
             hand_label=page.hand_label,
             column_label=page.column_label,
             cell=page.cell,
-            extra_tables=page.extra_tables,
             sheet_notes=page.sheet_notes,
+        ),
+        pocket=Pocket(
+            context=pocket.context,
+            is_by_pad=True,
+            decisions={"bid": pocket.bid, "trump": bidding.trump},
+            fit=pocket.fit,
+            candidates=pocket.candidates,
+            studies=[upcard.UPCARD, staying.STAYING],
+            habits=staying.habits,
+            page=pocket_page.page,
+            rule_words=pocket_page.RULE_WORDS,
         ),
         auction=Auction(
             levels=bidding.BIDS,
             to_beat=bidding.to_beat,
             deals_for=bidding.deals_for,
             timid=bidding.timid,
-            expected=bidding.expected,
             suit=bidding.best_suit,
         ),
         full=FullTable(
             effort=Effort(hands=450_000_000, cost=7),
             hands=full_table.folded_hands,
             shortlist=full_table.shortlist,
+            from_card=full_table.from_card,
             labels=full_table.labels,
             finished=full_table.finished,
             rows_for=full_table.rows_for,

@@ -1,67 +1,122 @@
-"""Advice in words and tables."""
+"""Advice in words and tables. Advice that release 1.0 saved lacks some of the columns."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import pandas as pd
 
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
 
-Tables = Mapping[str, pd.DataFrame]
-
 _MOVES_SHOWN, _SPREADS_SHOWN, _MOST_TRICKS = 10, 3, 6
+_MUCH_LESS_MADE = 0.2
 
 
-def _name(row: Row) -> str:
-    return (
-        f"{row['move']} in {row['trump']}"
-        if isinstance(row.get("trump"), str)
-        else str(row["move"])
-    )
+def move_name(row: Row) -> str:
+    suit = row.get("trump")
+    return f"{row['move']} in {suit}" if isinstance(suit, str) else str(row["move"])
 
 
-def advice_findings(tables: Tables, digits: int, unit: str) -> list[str]:
-    best, *others = rows_of(tables["moves"])
-    worth = f"{estimate(best, 'points', digits)} {unit}"
-    if "p_win" in best:
-        worth = f"a chance of {percent(best, 'p_win')} to win the game"
-    close = [_name(row) for row in others if row["too_close"]]
-    found = [f"Best: {_name(best)}, for {worth}."]
-    if close:
-        more = f" and {len(close) - 4} more" * (len(close) > 4)
-        found.append(f"Too close to call: {', '.join([_name(best), *close[:4]])}{more}.")
-    return found
+def points_text(points: float, digits: int, sign: int) -> str:
+    """What a move does to a score, where `sign` is 1 if a higher score is better."""
+    amount = f"{abs(points):.{digits}f}"
+    if sign > 0:
+        return f"scores {amount} points" if points >= 0 else f"costs {amount} points"
+    return f"takes {amount} off your score" if points >= 0 else f"adds {amount} to your score"
 
 
-def advice_sections(tables: Tables, digits: int, unit: str) -> list[Section]:
-    moves = rows_of(tables["moves"])
-    shown = moves[:_MOVES_SHOWN] + [row for row in moves[_MOVES_SHOWN:] if row["move"] == "pass"]
-    rows = []
-    for row in shown:
-        by_wins = "p_win" in row
-        gap = percent(row, "gap") if by_wins else estimate(row, "gap", digits)
-        rows.append(
-            {"move": _name(row)}
-            | ({"wins the game": percent(row, "p_win")} if by_wins else {})
-            | {
-                unit: f"{row['points']:.{digits}f}" if by_wins else estimate(row, "points", digits),
-                "gap to best": "" if row is moves[0] else gap,
-                "bid made": percent(row, "p_made", 0),
-                "tricks": f"{row['tricks']:.1f}",
-            }
-        )
-    more = len(moves) - len(shown)
-    spreads: dict[str, Row] = {_name(row): {} for row in moves[:_SPREADS_SHOWN]}
-    for row in rows_of(tables["tricks"]):
-        if _name(row) in spreads:
-            column = f"{_MOST_TRICKS}+" if row["tricks"] >= _MOST_TRICKS else str(row["tricks"])
-            spreads[_name(row)][column] = spreads[_name(row)].get(column, 0) + row["p"]
-    chances = [
-        {"move": name, **{n: f"{100 * p:.1f}" for n, p in by.items()}}
-        for name, by in spreads.items()
-    ]
-    return [
-        Section(
-            "Moves, best first", text_table(rows), f"{more} worse moves are left out." * (more > 0)
-        ),
-        Section("Chance of each number of tricks, in %", text_table(chances)),
-    ]
+def _turned(row: Row, name: str, sign: int) -> Row:
+    """An estimate times a sign, under the name x."""
+    low, high = (sign * row[name + end] for end in ("_low", "_high")[::sign])
+    return {"x": sign * row[name], "x_low": low, "x_high": high}
+
+
+@dataclass(frozen=True)
+class AdviceWords:
+    tables: Mapping[str, pd.DataFrame]
+    by_wins: bool
+    digits: int
+    sign: int  # 1 if a higher score is better
+    has_auction: bool
+
+    def verdict(self) -> list[str]:
+        best, *others = rows_of(self.tables["moves"])
+        wins = f"You then win the game {best['p_win']:.1%} of the time" if "p_win" in best else ""
+        hand = f"this hand {points_text(best['points'], self.digits, self.sign)} on average"
+        worth = f"{wins}, and {hand}" if wins else hand.capitalize()
+        found = [f"Best: {move_name(best)}. {worth}."]
+        if close := [move_name(row) for row in others if row["too_close"]]:
+            more = f" and {len(close) - 4} more" * (len(close) > 4)
+            found.append(f"Too close to call: {', '.join([move_name(best), *close[:4]])}{more}.")
+        return found
+
+    def against_casual(self) -> list[str]:
+        if "casual" not in self.tables:
+            return []
+        best, rows = rows_of(self.tables["moves"])[0], rows_of(self.tables["casual"])
+        [ours] = [row for row in rows if move_name(row) == move_name(best)]
+        fares = points_text(ours["points"], self.digits, self.sign)
+        is_worse = ours["p_made"] < best["p_made"] - _MUCH_LESS_MADE
+        if ours["p_bidder"] > 0.05 and max(ours["p_made"], best["p_made"]) > 0:
+            fares += f", and your bid is made{' only' * is_worse} {ours['p_made']:.0%} of the time"
+        opening = "Against casual players, who play as people do,"
+        if ours is rows[0] or ours["too_close"]:
+            return [f"{opening} nothing is clearly better. There it {fares}."]
+        unit = "in the chance of winning" if self.by_wins else "points"
+        return [
+            f"{opening} {move_name(rows[0])} is better, by {self._behind(ours)} {unit}. "
+            f"There {move_name(best)} {fares}."
+        ]
+
+    def _behind(self, row: Row) -> str:
+        name = "p_win_gap" if self.by_wins else "points_gap"
+        gap = _turned(row, name if name in row else "gap", -1)
+        if self.by_wins:
+            return percent(gap, "x", 2 if gap["x"] < 0.01 else 1)
+        return estimate(gap, "x", self.digits)
+
+    def sections(self) -> list[Section]:
+        moves = rows_of(self.tables["moves"])
+        shown = moves[:_MOVES_SHOWN] + [r for r in moves[_MOVES_SHOWN:] if r["move"] == "pass"]
+        shows_auction = self.has_auction and any(0 < row["p_bidder"] < 1 for row in moves)
+        has_bid, rows = any(row["p_bidder"] > 0 for row in shown), []
+        for row in shown:
+            cells = {"move": move_name(row)}
+            wins = {"wins game": f"{row['p_win']:.1%}"} if "p_win" in row else {}
+            score = {"score": estimate(_turned(row, "points", self.sign), "x", self.digits)}
+            behind = {"behind by": "" if row is moves[0] else self._behind(row)}
+            cells |= wins | behind | score if self.by_wins else score | behind | wins
+            if shows_auction:
+                cells["is bidder"] = f"{row['p_bidder']:.0%}" if row["move"] != "pass" else "-"
+            if has_bid:
+                cells["bid made"] = f"{row['p_made']:.0%}" if row["p_bidder"] else "-"
+            rows.append(cells | {"tricks": f"{row['tricks']:.1f}"})
+        note = self._column_note(moves[0], shows_auction)
+        more = len(moves) - len(shown)
+        note += f" {more} worse moves are left out." * (more > 0)
+        return [Section("Moves, best first", text_table(rows), note), self._tricks(moves)]
+
+    def _column_note(self, best: Row, shows_auction: bool) -> str:
+        note = f"The score is for this hand, and {'high' if self.sign > 0 else 'low'} is good."
+        if shows_auction:
+            note += (
+                ' "Is bidder" is how often you win the auction, and "bid made" counts only those '
+                "deals. The other columns count all deals."
+            )
+        else:
+            note += " Every column counts all the deals that were played out."
+        if "p_win_gap" in best:
+            margin = (best["p_win_high"] - best["p_win_low"]) / 2
+            note += f' "Wins game" is within about ±{margin:.1%}; the gaps are surer.'
+        return note
+
+    def _tricks(self, moves: list[Row]) -> Section:
+        spreads: dict[str, Row] = {move_name(row): {} for row in moves[:_SPREADS_SHOWN]}
+        for row in rows_of(self.tables["tricks"]):
+            if (spread := spreads.get(move_name(row))) is not None:
+                column = f"{_MOST_TRICKS}+" if row["tricks"] >= _MOST_TRICKS else str(row["tricks"])
+                spread[column] = spread.get(column, 0) + row["p"]
+        chances = [
+            {"move": name, **{n: f"{100 * p:.1f}" for n, p in by.items()}}
+            for name, by in spreads.items()
+        ]
+        return Section("Chance of each number of tricks, in %", text_table(chances))

@@ -2,16 +2,18 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 
 from clubs_sim.display.page import Plot
 from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, explained, file_kind, write_atomically
 
-CARD = "card"  # the name of the one plot that takes a whole sheet
+CARD = "card"  # how the name ends of a plot that takes a whole sheet
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
 
@@ -20,10 +22,11 @@ _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 def _laid_out(figure: Figure, name: str, across: int = 1, down: int = 1) -> GridSpec:
     """Size a figure for so many panels of the plot with this name, and give their places."""
-    width, height = SHEET_INCHES if name == CARD else CHART_INCHES
+    is_sheet = name.endswith(CARD)
+    width, height = SHEET_INCHES if is_sheet else CHART_INCHES
     figure.set_size_inches(width * across, height * down)
-    figure.set_layout_engine("none" if name == CARD else "constrained")
-    if name == CARD:
+    figure.set_layout_engine("none" if is_sheet else "constrained")
+    if is_sheet:
         return figure.add_gridspec(down, across, left=0.06, right=0.94, bottom=0.05, top=0.95)
     return figure.add_gridspec(down, across)
 
@@ -40,22 +43,36 @@ def axes_for(ax: Axes | None, name: str = "") -> Axes:
 
 def figure_of(panels: Sequence[tuple[str, Plot]]) -> Figure:
     """Named plots, two abreast. It is unknown to pyplot, so there is nothing to close."""
-    figure, name = Figure(), CARD if any(name == CARD for name, _ in panels) else ""
+    figure, name = Figure(), CARD if any(name.endswith(CARD) for name, _ in panels) else ""
     places = _laid_out(figure, name, min(len(panels), 2), -(-len(panels) // 2))
     for place, (_, plot) in enumerate(panels):
         plot(ax=figure.add_subplot(places[place]))
     return figure
 
 
+def _saving() -> AbstractContextManager[None]:
+    return rc_context({"svg.hashsalt": "clubs-sim", "savefig.bbox": "standard", "pdf.fonttype": 42})
+
+
 def figure_bytes(figure: Figure, form: str) -> bytes:
     """As png, svg or pdf. Equal figures give equal bytes: no date, and no random names."""
     out = io.BytesIO()
-    with rc_context({"svg.hashsalt": "clubs-sim", "savefig.bbox": "standard", "pdf.fonttype": 42}):
+    with _saving():
         figure.savefig(out, format=form, dpi=180, metadata=_UNDATED[form])
     return out.getvalue()
 
 
-def save_figure(figure: Figure, path: PathLike) -> None:
-    content = figure_bytes(figure, file_kind(path, PICTURE_KINDS)[1:])
+def _pdf_bytes(pages: Sequence[Figure]) -> bytes:
+    out = io.BytesIO()
+    with _saving(), PdfPages(out, metadata=_UNDATED["pdf"]) as document:
+        for page in pages:
+            document.savefig(page)
+    return out.getvalue()
+
+
+def save_figure(figure: Figure, path: PathLike, later_pages: Sequence[Figure] = ()) -> None:
+    """Only a PDF has room for later pages."""
+    form = file_kind(path, PICTURE_KINDS)[1:]
+    content = _pdf_bytes([figure, *later_pages]) if form == "pdf" else figure_bytes(figure, form)
     with explained("write", path):
         write_atomically(path, content)

@@ -46,5 +46,5 @@ def _picture(name: str, plot: Plot) -> dict[str, object]:
     return {
         "svg": b64encode(figure_bytes(figure, "svg")).decode(),
         "description": figure.axes[0].get_title("left") or name,
-        "is_sheet": name == CARD,
+        "is_sheet": name.endswith(CARD),
     }

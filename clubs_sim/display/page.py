@@ -22,6 +22,7 @@ class Section:
     title: str
     table: pd.DataFrame  # of text, ready to show
     note: str = ""
+    shades: pd.DataFrame | None = None  # from 0 to 1, for some columns of a printed table
 
 
 @dataclass(frozen=True)

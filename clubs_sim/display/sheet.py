@@ -1,56 +1,24 @@
 """The bid card as a coloured grid, with its title, legend and notes, all within one Axes."""
 
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
-from clubs_sim.display.lettering import LEADING, PLAIN, legible, room, width_of, wrapped
+from clubs_sim.display.lettering import LEADING, width_of, wrapped
+from clubs_sim.display.pen import Pen, blank_sheet, ink_on, shades
 from clubs_sim.display.sheet_content import Grid
 
 _FULL_WIDTH, _FULL_HEIGHT = 500, 700  # points; in less room, the lettering shrinks
 _TALLEST_ROW, _LARGEST_LETTERS = 22, 9.5
-_LUMINANCE = (0.30, 0.59, 0.11)
-
-
-@dataclass
-class _Pen:
-    """Writes down the sheet. The axes' units are points, from the top left corner."""
-
-    ax: Axes
-    width: float
-    y: float = 0
-
-    def write(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
-        usual: dict[str, Any] = {"color": "black", "va": "center_baseline", "in_layout": False}
-        self.ax.text(x, y, legible(text), fontsize=size, **usual | PLAIN | style)
-
-    def paragraph(self, text: str, size: float, bold: bool = False) -> None:
-        for line in wrapped(text, self.width, size * (1.15 if bold else 1)):
-            self.write(0, self.y + LEADING * size / 2, line, size, weight=700 if bold else 400)
-            self.y += LEADING * size
-
-    def boxes(
-        self, corners: list[tuple[float, float]], width: float, height: float, **style: Any
-    ) -> None:
-        outline = np.array([(0, 0), (width, 0), (width, height), (0, height)])
-        shapes = [outline + corner for corner in corners]
-        self.ax.add_collection(PolyCollection(shapes, clip_on=False, **style), autolim=False)
 
 
 def draw_card(ax: Axes, grid: Grid) -> Axes:
-    width, height = room(ax)
-    ax.set(xlim=(0, width), ylim=(height, 0))
-    ax.set_axis_off()
+    width, height = blank_sheet(ax)
     size = 8.5 * min(1, width / _FULL_WIDTH, height / _FULL_HEIGHT)
-    # Light to dark, so that the order survives colour blindness and a grey printer.
-    colours = colormaps["YlGnBu"](np.linspace(0, 0.8, len(grid.legend)))
-    pen = _Pen(ax, width)
+    colours = shades(np.linspace(0, 1, len(grid.legend)))
+    pen = Pen(ax, width)
     pen.paragraph(grid.title, 1.5 * size, bold=True)
     pen.paragraph(grid.subtitle, size)
     _legend(pen, grid.legend, colours, size)
@@ -63,7 +31,7 @@ def draw_card(ax: Axes, grid: Grid) -> Axes:
     return ax
 
 
-def _legend(pen: _Pen, labels: list[str], colours: NDArray[np.float64], size: float) -> None:
+def _legend(pen: Pen, labels: list[str], colours: NDArray[np.float64], size: float) -> None:
     x, pen.y = 0.0, pen.y + size
     for label, colour in zip(labels, colours, strict=True):
         needed = size * (2 + width_of(label))
@@ -75,7 +43,7 @@ def _legend(pen: _Pen, labels: list[str], colours: NDArray[np.float64], size: fl
     pen.y += 2 * size
 
 
-def _cells(pen: _Pen, grid: Grid, colours: NDArray[np.float64], height: float) -> None:
+def _cells(pen: Pen, grid: Grid, colours: NDArray[np.float64], height: float) -> None:
     names, texts = [str(name) for name in grid.cells.index], grid.cells.fillna("").to_numpy(str)
     columns = [c if isinstance(c, tuple) else (c, "") for c in grid.cells.columns]
     labels, levels = [str(label) for _, label in columns], grid.levels.to_numpy(int)
@@ -98,12 +66,11 @@ def _cells(pen: _Pen, grid: Grid, colours: NDArray[np.float64], height: float) -
         fill = colours[level][:3] if level >= 0 else (1, 1, 1)
         corners.append((x, y))
         fills.append(fill)
-        ink = "black" if np.dot(fill, _LUMINANCE) > 0.5 else "white"
         if text := str(texts[down, across]):
-            pen.write(x + column / 2, y + row / 2, text, size, ha="center", color=ink)
+            pen.write(x + column / 2, y + row / 2, text, size, ha="center", color=ink_on(fill))
     pen.boxes(corners, column, row, facecolors=fills, edgecolor="0.75", linewidth=0.3)
-    rules = [top + row * place for place in range(len(names) + 1)]
-    pen.ax.hlines(rules, 0, left, color="0.8", linewidth=0.3)
+    rules = [(0.0, top + row * place) for place in range(len(names) + 1)]
+    pen.boxes(rules, left, 0, edgecolor="0.8", linewidth=0.3)
 
     x = left
     for group, members in groupby(group for group, _ in columns):
@@ -115,7 +82,7 @@ def _cells(pen: _Pen, grid: Grid, colours: NDArray[np.float64], height: float) -
     pen.y = bottom
 
 
-def _group_name(pen: _Pen, name: str, centre: float, span: float, row: float, size: float) -> None:
+def _group_name(pen: Pen, name: str, centre: float, span: float, row: float, size: float) -> None:
     """Over a single narrow column, it takes two lines."""
     lines = wrapped(name, span, 1.15 * size) or [""]
     size = min(size, span / (1.15 * max(map(width_of, lines)) + 0.1), 0.85 * row / len(lines))

@@ -137,7 +137,8 @@ def to_markdown(page: Page) -> str:
     blocks = [f"## {_escaped(page.title)}", *map(_escaped, [page.subtitle, *page.findings])]
     for section in page.sections:
         table = markdown_table(section.table) if len(section.table) else "(none)"
-        blocks += [f"### {_escaped(section.title)}", table, _escaped(section.note)]
+        blocks += [f"### {_escaped(section.title)}", table]
+        blocks += map(_escaped, section.note.split("\n"))
     return "\n\n".join(filter(None, [*blocks, *map(_escaped, page.notes)])) + "\n"
 
 

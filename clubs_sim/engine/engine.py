@@ -102,6 +102,9 @@ class Engine:
     def __reduce__(self) -> tuple[object, ...]:
         return Engine, (self.game, self.rules, self.players)
 
+    def policy_of(self, player: int, phase: Phase) -> Policy:
+        return self._policies[self.players[player - 1], phase]
+
     @property
     def wants_bulk(self) -> bool:
         """Whether a player costs much for each call, and so should get many hands at once."""

@@ -2,25 +2,54 @@
 
 A *card* has a row for each seat and *kind* of hand, which is a few counts such as trumps and aces.
 A *full table* has a row for each hand. A *candidate* is a bid to try, by its number; 0 is the one
-that gains are measured from.
+that gains are measured from. A *pocket card* is a few rules that settle the bid for every row.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.sets import Cards
-from clubs_sim.display.page import Row, Section
+from clubs_sim.display.page import Page, Row, Section
 from clubs_sim.model.arrays import Columns, Flags, Hands, Ints, Params
 from clubs_sim.model.options import R
-from clubs_sim.model.player import Decision, Player
+from clubs_sim.model.player import Decision
+from clubs_sim.stats.intervals import Doubles
 from clubs_sim.stats.tables import Tables
 
-Play = Callable[[Player, int], pd.DataFrame]
-"""The rows of `sample` for a player in one seat among the opponents, on stream 0 or 1."""
+CONTEXTS = 3
+
+H = TypeVar("H", bound=Hands)
+
+
+class Played(NamedTuple):
+    hands: Hands
+    value: Doubles  # by the objective, on the scale of points
+    win: Doubles
+
+
+class Chair(Protocol[H]):
+    """The seat of a card's holder; see `bid_tables.chairs`."""
+
+    @property
+    def seat(self) -> int: ...
+
+    def contexts(self, hands: H) -> Ints: ...
+
+    def at_turn(self, phase: int, first: int, hands: int) -> H: ...
+
+    def play(self, hands: H, lanes: Ints, moves: Mapping[int, Ints]) -> Played: ...
+
+
+class Study(NamedTuple, Generic[R]):
+    """Something that is found out for a pocket card by playing fresh deals."""
+
+    hands: Callable[[R], int]  # for all seats together, at the usual effort
+    rows: Callable[[R, Tables, Chair[Any], int, int], pd.DataFrame]  # of the first deal and more
+    tables: Callable[[R, Tables, pd.DataFrame], Tables]  # from all those rows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,22 +66,39 @@ class Auction(Generic[R]):
     to_beat: Callable[[Hands], Ints]
     deals_for: Callable[[Ints, int], Ints]  # how many to deal, to fill a seat's rows to a quota
     timid: Callable[[R, Ints], Ints]  # the same bids from a player who passes more
-    expected: Callable[[Flags, int, bool], Ints]  # failing evidence, given seat 1's bid
     suit: Callable[[Cards], int]  # the trump that the card means
 
 
 @dataclass(frozen=True, kw_only=True)
-class CardPage(Generic[R]):
-    """What goes on and around the card, in a terminal and on the printed sheet."""
+class CardPage:
+    """What goes on and around the detailed card, in a terminal and on the printed sheet."""
 
     sections: Callable[[Tables, Sequence[str]], list[Section]]  # given each row's mark
     notes: Callable[[Tables], list[str]]
     legend: Callable[[pd.DataFrame], Mapping[int | str, str]]  # each bid in words, lowest first
     hand_label: Callable[[Row], str]
-    column_label: Callable[[Row], tuple[str, str]]
+    column_label: Callable[[Row], str]  # under the name of its seat
     cell: Callable[[Row, str], str]
-    extra_tables: Callable[[R, Player, Play], Tables] | None
     sheet_notes: Callable[[Tables], list[str]] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pocket(Generic[R]):
+    """*Trials* have a row for each row of the card, `context` and allowed `candidate`, with its
+    `weight` among a seat's bids, its `gap` to the best, its `error`, and shares like `made`."""
+
+    # A *context* is something else that it asks about: 0 as a rule, or 1 or 2.
+    context: Decision
+    is_by_pad: bool  # whether the score pad settles that, or else the deal and the earlier bids
+    decisions: Mapping[str, Decision]  # with the params of a card for each context, end to end
+    fit: Callable[[R, pd.DataFrame, pd.DataFrame], Tables]  # to trials, and those among `casual`
+    # Its candidate for each row and context. Given 1 or -1, that of a bolder or timider card.
+    candidates: Callable[[R, Tables, pd.DataFrame, int], Ints]
+    studies: Sequence[Study[R]]
+    # What else it decides, and the params for that.
+    habits: Callable[[R, Tables], tuple[Mapping[str, Decision], Params]] | None
+    page: Callable[[R, Tables], Page]  # without a title
+    rule_words: Mapping[str, str]  # for each option that is not at its default
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +106,7 @@ class FullTable(Generic[R]):
     effort: Effort
     hands: Callable[[R], Ints]  # one of each set of hands that are alike
     shortlist: Callable[[R, int, Ints, Params], tuple[Flags, Ints]]  # near the card's own bids
+    from_card: Callable[[R, int, Ints, Params], Doubles]  # for a seat, hands and a column
     labels: Callable[[int, Ints, Ints], Columns]
     finished: Callable[[pd.DataFrame], pd.DataFrame]
     rows_for: Callable[[pd.DataFrame, Cards], pd.DataFrame]
@@ -86,6 +133,7 @@ class BidCard(Generic[R]):
     effort: Effort
     checks: Mapping[str, int]  # the usual sizes of the checks under the card
     close: float  # in points: a tie
+    doubt: float  # standard errors by which a bid must lead to replace that of the pocket card
     bold: float  # and what a bolder bidder will pay for risk
 
     # Playing by a card
@@ -93,7 +141,8 @@ class BidCard(Generic[R]):
     as_params: Callable[[R, pd.DataFrame, str], Params]  # from one column of bids
     decisions: Mapping[str, Decision]
 
-    page: CardPage[R]
+    page: CardPage
+    pocket: Pocket[R]
     auction: Auction[R] | None
     full: FullTable[R] | None
 

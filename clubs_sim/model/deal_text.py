@@ -84,6 +84,18 @@ def set_totals(hand: Hand, totals: TotalsLike | None) -> None:
         raise InputError(f"at totals {given} the game is already won{f': {sides}' * bool(sides)}")
 
 
+def parse_totals(game: Game, rules: Rules, totals: TotalsLike | None) -> list[int]:
+    """A total for each seat; empty if none were given."""
+    hand = Hand.dealt(game, rules, [])
+    set_totals(hand, totals)
+    return hand.per_seat("totals") if hand.state.in_game else []
+
+
+def totals_text(game: Game, rules: Rules, totals: list[int]) -> str:
+    sides = sides_text(game, rules, totals)
+    return ", ".join(map(str, totals)) + f" ({sides})" * bool(sides)
+
+
 def sides_text(game: Game, rules: Rules, totals: list[int]) -> str:
     """What the partners have between them; empty without partners, or without totals."""
     sides = game.scoring.sides(rules)

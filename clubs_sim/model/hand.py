@@ -31,10 +31,17 @@ class KeptPromise(NamedTuple):
     move: int
 
 
+class Made(NamedTuple):
+    phase: int
+    seat: int
+    move: int
+
+
 class Hand:
     def __init__(self, game: Game, rules: Rules, state: HandState) -> None:
         self.game, self.rules, self.state = game, rules, state
         self.moves: list[tuple[int, str]] = []
+        self.history: list[Made] = []  # the same moves, as the engine has them
         self.promised: dict[tuple[int, int], int] = {}  # moves said ahead, by seat and phase
         self.promise_kept: KeptPromise | None = None  # if the last move was one of those
 
@@ -62,7 +69,7 @@ class Hand:
 
     def copy(self) -> "Hand":
         twin = Hand(self.game, self.rules, self.game.layout.state().copied_from(self.state))
-        twin.moves = self.moves.copy()
+        twin.moves, twin.history = self.moves.copy(), self.history.copy()
         twin.promised, twin.promise_kept = self.promised.copy(), self.promise_kept
         return twin
 
@@ -130,6 +137,7 @@ class Hand:
         """Make a move that is known to be legal, and then any that was promised for next."""
         state, phase = self.state, self.phase
         self.moves.append((int(state.seat), phase.text(move)))
+        self.history.append(Made(phase.flag, int(state.seat), int(move)))
         self.promise_kept = None
         state.moves_made += 1
         phase.apply(state, move)

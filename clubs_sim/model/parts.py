@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
 from clubs_sim.cards.sets import Cards
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.options import R
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import HandState, S
@@ -68,11 +68,26 @@ class Inference(Generic[S]):
     cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
     said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
     surprise: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
+    gist: Callable[
+        [int, int], int
+    ]  # compiled, of a phase and a move: equal for moves that are alike
 
 
 class Candidate(NamedTuple):
     labels: dict[str, str | None]  # the key of its row in the advice
     plan: Plan
+
+
+WALKOVER = "walkover"  # the aspect, if a game has it, that tells a bluff
+
+
+class Aspect(NamedTuple):
+    """Something about how a hand ends for a seat."""
+
+    measure: Callable[[Hands, int], Ints | Flags]
+    more: str = ""  # what a move does that brings more of it, if that is good
+    less: str = ""  # or less, if that is
+    is_chance: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +97,10 @@ class Advising(Generic[S]):
     # The moves for advice, given a way to ask for the assumed player's own; and a note on them.
     candidates: Callable[[Phase[S], S, Callable[[], int]], tuple[list[Candidate], str]]
     precision: float  # the half-width to aim for, in points
-    rollouts: int  # the most to spend on that
+    budget: int  # the most to spend on that, in whole hands of `strong`
+    moves_per_seat: int  # in a usual hand, for telling what a part of one costs
+    fitted_hands: int  # to play for fitting the chances of winning
+    aspects: Mapping[str, Aspect]  # what may make one move better than another
 
     # When no moves are given, the earlier seats make this bid.
     skipped_bid: str

@@ -9,7 +9,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from clubs_sim.model.arrays import Params
+from clubs_sim.model.arrays import Ints, Params
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
@@ -24,9 +24,8 @@ class Policy:
     first: int = 0  # its two integers, which mostly say where its parameters lie
     second: int = 0
     keeps: object = None  # whatever those addresses point into
-    rerun: Callable[[SeatView], int] | None = (
-        None  # the same decision in Python, to explain a fault
-    )
+    network: Ints | None = None  # what `second` points to, if it rates its moves
+    rerun: Callable[[SeatView], int] | None = None  # the same in Python, to explain a fault
     failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
     trace: Callable[[HandState], str] | None = None  # why it fails compiled, though not in Python
     source: str = ""  # where it is defined, likewise

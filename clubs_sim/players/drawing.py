@@ -9,7 +9,7 @@ from clubs_sim.engine.memory import Memory, onward, scratch
 from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import LANES
-from clubs_sim.players.layers import PIECE, Bytes, move_layer, table_layer
+from clubs_sim.players.layers import PIECE, Bytes, Longs, move_layer, table_layer
 from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS
 
 Seeds = Memory[np.uint32]
@@ -37,6 +37,7 @@ ARGUMENTS = (
     np.uint32,
     int,
     np.int64,
+    np.int32,
 )
 
 
@@ -60,15 +61,17 @@ def drawer(width: int) -> Callable[..., int]:
         seeds: Seeds,
         moves: int,
         drawn: Ints,
+        all_ratings: Longs,
     ) -> int:
         """Give each decision its highest key. A later decision's keys exceed all before them."""
         prefer_wide_vectors()
-        units, ratings = scratch(unit_cells, np.int32), scratch(PIECE, np.int32)
+        units = scratch(unit_cells, np.int32)
         keys, noises = scratch(PIECE, np.int64), scratch(PIECE, np.uint32)
         work_out_tables(weights, pairs, tables, about_table, lanes, decisions, units)
         highest, factor = -(1 << _OWNER_SHIFT), (sharpness & 31) << PLACE_BITS
         for start in range(0, moves, PIECE):
             size, theirs = min(PIECE, moves - start), onward(owners, start)
+            ratings = onward(all_ratings, start)
             rate_moves(weights, pairs, onward(facts, start), theirs, size, units, ratings)
             for move in range(PIECE):
                 noises[move] = _stirred(seeds[start + move] + (start + move) * STEP)

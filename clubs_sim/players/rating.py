@@ -37,8 +37,8 @@ _FULL = RUN - _SPAN - PIECE
 
 
 def chooser(senses: Senses, layout: Layout) -> BlockFunction:
-    """The block function. It takes the address of a `drawer`, and that of two more numbers: the
-    address of the packed weights, and their sharpness."""
+    """The block function. It takes the address of a `drawer`, and that of a *network*: the
+    address of the packed weights, their sharpness, and the address of a listener or 0."""
     list_moves, table_facts, take_notes = senses.list_moves, senses.table_facts, senses.notes
     about_table, about_move, noted = sizes_of(senses, layout)
     pairs = (about_move + 1) // 2
@@ -49,12 +49,13 @@ def chooser(senses: Senses, layout: Layout) -> BlockFunction:
 
     def choose(block: Block[HandState], lanes: int, draw_moves: int, network: int) -> int:
         prefer_wide_vectors()
-        weights, sharpness = loaded_like((0, 0), memory_at(network, np.int64), 0, 1)
+        weights, sharpness, listener = loaded_like((0, 0, 0), memory_at(network, np.int64), 0, 1)
         tables, notes = scratch(table_cells, np.uint8), scratch(note_cells, word)
         chances, drawn = scratch(STRIP, np.uint32), scratch(LANES, np.int64)
         kept, ends = scratch(ROW_LENGTH, np.uint8), scratch(ROW_LENGTH, np.uint16)
         moves, facts = scratch(RUN, word), scratch(fact_cells, np.uint8)
         owners, seeds = scratch(RUN, np.uint8), scratch(RUN, np.uint32)
+        ratings = scratch(RUN, np.int32)
         start, asked, decisions, listed = -STRIP, 0, 0, 0
         while True:
             while not asked and start + STRIP < whole_strips(lanes):
@@ -68,7 +69,7 @@ def chooser(senses: Senses, layout: Layout) -> BlockFunction:
                     for lane in range(STRIP):  # apart, because its 64 bits would halve the lanes
                         chances[lane] = decision_bits(block[start + lane])
             if not asked or listed > _FULL:
-                run = facts, owners, seeds, listed, drawn
+                run = facts, owners, seeds, listed, drawn, ratings
                 call(
                     draw_moves,
                     weights,
@@ -80,6 +81,8 @@ def chooser(senses: Senses, layout: Layout) -> BlockFunction:
                     decisions,
                     *run,
                 )
+                if listener:
+                    call(listener, block, network, kept, owners, moves, ratings, listed)
                 for decision in range(decisions):
                     block[kept[decision]].move = moves[drawn[decision] % (1 << PLACE_BITS)]
                 decisions = listed = 0

@@ -41,9 +41,9 @@ class Rater(Player):
         rule_facts = self.learning.rule_facts(rules)
         shape = shape_of(senses, layout, rule_facts, weights.width)
         rows = packed(weights.matrices[senses.name], shape, rule_facts)
-        network = np.array([rows.ctypes.data, weights.sharpness], np.int64)
+        network = np.array([rows.ctypes.data, weights.sharpness, 0], np.int64)
         functions = _choosing(senses, layout).address, _drawing(weights.width).address
-        return Policy(*functions, network.ctypes.data, keeps=(rows, network))
+        return Policy(*functions, network.ctypes.data, keeps=rows, network=network)
 
     def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
         """The moves that it rates in one hand, best first."""

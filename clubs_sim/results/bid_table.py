@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from clubs_sim.bid_tables.lookup import row_for
-from clubs_sim.bid_tables.page import card_page, card_sheet
+from clubs_sim.bid_tables.page import CardPages
 from clubs_sim.cards.notation import CardsLike
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.inputs.errors import InputError, require
 from clubs_sim.inputs.files import PICTURE_KINDS
+from clubs_sim.inputs.numbers import parse_switch
+from clubs_sim.model.deal_text import totals_text
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
 from clubs_sim.results.shapes import BidTableHeading
@@ -27,8 +30,8 @@ class BidTable(Played):
     """What `bid_table` gives back: a `Result` that says what to bid.
 
     Its table `bids` has a row for each seat and kind of hand, and in Dirty Clubs for each bid to
-    beat. In a full table it has a row for each single hand, and `card` has the kinds. The other
-    tables hold the notes that are printed under the card.
+    beat. In a full table it has a row for each single hand, and `card` has the kinds. `pocket`
+    is the pocket card, which is what it prints. The other tables hold the notes around that.
 
     It can take a seat as a strategy: it bids by the table, and plays the cards as "strong" does.
 
@@ -47,6 +50,9 @@ class BidTable(Played):
     """
 
     _hands: int  # the budget
+    _objective: str | None = None  # release 1.0 had none, and played for points
+    _totals: list[int] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
 
     @property
     def _full(self) -> bool:
@@ -79,11 +85,13 @@ class BidTable(Played):
         """
         return row_for(self._game, self.rules, self.tables, hand, seat, to_beat).iloc[0]
 
-    def plot_card(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the bid card as a coloured grid, the size of a sheet of paper.
+    def plot_card(self, *, detailed: bool = False, ax: "Axes | None" = None) -> "Axes":
+        """Draw the pocket card, the size of a sheet of paper.
 
         Parameters
         ----------
+        detailed : bool, default False
+            Draw the detailed card instead, which has a cell for each seat and kind of hand.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -99,22 +107,31 @@ class BidTable(Played):
         [8.26, 11.0]
         """
         from clubs_sim.display.figures import CARD
+        from clubs_sim.display.page_sheet import draw_page
         from clubs_sim.display.sheet import draw_card
 
-        title = self._title("bid card")
-        sheet = card_sheet(self._game, self.rules, self.tables, title, self._played_by())
-        return draw_card(plotting.axes_of(ax, CARD), sheet)
+        if parse_switch(detailed, "detailed") or "pocket" not in self.tables:
+            return draw_card(plotting.axes_of(ax, CARD), self._pages.grid())
+        return draw_page(plotting.axes_of(ax, CARD), self._pages.pocket())
 
     def _write(self, path: Path, table: str | None) -> None:
         if path.suffix.lower() in PICTURE_KINDS:
-            from clubs_sim.display.figures import CARD, figure_of, save_figure
+            from clubs_sim.display.figures import figure_of, save_figure
 
-            save_figure(figure_of([(CARD, self.plot_card)]), path)
+            first, *later = (figure_of([plot]) for plot in self._plots().items())
+            save_figure(first, path, later)
         else:
             super()._write(path, table)
 
     def _heading(self) -> BidTableHeading:
-        return BidTableHeading(**self._players_fields(), full=self._full, hands=self._hands)
+        return BidTableHeading(
+            **self._players_fields(),
+            full=self._full,
+            hands=self._hands,
+            objective=self._objective,
+            totals=self._totals,
+            notes=self._notes,
+        )
 
     def _check(self) -> None:
         super()._check()
@@ -135,18 +152,36 @@ class BidTable(Played):
         return list(json.loads(table.to_json(orient="values", double_precision=12)))
 
     def _plots(self) -> dict[str, Plot]:
-        return {"card": self.plot_card}
+        plots: dict[str, Plot] = {"card": self.plot_card}
+        if "pocket" in self.tables:
+            plots["detailed-card"] = partial(self.plot_card, detailed=True)
+        return plots
 
     def _commands_to_play(self) -> list[str]:
-        return [self._command("bids", {"full": self._full, "hands": self._hands})]
+        objective = None if self._objective == "win" else "points"
+        aim = {"totals": self._totals or None, "objective": objective}
+        return [self._command("bids", {"full": self._full, "hands": self._hands, **aim})]
+
+    @property
+    def _pages(self) -> CardPages:
+        names = list(dict.fromkeys(self.strategies))
+        opponents = f"{names[0]} players" if len(names) == 1 else ", ".join(self.strategies)
+        aim = "to win the game" if self._objective == "win" else "for points"
+        if self._totals:
+            aim += f" from totals of {totals_text(self._game, self.rules, self._totals)}"
+            aim += ", in seat order from the dealer's left,"
+        purpose = f"It plays {aim} against {opponents} ({self._seed_text()})."
+        return CardPages(self._game, self.rules, self.tables, purpose, opponents, self._notes)
 
     def _page(self) -> Page:
-        title = self._title("bid card")
-        return card_page(self._game, self.rules, self.tables, title, self._played_by())
+        return self._pages.pocket() if "pocket" in self.tables else self._pages.detailed()
+
+    def _later_pages(self) -> list[Page]:
+        return [self._pages.detailed()] if "pocket" in self.tables else []
 
 
 def bid_card(table: BidTable, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw a bid card as a coloured grid, the size of a sheet of paper.
+    """Draw a pocket bid card, the size of a sheet of paper.
 
     Parameters
     ----------

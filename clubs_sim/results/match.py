@@ -1,11 +1,12 @@
 """The result of `match`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from clubs_sim.display.matches import match_findings, match_sections
 from clubs_sim.display.page import Page, Plot, Row, rows_of
 from clubs_sim.inputs.errors import argument
+from clubs_sim.model.deal_text import parse_totals, totals_text
 from clubs_sim.results import plotting
 from clubs_sim.results.shapes import MatchHeading
 from clubs_sim.results.tallied_result import Tallied
@@ -47,6 +48,7 @@ class Match(Tallied):
     """
 
     _max_hands: int  # of a game; 0 for single hands
+    _totals: list[int] = field(default_factory=list)  # each player's at the start
 
     def _extent(self) -> tuple[int, str]:
         return self._done * self.rules.players, "games" if self._max_hands else "hands"
@@ -58,17 +60,23 @@ class Match(Tallied):
             deals=self._covered,
             partial=self.partial,
             max_hands=self._max_hands,
+            totals=self._totals,
             games=played if self._max_hands else None,
             hands=None if self._max_hands else played,
         )
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
         limit = None if self._max_hands in (0, DEFAULT_MAX_HANDS) else self._max_hands
-        size = {self._extent()[1]: deals * self.rules.players, "max-hands": limit}
+        size: dict[str, int | str | None] = {
+            self._extent()[1]: deals * self.rules.players,
+            "max-hands": limit,
+        }
+        size |= {"totals": ",".join(map(str, self._totals))} if self._totals else {}
         return self._command("match", {**size, "first-hand": first or None, "out": out})
 
     def _check(self) -> None:
         super()._check()
+        parse_totals(self._game, self.rules, self._totals or None)
         check_tallies(self._game, self.rules, self._tallies, self._done, self._max_hands)
 
     def _make_tables(self) -> Tables:
@@ -89,6 +97,9 @@ class Match(Tallied):
                 f"{argument('max_hands')}, or compare single hands with {argument('hands')}.",
                 *findings,
             ]
+        if self._totals:
+            start = totals_text(self._game, self.rules, self._totals).replace("seats", "players")
+            findings = [f"The players start from totals of {start}.", *findings]
         return Page(self._title("match"), subtitle, self._notes() + findings, sections)
 
     def _games(self) -> list[Row]:

@@ -20,6 +20,7 @@ from clubs_sim.results.advice import Advice
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.results.match import Match
 from clubs_sim.results.migrations import migrate
+from clubs_sim.results.odds import Odds
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.replay import Replay
 from clubs_sim.results.result import Result
@@ -57,6 +58,7 @@ def opened(entry: Row, path: PathLike) -> Result:
         for key in true:
             require(stated.get(key) == true[key], f"its {key} should be {quoted(true[key])}")
         result._page()
+        result._later_pages()
     return result
 
 
@@ -65,7 +67,11 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
         case shapes.RunHeading():
             return Run(**_tallied(heading, entry), _start=heading.start or StartOptions())
         case shapes.MatchHeading():
-            return Match(**_tallied(heading, entry), _max_hands=heading.max_hands)
+            tallied = _tallied(heading, entry)
+            return Match(**tallied, _max_hands=heading.max_hands, _totals=heading.totals)
+        case shapes.OddsHeading():
+            tables = _tables(entry, shapes.ODDS_TABLES)
+            return Odds(**_played(heading), _max_hands=heading.max_hands, _stored=tables)
         case shapes.AdviceHeading():
             return Advice(
                 **_played(heading),
@@ -75,11 +81,20 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _samples=heading.samples,
                 _fitting=heading.share_of_deals_that_fit,
                 _notes=heading.notes,
+                _objective=heading.objective,
+                _findings=heading.findings,
                 _stored=_tables(entry, shapes.ADVICE_TABLES),
             )
         case shapes.BidTableHeading():
             tables = _tables(entry, _bid_table_shapes(heading))
-            return BidTable(**_played(heading), _hands=heading.hands, _stored=tables)
+            return BidTable(
+                **_played(heading),
+                _hands=heading.hands,
+                _objective=heading.objective,
+                _totals=heading.totals,
+                _notes=heading.notes,
+                _stored=tables,
+            )
         case shapes.SolutionHeading():
             return Solution(
                 rules=_rules(heading),

@@ -32,7 +32,7 @@ Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Result:
-    """What `simulate`, `match`, `advise`, `bid_table`, `solve` and `replay` give back.
+    """What `simulate`, `match`, `advise`, `bid_table`, `odds`, `solve` and `replay` give back.
 
     Print it for a summary, take the figures from `tables`, or `save` it. You never make one
     yourself.
@@ -109,6 +109,10 @@ class Result:
     def _page(self) -> Page:
         raise NotImplementedError
 
+    def _later_pages(self) -> list[Page]:
+        """What a file has room for, but a terminal has not."""
+        return []
+
     def _plots(self) -> dict[str, Plot]:
         """The plots that suit this result, by name."""
         return {}
@@ -180,7 +184,7 @@ class Result:
         path : str or path
             Its ending says what to write: .json is the whole result, which `cs.load` opens again;
             .csv is one table; .txt and .md are the summary; .html is a report with plots. A bid
-            table can also be a .pdf, .png or .svg of one sheet.
+            table can also be a .pdf of two pages, or a .png or .svg of the first.
         table : str, optional
             Which of `tables` goes into a .csv; by default, the first. In a .txt or .md, it takes
             the place of the summary. Other kinds of file do not use it.
@@ -219,11 +223,16 @@ def render(results: Sequence[Result], form: str, table: str | None = None) -> st
     if form == "csv":
         return text.to_csv(_one_table(results, table))
     if form == "html":
-        from clubs_sim.display.html import document
+        from clubs_sim.display.html import Item, document
 
-        return document([(r._page(), r._plots(), "\n".join(r._commands())) for r in results])
+        items: list[Item] = []
+        for result in results:
+            items.append((result._page(), result._plots(), "\n".join(result._commands())))
+            items += [(page, {}, "") for page in result._later_pages()]
+        return document(items)
     show = text.to_markdown if form == "markdown" else text.to_text
-    return "\n".join(show(page) for page in pages(results, table))
+    later = [page for result in results if table is None for page in result._later_pages()]
+    return "\n".join(map(show, pages(results, table) + later))
 
 
 def pages(results: Sequence[Result], table: str | None) -> list[Page]:

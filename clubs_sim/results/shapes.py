@@ -12,6 +12,7 @@ from clubs_sim.advice.start import StartOptions
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Seat = Annotated[int, Meta(ge=1, le=6)]
+Objective = Annotated[str, Meta(pattern="^(win|points)$")]
 Span = tuple[Count, Count]  # the first deal, and the one after the last
 
 
@@ -44,6 +45,7 @@ class RunHeading(OfDeals, kw_only=True, tag="simulation"):
 
 class MatchHeading(OfDeals, kw_only=True, tag="match"):
     max_hands: Count  # 0 for single hands
+    totals: list[int] = []
     games: Count | None = None
     hands: Count | None = None
 
@@ -56,11 +58,22 @@ class AdviceHeading(OfPlayers, kw_only=True, tag="advice"):
     effective_samples: Count
     share_of_deals_that_fit: Annotated[float, Meta(gt=0, le=1)]
     notes: list[str]
+    objective: Objective | None = None
+    findings: list[str] = []
+
+
+class OddsHeading(OfPlayers, kw_only=True, tag="odds"):
+    games: Count
+    unfinished: Count
+    max_hands: Count
 
 
 class BidTableHeading(OfPlayers, kw_only=True, tag="bid table"):
     full: bool
     hands: Count
+    objective: Objective | None = None
+    totals: list[int] = []
+    notes: list[str] = []
 
 
 class SolutionHeading(OfGame, kw_only=True, tag="solution"):
@@ -80,7 +93,13 @@ class ListingHeading(OfGame, kw_only=True, tag="rules"):
 
 
 SavedHeading = (
-    RunHeading | MatchHeading | AdviceHeading | BidTableHeading | SolutionHeading | ReplayHeading
+    RunHeading
+    | MatchHeading
+    | AdviceHeading
+    | OddsHeading
+    | BidTableHeading
+    | SolutionHeading
+    | ReplayHeading
 )
 
 
@@ -123,6 +142,10 @@ ADVICE_TABLES = {
     | _estimates(Figure, "points gap")
     | _estimates(Chance, "p_made p_bidder"),
     "tricks": _SAMPLED | {"tricks": Count, "count": Count} | _estimates(Chance, "p"),
+}
+ODDS_TABLES = {
+    "odds": {"seat": Seat, "total": int, "count": Count, "samples": Count}
+    | _estimates(Chance, "p_win")
 }
 CARD_TABLES = {"bids": _CARD, "checks": _CHECKS}
 FULL_TABLES = {"bids": _BID_ROW | {"hand": str, "trump": str}, "card": _CARD, "checks": _CHECKS}

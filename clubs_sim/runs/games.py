@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 
+DEFAULT_GAMES = 10_000
 DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
 
 
@@ -82,6 +83,17 @@ def play_games(
         progress[going], won[going] = so_far, engine.game.winners(engine.rules, so_far)
         played[going] += 1
     return Games(progress, won, played)
+
+
+def wins_from(
+    progress: Ints, engine: Engine, dealer: Dealer, max_hands: int, first: int, games: int
+) -> Ints:
+    """How many of some games each seat wins. All start from one score pad, and one dealer."""
+    wins = np.zeros_like(progress)
+    for begun, size in batches(first, games):
+        indexes, start = np.arange(begun, begun + size), np.tile(progress, (size, 1))
+        wins += play_games(engine, dealer, indexes, 0 * indexes, start, range(max_hands)).won.sum(0)
+    return wins
 
 
 def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:

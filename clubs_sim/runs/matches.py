@@ -21,18 +21,20 @@ class Duplicate:
     engine: Engine
     dealer: Dealer
     max_hands: int  # of a game; 0 for single hands
+    progress: Ints | None = None  # each player's points before the first hand, if there are any
 
     def tally(self, first: int, groups: int) -> Chunk:
         """`products` sums x xᵀ over the groups; x is 1, hands, each player's points, and wins."""
         game, rules = self.engine.game, self.engine.rules
         players, sides, tallies = rules.players, game.side_matrix(rules), Tallies()
-        for start, size in batches(first, groups, BATCH_HANDS // players):
-            indexes = np.arange(start, start + size).repeat(players)
+        for begun, size in batches(first, groups, BATCH_HANDS // players):
+            indexes = np.arange(begun, begun + size).repeat(players)
             shifts = np.tile(np.arange(players), size)
             if self.max_hands:
                 own, won, hands = self._games(indexes, shifts, tallies)
             else:
-                own = play_round(self.engine, self.dealer, indexes, 0, shifts)
+                start = None if self.progress is None else self._start(len(indexes))
+                own = play_round(self.engine, self.dealer, indexes, 0, shifts, start)
                 won, hands = np.zeros_like(own), np.ones_like(indexes)
                 numbers = np.tile(np.arange(players) + 1, len(own))
                 tallies.count("scores", numbers, game.scoring.sign * own.ravel())
@@ -43,9 +45,13 @@ class Duplicate:
             tallies.add(Tallies.of({"products": exact.T @ exact}))
         return Chunk(tallies)
 
+    def _start(self, games: int) -> Ints:
+        start = np.zeros((games, self.engine.rules.players), np.int64)
+        return start if self.progress is None else start + self.progress
+
     def _games(self, indexes: Ints, shifts: Ints, tallies: Tallies) -> tuple[Ints, Ints, Ints]:
         game, rules = self.engine.game, self.engine.rules
-        start = np.zeros((len(indexes), rules.players), np.int64)
+        start = self._start(len(indexes))
         own, won, hands = play_games(
             self.engine, self.dealer, indexes, shifts, start, range(self.max_hands)
         )
@@ -55,7 +61,7 @@ class Duplicate:
             total = totals[:, np.array(side) - 1].sum(axis=1)
             for player in side:
                 tallies.count("totals", np.full_like(hands, player), total)
-        return own, won.astype(np.int64), hands
+        return own - start, won.astype(np.int64), hands
 
 
 def check_tallies(game: Game, rules: Rules, tallies: Tallies, groups: int, max_hands: int) -> None:

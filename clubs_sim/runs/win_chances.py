@@ -6,14 +6,14 @@ long the game has yet to run. Points are measured against a hand's, so one fit s
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.runs.games import play_round, seating
@@ -36,22 +36,30 @@ class Pads(NamedTuple):
     shifts: Ints  # [pad]: player `p` is about to sit in seat `p + shift`
     winners: Ints  # [pad]: a player of the side that won, or that led when play stopped
     points: Ints  # [pad, player]: what the next hand brought
+    ended: Flags  # [pad]: whether its game was played to the end
 
 
 def pads_of_games(engine: Engine, seed: int, games: int, most_hands: int) -> Pads:
+    start = np.zeros((games, engine.rules.players), np.int64)
+    return pads_from(start, 0, engine, seed, most_hands)
+
+
+def pads_from(start: Ints, first: int, engine: Engine, seed: int, most_hands: int) -> Pads:
+    """Of one game from each row of `start`. The games are numbered from `first`."""
     game, rules = engine.game, engine.rules
     dealer, sides = Dealer.fresh(game, rules, seed), game.side_matrix(rules)
-    going, progress = np.arange(games), np.zeros((games, rules.players), np.int64)
-    rounds = []
+    going, progress, rounds = np.arange(len(start)), start.copy(), []
     for number in range(most_hands):
-        points = play_round(engine, dealer, going, number, going, progress[going])
-        rounds.append((progress[going], (going - number) % rules.players, going, points))
+        indexes = first + going
+        points = play_round(engine, dealer, indexes, number, indexes, progress[going])
+        rounds.append((progress[going], (indexes - number) % rules.players, going, points))
         progress[going] += points
         going = going[~game.winners(rules, progress[going]).any(axis=1)]
         if not len(going):
             break
     before, shifts, of_game, points = map(np.concatenate, zip(*rounds, strict=True))
-    return Pads(before, shifts, (progress @ sides @ sides.T).argmax(axis=1)[of_game], points)
+    winners = (progress @ sides @ sides.T).argmax(axis=1)
+    return Pads(before, shifts, winners[of_game], points, ~np.isin(of_game, going))
 
 
 @dataclass(frozen=True)
@@ -63,30 +71,37 @@ class WinChances:
     terms: Doubles  # [the gap's terms and then each side's, time term]
 
     @classmethod
-    def guessed(cls, game: Game, rules: Rules, pads: Pads) -> "WinChances":
+    def guessed(cls, game: Game, rules: Rules, pads: Pads) -> Self:
         """Without a fit: the totals are taken for random walks."""
         points = pads.points @ game.side_matrix(rules)
         usual = max(np.quantile(np.abs(points[points >= 0]), 0.99) if points.max() > 0 else 0, 1)
-        points = points.clip(
-            -usual, None
-        )  # a ruinous penalty says nothing of the race among the rest
+        # A ruinous penalty says nothing of the race among the rest.
+        points = points.clip(-usual, None)
         spread = max(float(points.std()), 0.5)
         terms = np.zeros((_GAP_TERMS + points.shape[1], _TIME_TERMS))
         terms[0, 0] = -1.3
         return cls(game, rules, spread, max(float(points.mean()), 0) + 0.4 * spread, terms)
 
-    def fitted(self, pads: Pads) -> "WinChances":
-        """By maximum likelihood, starting from this one's terms."""
-        from scipy.optimize import minimize  # slow to import, and most commands never get here
-        from scipy.special import log_softmax
-
+    def outcomes(self, pads: Pads) -> tuple[Self, Ints, Doubles]:
+        """For a sample of the pads: this as it applies to them, their progress, and who won."""
         some = slice(None, None, 1 + len(pads.shifts) // _MOST_FITTED_PADS)
         player_at = seating(self.rules.players, 0, pads.shifts[some])
         by_seat = np.take_along_axis(pads.progress[some], player_at, 1)
         won = self._sides[(player_at == pads.winners[some, None]).argmax(axis=1)].T
-        # The log odds are linear in the terms, so each term alone gives a column of the design.
-        units = np.eye(self.terms.size).reshape(-1, *self.terms.shape)
-        design = np.array([replace(self, terms=unit)._log_odds(by_seat).ravel() for unit in units])
+        return self.seated(pads.shifts[some]), by_seat, won
+
+    def seated(self, shifts: int | Ints) -> Self:
+        """For when the players have moved so many seats up. Here they are all alike."""
+        return self
+
+    def fitted(self, pads: Pads) -> Self:
+        """By maximum likelihood, starting from this one's terms."""
+        from scipy.optimize import minimize  # slow to import, and most commands never get here
+        from scipy.special import log_softmax
+
+        seated, by_seat, won = self.outcomes(pads)
+        times, shapes = seated._parts(by_seat)
+        design = np.array([(shape * time).ravel() for shape in shapes for time in times])
 
         def misfit(terms: Doubles) -> tuple[float, Doubles]:
             logs = log_softmax((terms @ design).reshape(won.shape), axis=0)
@@ -101,17 +116,24 @@ class WinChances:
     def _sides(self) -> Doubles:
         return self.game.side_matrix(self.rules).astype(float)
 
-    def _log_odds(self, progress: Ints) -> Doubles:
-        """[side, pad], because numpy is slow along short rows."""
+    def _parts(self, progress: Ints) -> tuple[Doubles, list[Doubles]]:
+        """[time term, pad], and for each row of `terms` what it multiplies: [side, pad].
+
+        Pads come last because numpy is slow along short rows.
+        """
         totals = self._sides.T @ progress.T
         best = totals.max(axis=0)
         hands_left = np.maximum(self.game.scoring.goal(self.rules) - best, 0) / self.pace
-        weights = self.terms @ np.array(
-            [hands_left * 0 + 1, 1 / (1 + hands_left), 4 / (4 + hands_left)]
-        )
-        doubt = np.sqrt(hands_left + 0.5)
-        gaps = (best - totals) / (self.spread * doubt)
-        return np.asarray(weights[0] * gaps + weights[1] * np.log1p(gaps) + weights[2:] / doubt)
+        times = np.array([hands_left * 0 + 1, 1 / (1 + hands_left), 4 / (4 + hands_left)])
+        return times, self._shapes(totals, np.sqrt(hands_left + 0.5))
+
+    def _shapes(self, totals: Doubles, doubt: Doubles) -> list[Doubles]:
+        gaps = (totals.max(axis=0) - totals) / (self.spread * doubt)
+        return [gaps, np.log1p(gaps), *np.eye(len(totals))[:, :, None] / doubt]
+
+    def _log_odds(self, progress: Ints) -> Doubles:
+        times, shapes = self._parts(progress)
+        return np.asarray(sum(map(np.multiply, shapes, self.terms @ times)))
 
     def before_hand(self, progress: Ints) -> Doubles:
         """[pad, seat]: the chance of the seat's side, given each seat's own points so far."""
@@ -121,7 +143,7 @@ class WinChances:
 
     def after_hand(self, progress: Ints) -> Doubles:
         """The same once a hand is scored: the game may be over, and if not, the deal moves on."""
-        chances = np.roll(self.before_hand(np.roll(progress, -1, axis=1)), 1, axis=1)
+        chances = np.roll(self.seated(-1).before_hand(np.roll(progress, -1, axis=1)), 1, axis=1)
         won = self.game.winners(self.rules, progress)
         return np.where(won.any(axis=1, keepdims=True), won, chances)
 

@@ -106,24 +106,32 @@ def _listed(strategies: Strategies) -> list[StrategyLike]:
     return [as_strategy(strategies)]
 
 
+def _one_each(strategies: Strategies, count: int, of_whom: str) -> list[StrategyLike]:
+    listed = _listed(strategies)
+    if len(listed) not in (1, count):
+        raise InputError(
+            f"give one strategy, or one for each of the {count} {of_whom}, not {len(listed)}"
+        )
+    return listed * (count // len(listed))
+
+
 def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """One player for each seat. Seats with the same strategy share one, and so one call."""
-    listed = _listed(strategies)
-    if len(listed) not in (1, rules.players):
-        raise InputError(
-            f"give one strategy, or one for each of the {rules.players} seats, not {len(listed)}"
-        )
-    return _shared_players(game, rules, listed) * (rules.players // len(listed))
+    return _shared_players(game, rules, _one_each(strategies, rules.players, "seats"))
 
 
 def opponents_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """One for each player but the first."""
-    listed, others = _listed(strategies), rules.players - 1
-    if len(listed) not in (1, others):
-        raise InputError(
-            f"give one strategy, or one for each of the {others} opponents, not {len(listed)}"
-        )
-    return _shared_players(game, rules, listed) * (others // len(listed))
+    return _shared_players(game, rules, _one_each(strategies, rules.players - 1, "opponents"))
+
+
+def with_opponents(
+    rules: Rules, strategies: Strategies, opponents: Strategies, seat: int
+) -> list[StrategyLike]:
+    """By seat: this one's own strategy, and the opponents clockwise from its left."""
+    own = _one_each(strategies, rules.players, "seats")[seat - 1]
+    around = [own, *_one_each(opponents, rules.players - 1, "opponents")]
+    return around[1 - seat :] + around[: 1 - seat]
 
 
 def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> list[Player]:

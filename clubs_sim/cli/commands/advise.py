@@ -22,6 +22,8 @@ def advise(
     totals: opt.Totals = None,
     deal: opt.Deal = None,
     strategy: opt.Strategy = "strong",
+    opponents: opt.Opponents = None,
+    objective: opt.Objective = "win",
     samples: Annotated[
         str | None, typer.Option(metavar="COUNT", help="For each of the best moves.")
     ] = None,
@@ -48,6 +50,8 @@ def advise(
             totals=totals,
             deal=deal,
             strategies=strategy,
+            opponents=opponents,
+            objective=objective,
             samples=samples,
             seed=seed,
             threads=threads,

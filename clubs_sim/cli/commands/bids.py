@@ -18,6 +18,9 @@ def bids(
     settings: opt.Set = None,
     rules: opt.Rules = None,
     strategy: opt.Strategy = "strong",
+    opponents: opt.Opponents = None,
+    objective: opt.Objective = "win",
+    totals: opt.Totals = None,
     full: Annotated[
         bool, typer.Option("--full", help="Every hand of Dirty Clubs; takes minutes.")
     ] = False,
@@ -34,8 +37,8 @@ def bids(
 ) -> None:
     """What should I bid, with any hand?
 
-    With --out card.pdf, the card is on one sheet. A card saved as .csv can be edited, and played
-    with --strategy card.csv.
+    Prints a pocket card. With --out card.pdf or card.txt, a detailed card follows as a second
+    page. The detailed card saved as .csv can be edited, and played with --strategy card.csv.
     """
     opt.check_numbers(seed, hands=hands)
     chosen = opt.rules_given(game, players, settings, rules)
@@ -44,6 +47,9 @@ def bids(
         result = cs.bid_table(
             chosen,
             strategies=strategy,
+            opponents=opponents,
+            objective=objective,
+            totals=totals,
             full=full,
             executor=executor,
             progress=progress,

@@ -15,13 +15,12 @@ def match(
     settings: opt.Set = None,
     rules: opt.Rules = None,
     strategy: opt.Strategy = "strong",
-    games: Annotated[
-        str | None, typer.Option(metavar="COUNT", help="Whole games; 10,000 by default.")
-    ] = None,
+    games: opt.Games = None,
     hands: opt.Hands = None,
-    max_hands: Annotated[
-        str, typer.Option(metavar="N", help="A game is unfinished after this many.")
-    ] = "500",
+    totals: Annotated[
+        str | None, typer.Option(metavar="N,N,...", help="Each player's total at the start.")
+    ] = None,
+    max_hands: opt.MaxHands = "500",
     seed: opt.Seed = None,
     first_hand: opt.FirstHand = "0",
     threads: opt.Threads = None,
@@ -39,5 +38,5 @@ def match(
 
     from clubs_sim.api.matches import match_plan
 
-    plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand)
+    plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand, totals)
     run_and_show([plan], output, seed, threads, scheduler, resume)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _KINDS = (
     "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, meld-values. "
-    "For a match: totals and lengths, or scores. For a bid table: card."
+    "For a match: totals and lengths, or scores. For a bid table: card, detailed-card."
 )
 
 

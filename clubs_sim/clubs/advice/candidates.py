@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clubs_sim.cards.sets import JOKERS, SECOND_JOKER, TWOS, count, highest
+from clubs_sim.clubs.advice.inference import gist
 from clubs_sim.clubs.play.bids import bid_of
 from clubs_sim.clubs.play.state import BID, MELD, State
 from clubs_sim.model.parts import Candidate
@@ -30,21 +30,10 @@ def for_advice(
     else:
         moves, note = phase.legal_moves(state), ""
         if phase.flag == MELD and len(moves) > _MOST_MOVES:
-            moves = _unlike(moves)
+            moves = list({gist(MELD, move): move for move in moves}.values())
             note = "Of the melds that differ only in their suits, one each was tried."
     moves = list(dict.fromkeys([*moves, usual()]))
     return [Candidate({"move": phase.text(move)}, {phase.flag: move}) for move in moves], note
-
-
-def _unlike(moves: list[int]) -> list[int]:
-    def shape(move: int) -> tuple[int, int, int]:
-        return (
-            move // (2 * SECOND_JOKER),
-            count(move % highest(TWOS)),
-            count(move & TWOS) + 8 * count(move & JOKERS),
-        )
-
-    return list({shape(move): move for move in moves}.values())
 
 
 def search_moves(phase: Phase[State], state: State, ranked: list[int]) -> list[int]:

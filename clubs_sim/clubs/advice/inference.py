@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from clubs_sim.cards.sets import EACH_RANK, Cards
+from clubs_sim.cards.bits import where
+from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS, Cards, count
 from clubs_sim.clubs.play.bids import WIDE_FROM, melds_bid
-from clubs_sim.clubs.play.state import BID, State
+from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State
 from clubs_sim.model.arrays import Ints, elementwise
 from clubs_sim.model.parts import Pile
 from clubs_sim.model.phase import Phase
@@ -23,3 +24,11 @@ def surprise(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     """All wide bids say the same. Two exact bids are nearer to each other than to those."""
     is_wide, expected_wide = (elementwise(melds_bid)(bid) >= WIDE_FROM for bid in (made, expected))
     return np.asarray(((expected != made) & ~is_wide) + 2 * (expected_wide != is_wide))
+
+
+def gist(phase: int, move: int) -> int:
+    """Wide bids are alike, and so are the jokers, and melds that differ only in their suits."""
+    bid = where(melds_bid(move) >= WIDE_FROM, 0, move)
+    sizes = count(move & NATURALS) + 8 * count(move & TWOS) + 64 * count(move & JOKERS)
+    card = move | where(move & JOKERS, JOKERS, 0)
+    return where(phase == BID, bid, where(phase == MELD, move & ~DECK | sizes, card))

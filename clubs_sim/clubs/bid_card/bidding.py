@@ -9,23 +9,23 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, count
+from clubs_sim.clubs.advice.aspects import has_natural_club
 from clubs_sim.clubs.advice.candidates import BIDS
 from clubs_sim.clubs.figures.columns import contract
 from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
 from clubs_sim.clubs.play import notation
 from clubs_sim.clubs.play.bids import bid_foul, hand_size
-from clubs_sim.clubs.play.melds import natural_clubs
 from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.inputs.errors import InputError, quoted
-from clubs_sim.model.arrays import Flags, Hands, Ints, Params, elementwise
+from clubs_sim.model.arrays import Flags, Hands, Ints, Params
 from clubs_sim.model.move_words import MoveWords
 from clubs_sim.players.scalar import looked_up
 
 FEATURES = [*HOLDINGS, "jokers"]  # jokers are among the wilds, but they also win tricks
 
 _RANKS = 12
-_KINDS = 2 * 3 * 4 * 3 * 2
+KINDS = 2 * 3 * 4 * 3 * 2
 _SUIT_SETS = [[bits for bits in range(16) if bits.bit_count() == size] * 12 for size in range(5)]
 _SUIT_CHOICES = np.array([sets[:12] for sets in _SUIT_SETS])  # 12 is a multiple of 1, 4 and 6
 
@@ -93,7 +93,7 @@ def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
 
 
 def outcome(batch: Hands, seat: int) -> tuple[Flags, Flags, Flags]:
-    return *contract(batch, seat), elementwise(natural_clubs)(batch["melds", seat]) != 0
+    return *contract(batch, seat), has_natural_club(batch, seat)
 
 
 def labels(candidates: Ints) -> list[str]:
@@ -116,11 +116,11 @@ def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
 
 
 def _place(seat: int, fours: int, threes: int, pairs: int, wilds: int, jokers: int) -> int:
-    return (seat - 1) * _KINDS + (((fours * 3 + threes) * 4 + pairs) * 3 + wilds) * 2 + jokers
+    return (seat - 1) * KINDS + (((fours * 3 + threes) * 4 + pairs) * 3 + wilds) * 2 + jokers
 
 
 def as_params(rules: Clubs, card: pd.DataFrame, column: str) -> Params:
-    bids = np.zeros(rules.players * _KINDS)
+    bids = np.zeros(rules.players * KINDS)
     for *key, text in card[["seat", *FEATURES, column]].itertuples(index=False):
         bids[_place(*key)] = _code(text)
     return bids
@@ -131,6 +131,10 @@ def features_of(hand: int) -> tuple[int, ...]:
     return kind_of(count(fours), count(threes), count(pairs), count(wilds), count(hand & JOKERS))
 
 
-def bid(view: View, params: Params) -> int:
+def place_of(view: View) -> int:
     fours, threes, pairs, wilds, jokers = features_of(view.hand)
-    return looked_up(params, _place(view.seat, fours, threes, pairs, wilds, jokers))
+    return _place(view.seat, fours, threes, pairs, wilds, jokers)
+
+
+def bid(view: View, params: Params) -> int:
+    return looked_up(params, place_of(view))

@@ -1,43 +1,51 @@
-"""What goes on and around the bid card of Clubs."""
+"""What goes on and around the detailed bid card of Clubs."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
+from clubs_sim.cards.seats import seat_name
 from clubs_sim.clubs.advice.candidates import BIDS, WIDE
+from clubs_sim.clubs.bid_card.pocket import SMALL_BID
+from clubs_sim.clubs.bid_card.pocket_page import LETTERS, WIDE_BID
 from clubs_sim.clubs.figures.tallies import HOLDINGS
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.display.page import Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 
-BASELINE = bid_name(BIDS[0])
 
-
-def _ranges(row: Row) -> tuple[str, str, str, str]:
-    fours, threes, pairs, wilds = (row[name] for name in HOLDINGS)
+def _ranges(row: Row) -> tuple[str, str, str]:
+    fours, threes, pairs = (row[name] for name in HOLDINGS[:3])
     few = "0-1" if fours or threes == 2 else "0-2"
     return (
         "1+" if fours else "0",
         f"{threes}{'+' * (threes + fours == 2)}",
         f"{pairs}+" if pairs else few,
-        f"{wilds}{'+' * (wilds == 2)}",
     )
+
+
+def _wilds(row: Row) -> str:
+    with_joker = "", "a joker alone", "a joker and more"
+    return (with_joker if row["jokers"] else ("none", "1 two", "2+ twos"))[int(row["wilds"])]
 
 
 def hand_label(row: Row) -> str:
-    counts = ", ".join(
+    counts = [
         f"{held} {name.removesuffix('s') if held == '1' else name}"
-        for held, name in zip(_ranges(row), HOLDINGS, strict=True)
-    )
-    return f"{counts}, joker" if row["jokers"] else counts
+        for held, name in zip(_ranges(row), HOLDINGS, strict=False)
+        if held != "0"
+    ]
+    return f"{', '.join(counts)}; wild cards: {_wilds(row)}"
 
 
-def column_label(row: Row) -> tuple[str, str]:
-    return f"seat {row['seat']}", "bid, made, points"
+def column_label(row: Row) -> str:
+    return ""
 
 
 def cell(row: Row, mark: str) -> str:
-    return f"{row['bid']}{mark} {100 * row['p_made']:.0f}% {row['points']:z.0f}"
+    ordinary = row.get("ordinary_bid", row["bid"])
+    text = f"{row['bid']}{mark}"
+    return text if ordinary == row["bid"] else f"{text} ({ordinary})"
 
 
 def legend(bids: pd.DataFrame) -> dict[int | str, str]:
@@ -48,24 +56,20 @@ def legend(bids: pd.DataFrame) -> dict[int | str, str]:
 def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
     bids = tables["bids"].assign(mark=marks)
     rows: dict[str, dict[str, str]] = {}
-    roomy = int(bids["seat"].max()) <= 4
     for row in rows_of(bids):
-        held = "{:2} {:2} {:3} {:2}".format(*_ranges(row)) + "J" * row["jokers"]
-        made = f"{100 * row['p_made']:3.0f}" * roomy
-        line = rows.setdefault(held, {"4s 3s prs w": held})
-        line[f"seat {row['seat']}"] = (
-            f"{row['bid']}{row['mark'] or ' '}{made} {row['points']:z3.0f}"
-        )
-    note = (
-        "By the fours, threes, pairs and wild cards dealt (J: a joker among them): the bid, "
-        f"{'its chance in %, ' * roomy}and the points to expect. As CSV, it adds the chance "
-        f"of a natural club and the gain over {BASELINE}."
-    )
-    return [Section("What to bid", text_table(list(rows.values())), note)]
+        held = dict(zip(HOLDINGS, (*_ranges(row), _wilds(row)), strict=True))
+        line = rows.setdefault(hand_label(row), held)
+        line[seat_name(row["seat"], int(bids["seat"].max()))] = cell(row, row["mark"])
+    return [Section("What to bid", text_table(list(rows.values())))]
 
 
 def notes(tables: Tables) -> list[str]:
-    return [
-        f"Twos and jokers count only as wild cards. {bid_name(WIDE)} is a wide bid: it gives up "
-        "the contract, and lets nearly every meld count."
-    ]
+    counting = (
+        "Count the ranks of which you hold four, exactly three and exactly two cards. Twos and "
+        "jokers count only as wild cards. Seat 1 is on the dealer's left."
+    )
+    cases = (
+        f"With one joker, use the bid in brackets if nobody has bid {SMALL_BID} melds or fewer. If "
+        "somebody has, or if you hold both jokers, the pocket card is the better guide."
+    )
+    return [counting, f"{LETTERS} {WIDE_BID}", *[cases] * ("pocket" in tables)]

@@ -53,3 +53,7 @@ def said(state: State) -> list[tuple[int, int, int]]:
 def surprise(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     """A bid of 5 from a player who never bids 5 still points to a hand that it would bid 4 on."""
     return np.asarray(np.abs(expected - made) if phase.flag == BID else expected != made)
+
+
+def gist(phase: int, move: int) -> int:
+    return move

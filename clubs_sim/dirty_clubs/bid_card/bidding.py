@@ -75,6 +75,11 @@ def _features(code: int) -> tuple[int, int, int, int]:
     return code // 16, (0, 1, 1, 2)[code // 4 % 4], code // 8 % 2, code % 4
 
 
+def features_in_bulk(hands: Ints) -> pd.DataFrame:
+    features = np.array([_features(code) for code in range(KINDS)])
+    return pd.DataFrame(features[rank_all(hands)[0]], columns=FEATURES)
+
+
 def kinds(rules: DirtyClubs, seat: int) -> pd.DataFrame:
     """Every hand is of exactly one kind. `share` is how many of them are."""
     rows = [(*_features(code), len(hands)) for code, hands in _hands_by_kind(rules.deck).items()]
@@ -108,14 +113,6 @@ def allowed(rules: DirtyClubs, seat: int) -> Flags:
     for view.high_bid in [PASS, *range(rules.min_bid, BIDS if seat > 1 else 0)]:
         legal[view.high_bid] = [not bid_foul(view, bid) for bid in range(BIDS)]
     return legal & legal[:, 1:].any(axis=1, keepdims=True)
-
-
-def expected(legal: Flags, opening: int, is_dealer: bool) -> Ints:
-    """Failing evidence: bid if seat 1's bid would be enough. A dealer needs only the least."""
-    if opening < 0:
-        return np.full(BIDS, -1)
-    bid = legal[:, 1:].argmax(axis=1) + 1 if is_dealer and opening else opening
-    return np.where(legal[:, opening], bid, legal.argmax(axis=1))
 
 
 def moves(hands: Ints, candidates: Ints) -> dict[int, Ints]:
@@ -160,10 +157,12 @@ def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str) -> Params:
     return bids.ravel()
 
 
+def place_of(view: View) -> int:
+    return ((view.seat - 1) * BIDS + view.high_bid) * KINDS + ranked_suits(view.hand)[0]
+
+
 def bid(view: View, params: Params) -> int:
-    return looked_up(
-        params, ((view.seat - 1) * BIDS + view.high_bid) * KINDS + ranked_suits(view.hand)[0]
-    )
+    return looked_up(params, place_of(view))
 
 
 def trump(view: View, params: Params) -> int:

@@ -58,6 +58,11 @@ def shortlist(rules: DirtyClubs, seat: int, hands: Ints, card_bids: Params) -> t
     return np.concatenate([tried, other_suit], axis=2).reshape(len(hands) * BIDS, -1), usual.ravel()
 
 
+def from_card(rules: DirtyClubs, seat: int, hands: Ints, column: Params) -> Params:
+    """For [hand * bid to beat]: what the card has in one column."""
+    return np.ravel(column.reshape(rules.players, BIDS, KINDS)[seat - 1].T[rank_all(hands)[0]])
+
+
 def labels(seat: int, hands: Ints, candidates: Ints) -> Columns:
     cards = hands.repeat(BIDS)
     chosen = moves(cards, candidates)

@@ -1,0 +1,157 @@
+"""Whether what advice expects comes true: of score pads, of hidden cards, and of moves."""
+
+from collections.abc import Iterator
+from itertools import count, product
+
+import numpy as np
+
+import clubs_sim as cs
+from benchmarks.play import heading
+from benchmarks.rates import FOUR_PLAYERS
+from benchmarks.report import Row
+from clubs_sim.advice.likely_deals import LikelyDeals, held
+from clubs_sim.advice.rollouts import plan_columns, play_out
+from clubs_sim.advice.sampler import Sampler
+from clubs_sim.advice.start import Start
+from clubs_sim.advice.trials import HAS_BID, MADE, WIN, Trial
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
+from clubs_sim.model.chance import seeded
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
+from clubs_sim.model.parts import Plan
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.games import DEFAULT_MAX_HANDS, play_games
+from clubs_sim.runs.table_chances import chances_among, random_pads
+from clubs_sim.stats.intervals import Doubles, Z
+
+_OPPONENTS = "strong", "casual"
+_SAMPLES, _REAL_GAMES = 400, 128
+
+
+def _engine(rules: Rules, seat: int, others: str) -> Engine:
+    game, seats = game_of(rules), range(1, rules.players + 1)
+    return Engine(game, rules, [game.players["strong" if n == seat else others] for n in seats])
+
+
+def pads() -> Iterator[Row]:
+    """The fitted chance of winning against games played out, for each seat of 30 score pads."""
+    tables = [*FOUR_PLAYERS, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]
+    for rules, others in product(tables, _OPPONENTS):
+        game, players = game_of(rules), _engine(rules, 1, others).players
+        fit, errors, margins = chances_among(game, rules, players, Workers.of()), [], []
+        for number, progress in enumerate(random_pads(game, rules, 30, np.random.default_rng(5))):
+            if not game.winners(rules, progress[None]).any():
+                totals, names = game.totals_at(rules, progress), [p.name for p in players]
+                played = cs.odds(rules, totals, strategies=names, games=6000, seed=number)
+                promised = fit.before_hand(progress[None])[0]
+                errors += [*abs(promised - played.tables["odds"]["p_win"])]
+                margins += [*fit.margin(promised)]
+        yield {
+            "table": heading(rules)["table"],
+            "others": others,
+            "mean error": f"{np.mean(errors):.1%}",
+            "largest": f"{max(errors):.1%}",
+            "within the margin": f"{np.mean(np.less_equal(errors, np.add(margins, 0.005))):.0%}",
+        }
+
+
+def _turns(rules: Rules, others: str, at_bid: bool) -> Iterator[tuple[Engine, Hand]]:
+    """Whole hands on score pads of all kinds, each at one turn of a `strong` seat."""
+    game, chance = game_of(rules), np.random.default_rng(7)
+    engines = [_engine(rules, seat, others) for seat in range(1, rules.players + 1)]
+    for index in count():
+        seat, hand = index % rules.players + 1, cs.deal(rules, seed=7, index=index)._hand
+        hand.set_totals(game.totals_at(rules, random_pads(game, rules, 1, chance)[0]).tolist())
+        cards_before = 0 if at_bid else chance.integers(game.advice.moves_per_seat // 2 + 1)
+        while not hand.over:
+            if hand.state.seat == seat and hand.phase.shows_cards != at_bid:
+                if not cards_before:
+                    yield engines[seat - 1], hand
+                    break
+                cards_before -= 1
+            hand.make(engines[seat - 1].usual_move(hand.state))
+
+
+def _truth_in(guessed: Batch, whole: Hand, known: Hand) -> Doubles:
+    """For each card that is hidden in a seat's hand: how often the guesses put it there."""
+    shares = []
+    for seat in range(1, whole.rules.players + 1):
+        hidden = held(np.array([whole.state.dealt[seat] & ~known.placed]))[0] > 0
+        hidden[52:] = False  # which joker is which cannot be told
+        shares += [*held(guessed["dealt", seat]).mean(axis=0)[hidden]]
+    return np.array(shares)
+
+
+def guesses(positions: str = "200") -> Iterator[Row]:
+    """In mid-hand: the chance that guesses give a hidden card's true holder (geometric mean)."""
+    lineups = ("strong", "strong"), ("casual", "casual"), ("casual", "strong")
+    for rules, (others, assumed) in product(FOUR_PLAYERS, lineups):
+        logs, turns = [], _turns(rules, others, at_bid=False)
+        for number, (_, whole) in zip(range(int(positions)), turns, strict=False):
+            known = Start.known_to_mover(whole).hand
+            engine = _engine(rules, whole.state.seat, assumed)
+            deals = LikelyDeals(engine, known, number, Workers.of())
+            both = Sampler(engine, known.state, number).deal(0, 200), deals.hands(*deals.take(200))
+            shares = np.array([_truth_in(guessed, whole, known) for guessed in both])
+            if shares.size:
+                logs.append(np.log(shares + 1 / 200).mean(axis=1))
+        bids, moves = np.transpose(logs)
+        margin = Z * np.std(moves - bids) / len(logs) ** 0.5
+        yield {
+            "game": rules.title,
+            "others": others,
+            "taken for": assumed,
+            "from the bidding": f"{np.exp(bids.mean()):.1%}",
+            "from all moves": f"{np.exp(moves.mean()):.1%}",
+            "times as likely": f"{np.exp((moves - bids).mean()):.2f} ±{margin:.2f}",
+        }
+
+
+def _plan(engine: Engine, hand: Hand) -> Plan:
+    """A move that is picked without a look at its forecast, which would flatter that."""
+    bidder = "strong" if hand.phase.shows_cards else "casual"  # whose bids vary most in their odds
+    own = Engine(hand.game, hand.rules, [hand.game.players[bidder]] * hand.rules.players)
+    return {hand.phase.flag: own.usual_move(hand.state)}
+
+
+def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
+    """What advice promises for one move, and what the real cards bring: wins, and bids made."""
+    game, rules, seat, workers = whole.game, whole.rules, whole.state.seat, Workers.of()
+    deals = LikelyDeals(engine, Start.known_to_mover(whole).hand, seed, workers)
+    trial = Trial(engine, deals, chances_among(game, rules, engine.players, workers), seat, workers)
+    [promised] = trial.run([plan := _plan(engine, whole)], deals.take(_SAMPLES))
+    real = Batch.of(game.layout, seeded(whole.state, seed), _REAL_GAMES)
+    engine.refresh(real)
+    play_out(engine, real, seat, {f: m.repeat(real.size) for f, m in plan_columns([plan]).items()})
+    progress, indexes = game.progress_at(rules, real["totals"] + real["score"]), real.indexes
+    dealer, later = Dealer.fresh(game, rules, seed), range(1, DEFAULT_MAX_HANDS)
+    won = play_games(engine, dealer, indexes, 0 * indexes, progress, later).won[:, seat - 1]
+    has_bid, made = game.figures.contract(real, seat)
+    to_make = promised.mean(MADE) / max(promised.mean(HAS_BID), 1e-9)
+    really_made = made.sum() / max(has_bid.sum(), 1)
+    return [promised.mean(WIN), won.mean(), 1, to_make, really_made, has_bid.mean()]
+
+
+def _bands(promised: Doubles, real: Doubles, weights: Doubles) -> Row:
+    cells = {}
+    for name, low, high in ("under 20%", 1e-9, 0.2), ("to 60%", 0.2, 0.6), ("over 60%", 0.6, 1.1):
+        share = weights * (low <= promised) * (promised < high)
+        if np.count_nonzero(share) >= 10:
+            share = share / share.sum()
+            gaps = real - promised - share @ (real - promised)
+            margin = Z * np.linalg.norm(share * gaps)
+            cells[name] = f"{share @ promised:.0%}: {share @ real:.0%} ±{100 * margin:.0f}"
+    return cells
+
+
+def calibration(positions: str = "400") -> Iterator[Row]:
+    """By the advised chance: its mean, and what came of the move on the real cards."""
+    for rules, others, at_bid in product(FOUR_PLAYERS, _OPPONENTS, (True, False)):
+        turns = zip(range(int(positions)), _turns(rules, others, at_bid), strict=False)
+        found = np.transpose([_forecast(*turn, seed) for seed, turn in turns])
+        row = {"game": rules.title, "others": others, "turn": "bid" if at_bid else "mid-hand"}
+        yield row | {"chance to": "win"} | _bands(*found[:3])
+        yield row | {"chance to": "make the bid"} | _bands(*found[3:])

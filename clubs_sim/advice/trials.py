@@ -1,0 +1,83 @@
+"""Playing a seat's candidate moves out on the same deals, and keeping what came of each."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clubs_sim.advice.likely_deals import LikelyDeals
+from clubs_sim.advice.rollouts import plan_columns, play_out
+from clubs_sim.engine.batch import Batch, batches
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.parts import Plan
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.table_chances import TableChances
+from clubs_sim.stats.intervals import Doubles
+
+# What is measured of each hand. The game's own aspects follow.
+WIN, POINTS, TRICKS, ONE, HAS_BID, MADE, WON_NOW, LOST_NOW, RIVAL_POINTS, ASPECTS = range(10)
+
+_HANDS_PER_TASK = 4096
+_LEAST_COST = 0.2  # of a rollout, in whole hands
+
+
+class Outcomes(NamedTuple):
+    """Of one plan."""
+
+    each: NDArray[np.float32]  # [measure, sample], up to TRICKS
+    products: Doubles  # [measure, measure]: their sum over the samples
+
+    @property
+    def samples(self) -> int:
+        return int(self.each.shape[1])
+
+    def mean(self, measure: int) -> float:
+        return float(self.products[ONE, measure] / self.samples)
+
+
+def joined(parts: list[Outcomes]) -> Outcomes:
+    each, products = zip(*parts, strict=True)
+    return Outcomes(np.hstack(each), np.sum(products, axis=0))
+
+
+@dataclass(frozen=True)
+class Trial:
+    engine: Engine
+    deals: LikelyDeals
+    chances: TableChances
+    seat: int
+    workers: Workers
+
+    def affordable(self, plans: int, budget: float) -> int:
+        """How many samples fit in a budget of whole hands."""
+        rollout = 1 - (1 - _LEAST_COST) * self.deals.played
+        return int(budget / (plans * rollout + self.deals.cost))
+
+    def run(self, plans: list[Plan], deals: tuple[Ints, Ints]) -> list[Outcomes]:
+        count = len(deals[0])
+        tasks = 2 * -(-count * len(plans) // (2 * _HANDS_PER_TASK))  # the same on any threads
+        work, plan = partial(self._play, plans, *deals), batches(0, count, -(-count // tasks))
+        return [joined(list(parts)) for parts in zip(*self.workers.map(work, plan), strict=True)]
+
+    def _play(
+        self, plans: list[Plan], cards: Ints, numbers: Ints, first: int, count: int
+    ) -> list[Outcomes]:
+        some = np.tile(np.arange(first, first + count), len(plans))
+        batch = self.deals.hands(cards[some], numbers[some])
+        moves = {flag: column.repeat(count) for flag, column in plan_columns(plans).items()}
+        play_out(self.engine, batch, self.seat, moves)
+        measures = self._measures(batch).reshape(-1, len(plans), count).swapaxes(0, 1)
+        return [Outcomes(each[:ONE].astype(np.float32), each @ each.T) for each in measures]
+
+    def _measures(self, hands: Batch) -> Doubles:
+        game, rules, seat = self.engine.game, self.engine.rules, self.seat
+        chances, sides = self.chances.after(hands), game.side_matrix(rules)
+        rivals, own = sides @ sides[seat - 1] == 0, chances[:, seat - 1]
+        points = hands["points"]
+        measures = own, points[:, seat - 1], hands["tricks", seat], np.ones(hands.size)
+        ends = own == 1, own == 0, points @ rivals / rivals.sum()
+        aspects = (aspect.measure(hands, seat) for aspect in game.advice.aspects.values())
+        return np.array([*measures, *game.figures.contract(hands, seat), *ends, *aspects], float)

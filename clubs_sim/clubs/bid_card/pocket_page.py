@@ -1,0 +1,83 @@
+"""The pocket card of Clubs in words, for a player who knows only the rules."""
+
+import math
+from itertools import groupby
+from operator import itemgetter
+
+from clubs_sim.clubs.advice.candidates import WIDE
+from clubs_sim.clubs.bid_card.pocket import SMALL_BID
+from clubs_sim.clubs.play.notation import bid_name
+from clubs_sim.clubs.rules import Clubs
+from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
+from clubs_sim.stats.tables import Tables
+
+RULE_WORDS = {
+    "partners": "partners sit opposite each other",
+    "target": "the game is to {}",
+    "out_bonus": "going out earns {}",
+    "contract_bonus": "making the bid earns {}",
+    "no_club_penalty": "having no natural club costs {}",
+    "shortfall_penalty": "each meld bid and not laid costs {}",
+    "natural_club_first": "a natural club must come before a wild one",
+    "second_joker_wins": "the second joker in a trick wins it",
+    "max_tricks": "a hand stops after {} tricks",
+}
+LETTERS = (
+    "In a bid, P is pairs, T is tresses (three of a kind) and C is clubs (four of a kind). So "
+    "1P0T1C bids one pair, no tres and one club."
+)
+WIDE_BID = (
+    f"{bid_name(WIDE)} is a wide bid. It cannot be made, but it lets nearly every meld score."
+)
+_COUNTING = (
+    "Find the table for your jokers, and in it the first row that fits. A triple is three cards of "
+    "one rank, and four of a kind is four. Jokers and twos do not count toward either."
+)
+_TITLES = {
+    (0, False): "No joker",
+    (1, False): "One joker",
+    (1, True): f"One joker, if anyone before you has bid {SMALL_BID} melds or fewer",
+    (2, False): "Both jokers",
+}
+
+
+def page(rules: Clubs, tables: Tables) -> Page:
+    pocket = tables["pocket"]
+    has_exact = any(pocket["exact_bid"] != pocket["bid"])
+    has_casual = any(pocket["casual_bid"] != pocket["bid"])
+    notes = ['"Made" is how often the bid is made.']
+    notes += [WIDE_BID] * bool((pocket[["bid", "casual_bid"]] == bid_name(WIDE)).any(axis=None))
+    if has_exact:
+        notes.append(
+            'If you would rather bid what you can make, the best such bid is under "or", with how '
+            "often it is made and the points a hand that it gives up."
+        )
+    if has_casual:
+        notes.append(
+            "Against casual players, who play as people do, use the bid in the last column."
+        )
+    sections = [
+        Section(_TITLES[key], text_table([_cells(row, has_exact, has_casual) for row in rows]))
+        for key, rows in groupby(rows_of(pocket), itemgetter("jokers", "after_small_bid"))
+    ]
+    return Page("", findings=[_COUNTING, LETTERS], sections=sections, notes=notes)
+
+
+def _share(chance: float) -> str:
+    return "-" if math.isnan(chance) else f"{chance:.0%}"
+
+
+def _cells(row: Row, has_exact: bool, has_casual: bool) -> dict[str, str]:
+    is_wide = row["bid"] == bid_name(WIDE)
+    cells = {"you hold": row["holding"], "bid": row["bid"]}
+    cells["made"] = "never" if is_wide else _share(row["p_made"])
+    if has_exact:
+        cells["or"] = ""
+    if row["exact_bid"] != row["bid"] and row["samples"]:
+        loss = f"gives up {row['exact_loss']:.0f}" if row["exact_loss"] >= 0.5 else "no loss"
+        cells["or"] = f"{row['exact_bid']}, {_share(row['p_exact_made'])}, {loss}"
+    if has_casual:
+        cells["against casual"] = (
+            row["casual_bid"] if row["casual_bid"] != row["bid"] else "the same"
+        )
+    return cells
