@@ -140,11 +140,14 @@ def bid_card(chairs: list[Chair], hands: int, workers: Workers, progress: Progre
     choice = weighed.choice(expected, card.doubt)
     if not card.pocket.is_by_pad:
         # A row of the table is for all contexts. It starts from the best of their pocket bids.
-        rows = rows.assign(ordinary_bid=card.labels(choice[::CONTEXTS]))
+        ordinary, is_only_context = choice[::CONTEXTS], weighed.often[::CONTEXTS] == 1
         weighed, among_casual = weighed.merged(CONTEXTS), among_casual.merged(CONTEXTS)
         options, every = expected.reshape(-1, CONTEXTS), np.arange(len(rows))
         best = weighed.gaps[every[:, None], options].argmax(axis=1)
-        choice = weighed.choice(options[every, best], card.doubt)
+        choice = np.where(
+            is_only_context, ordinary, weighed.choice(options[every, best], card.doubt)
+        )
+        rows = rows.assign(ordinary_bid=card.labels(ordinary))
     sums = maker.reported(choice)
 
     n, (low, high) = sums["samples"], game.scoring.points_range(rules)

@@ -86,14 +86,14 @@ class CardPages:
             card["casual_bid"] != card["bid"],
             card["close"],
         ]
-        return list(np.select(marked, ["*", "!", "c", "?"], "").tolist())
+        return list(np.select(marked, ["*", "!", "^", "?"], "").tolist())
 
     def _detailed_notes(self) -> list[str]:
         meanings = {
             "?": "? is a close call.",
             "*": f"* was tried in fewer than {FEW_SAMPLES} deals.",
             "!": "! is a bluff: it works only if all drop.",
-            "c": "c loses much against casual players; the CSV has the bid for them.",
+            "^": "^ loses much against casual players; the CSV has the bid for them.",
         }
         marks = " ".join(words for mark, words in meanings.items() if mark in self._marks())
         notes = [*self.game.bid_card.page.notes(self.tables), *[marks] * bool(marks)]

@@ -41,7 +41,7 @@ def _verdict(row: Row, measure: str, names: Mapping[int, str], digits: int) -> s
     return f"In {what}, players {ahead} and {behind} differ by {gap}: that is not settled."
 
 
-def match_findings(tables: Tables, sides: Sides, digits: int) -> list[str]:
+def match_findings(tables: Tables, sides: Sides, digits: int, is_level: bool) -> list[str]:
     """Player 1 against the first side that plays otherwise: a pair chosen before the results."""
     names = _names(tables, sides)
     gaps = _gaps(tables, names)
@@ -57,7 +57,7 @@ def match_findings(tables: Tables, sides: Sides, digits: int) -> list[str]:
     for games in rows_of(tables["games"]) if "games" in tables else []:
         found.append(
             f"A game lasts {estimate(games, 'hands', 1)} hands; {games['unfinished']:,} were "
-            f"unfinished. A fair share of wins is {1 / len(sides):.1%}."
+            f"unfinished." + f" A fair share of wins is {1 / len(sides):.1%}." * is_level
         )
     return found
 

@@ -30,6 +30,7 @@ def _write(pen: Pen, page: Page, size: float) -> float:
     for section in page.sections:
         pen.y += size
         pen.paragraph(section.title, 1.15 * size, bold=True)
+        pen.y += size / 4
         _table(pen, section, size)
         paragraphs(section.note.split("\n"))
     paragraphs(page.notes)

@@ -89,7 +89,7 @@ class Match(Tallied):
             f"{played:,} {unit}: {self._done:,} sets of cards, each with the players rotated "
             f"through the seats; {self._seed_text()}; ± is a 95% interval"
         )
-        findings = match_findings(self.tables, sides, wording.digits + 1)
+        findings = match_findings(self.tables, sides, wording.digits + 1, not self._totals)
         sections = match_sections(self.tables, sides, wording.digits + 1, wording.points)
         if any(row["unfinished"] == row["games"] for row in self._games()):
             findings = [

@@ -57,10 +57,12 @@ def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
     bids = tables["bids"].assign(mark=marks)
     rows: dict[str, dict[str, str]] = {}
     for row in rows_of(bids):
-        held = dict(zip(HOLDINGS, (*_ranges(row), _wilds(row)), strict=True))
-        line = rows.setdefault(hand_label(row), held)
+        wilds = ("", "J", "J+")[row["wilds"]] if row["jokers"] else ("-", "2", "2 2")[row["wilds"]]
+        held = "{:2} {:2} {:5} {}".format(*_ranges(row), wilds)
+        line = rows.setdefault(held, {"4s 3s pairs wild": held})
         line[seat_name(row["seat"], int(bids["seat"].max()))] = cell(row, row["mark"])
-    return [Section("What to bid", text_table(list(rows.values())))]
+    note = "Wild cards: 2 is a two, 2 2 is more, J is a joker, and J+ is a joker and more."
+    return [Section("What to bid", text_table(list(rows.values())), note)]
 
 
 def notes(tables: Tables) -> list[str]:

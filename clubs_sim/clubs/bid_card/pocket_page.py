@@ -31,7 +31,7 @@ WIDE_BID = (
 )
 _COUNTING = (
     "Find the table for your jokers, and in it the first row that fits. A triple is three cards of "
-    "one rank, and four of a kind is four. Jokers and twos do not count toward either."
+    "one rank, and four of a kind is four. Jokers and twos (the cards 2) do not count toward either."
 )
 _TITLES = {
     (0, False): "No joker",
@@ -54,10 +54,10 @@ def page(rules: Clubs, tables: Tables) -> Page:
         )
     if has_casual:
         notes.append(
-            "Against casual players, who play as people do, use the bid in the last column."
+            'Against casual players, who play as people do, use the bid under "against casual".'
         )
     sections = [
-        Section(_TITLES[key], text_table([_cells(row, has_exact, has_casual) for row in rows]))
+        Section(_TITLES[key], text_table([_cells(row, has_casual) for row in rows]))
         for key, rows in groupby(rows_of(pocket), itemgetter("jokers", "after_small_bid"))
     ]
     return Page("", findings=[_COUNTING, LETTERS], sections=sections, notes=notes)
@@ -67,17 +67,14 @@ def _share(chance: float) -> str:
     return "-" if math.isnan(chance) else f"{chance:.0%}"
 
 
-def _cells(row: Row, has_exact: bool, has_casual: bool) -> dict[str, str]:
+def _cells(row: Row, has_casual: bool) -> dict[str, str]:
     is_wide = row["bid"] == bid_name(WIDE)
     cells = {"you hold": row["holding"], "bid": row["bid"]}
     cells["made"] = "never" if is_wide else _share(row["p_made"])
-    if has_exact:
-        cells["or"] = ""
+    if has_casual:
+        is_same = row["casual_bid"] == row["bid"]
+        cells["against casual"] = "the same" if is_same else row["casual_bid"]
     if row["exact_bid"] != row["bid"] and row["samples"]:
         loss = f"gives up {row['exact_loss']:.0f}" if row["exact_loss"] >= 0.5 else "no loss"
         cells["or"] = f"{row['exact_bid']}, {_share(row['p_exact_made'])}, {loss}"
-    if has_casual:
-        cells["against casual"] = (
-            row["casual_bid"] if row["casual_bid"] != row["bid"] else "the same"
-        )
     return cells

@@ -100,11 +100,10 @@ def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
 
 
 def _staying(grid: pd.DataFrame) -> Section:
-    verdicts = {0: "stay", 1: "stay with a side ace", 2: "stay with 2 side aces", NEVER: "drop"}
+    verdicts = {0: "stay", 1: "only with a side ace", 2: "only with 2 side aces", NEVER: "drop"}
     rows: dict[str, dict[str, str]] = {}
     for row in rows_of(grid):
-        held = ("no trump", "1 trump", "2 trumps", "3 or more")[row["trumps"]]
-        held += (", no bauer", ", with a bauer")[row["bauers"]] * (row["trumps"] > 0)
+        held = row["holding"]
         bid = f"against {HIGH_BID} or more" if row["high_bid"] else "against a lower bid"
         rows.setdefault(held, {"in the bidder's suit": held})[bid] = verdicts[row["side_aces"]]
     return Section("Stay or drop", text_table(list(rows.values())))
