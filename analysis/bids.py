@@ -1,30 +1,35 @@
 """What should I bid?"""
 
 import clubs_sim as cs
-from analysis.page import SEED, TABLES, Page, name_of, rows, shown
+from analysis.page import SEED, TABLES, Page, Row, figure, margin, name_of, rows
 
-_HANDS = {"dirty-clubs": 4e6, "clubs": 1e6}
+_HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
 
 
 def study(page: Page) -> None:
     cards = {r: cs.bid_table(r, hands=page.count(_HANDS[r.game]), seed=SEED) for r in TABLES}
     page.say(
-        "A card for each table, against `strong` players under the standard rules. In Dirty Clubs "
-        "a point is one off your score. `clubs-sim bids` makes one for your own rules."
+        "Bid by the pocket card for your table, below. Each is made for winning the game against "
+        "`strong` players under the standard rules. `clubs-sim bids` makes one for your own rules, "
+        "with a detailed card as its second page.",
+        "The table gives the share of games that one seat wins by the card, if it plays its cards "
+        "as `strong` does. The card falls a little short of a fair share among `strong` players, "
+        "who see more in a hand than a card has room for.",
     )
     page.table(
         {
             "table": name_of(rules),
-            "points a hand over basic bidding": shown(over_basic, "value"),
-            "lost to advise": shown(loss, "value"),
+            "fair share": f"{1 / rules.players:.1%}",
+            "among strong": _share(wins["p_win_of_pocket_card"]),
+            "among casual": _share(wins["p_win_among_casual"]),
         }
         for rules, card in cards.items()
-        for over_basic, loss, _ in [rows(card, "checks")]
+        for wins in [{row["check"]: row for row in rows(card, "wins")}]
     )
     for rules, card in cards.items():
-        opening = card.tables["bids"].query("seat == 1").groupby("bid")["share"].sum().nlargest(3)
-        usual = [
-            f"{f'bid {bid}' if bid else 'pass'} with {share:.0%}" for bid, share in opening.items()
-        ]
-        page.say(f"## {name_of(rules)}", f"Of its hands, seat 1 should {', '.join(usual)}.")
+        page.say(f"## {name_of(rules)}")
         card.save(page.picture(f"{rules.game}-{rules.players}", f"The card for {name_of(rules)}"))
+
+
+def _share(row: Row) -> str:
+    return figure(row["value"], margin(row, "value"), percent=True)

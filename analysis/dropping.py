@@ -29,7 +29,8 @@ def study(page: Page) -> None:
     page.say(
         "Without a no-trick penalty, staying never costs a point, so stay. With the published "
         f"penalty of {rules.no_trick_penalty} and four players, drop {dropped:.0%} of your hands. "
-        "The table gives what staying takes off your score; dropping gives 0, and ? is close."
+        "The table gives what staying takes off your score; dropping gives 0. The verdict "
+        "goes by the chance of winning, so it also counts what the bidder loses, and ? is close."
     )
     lines: dict[tuple[int, int, int], dict[str, object]] = {}
     for row in stay.query("trumps <= 3 and samples >= 100").to_dict("records"):

@@ -1,6 +1,5 @@
 """Whether bid cards keep their promises on fresh deals."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -56,9 +55,8 @@ def _agreeing(gaps: Any, margins: Any) -> str:
 def cards() -> Iterator[Row]:
     """The share of rows that ordinary play confirms, within the interval of the difference."""
     for rules in FOUR_PLAYERS:
-        start = time.perf_counter()
         card = cs.bid_table(rules, seed=1)
-        seconds, keys = time.perf_counter() - start, game_of(rules).bid_card.keys
+        keys = game_of(rules).bid_card.keys
         met = _met_at_the_table(rules, card, 60_000).groupby(keys, as_index=False)
         fresh = met.agg(
             n=("points", "size"),
@@ -76,13 +74,11 @@ def cards() -> Iterator[Row]:
         chance_margin = (
             np.hypot(made.high - made.low, bidding["p_made_high"] - bidding["p_made_low"]) / 2
         )
-        wins = card.tables["checks"].query("check.str.startswith('p_win')")
         yield {
             "game": rules.title,
-            "seconds": f"{seconds:.0f}",
             "points agree": _agreeing(rows["mean"] - rows["points"], margin),
             "chances agree": _agreeing(made.value - bidding["p_made"], chance_margin),
-        } | {row["check"]: percent(row, "value") for row in rows_of(wins)}
+        }
 
 
 def card_wins() -> Iterator[Row]:
@@ -90,5 +86,5 @@ def card_wins() -> Iterator[Row]:
     for rules in [*FOUR_PLAYERS, cs.load_rules("euchre-deck")]:
         game, workers, card = game_of(rules), Workers.of(), cs.bid_table(rules, seed=1)
         chairs = chairs_at(game, rules, [game.players["strong"]] * 4, [], True, 2, workers)
-        wins = card_checks(chairs, card.tables, 6, workers).query("check.str.startswith('p_win')")
+        wins = card_checks(chairs, card.tables, 6, workers)["wins"]
         yield heading(rules) | {row["check"]: percent(row, "value") for row in rows_of(wins)}

@@ -9,6 +9,7 @@ import numpy as np
 import clubs_sim as cs
 from benchmarks.report import Row
 from clubs_sim.dirty_clubs.solver.problems import forced_tricks
+from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
 
 FOUR_PLAYERS: list[Rules] = [cs.DirtyClubs(), cs.Clubs()]
@@ -58,7 +59,7 @@ def threads() -> Iterator[Row]:
 
 
 def thinking() -> Iterator[Row]:
-    """Advice on all cores, once compiled; `search` in one seat, and the solver, on one core."""
+    """Advice and cards on all cores, once compiled; `search` in one seat, and the solver, on one core."""
     for rules in FOUR_PLAYERS:
         times, margins = [], []
         for position in _bids_to_make(rules, 8):
@@ -68,6 +69,11 @@ def thinking() -> Iterator[Row]:
         figure = f"median {np.median(times):.2f} s, at most {max(times):.2f} s; "
         figure += f"±{np.median(margins):.3f}, at most ±{max(margins):.3f}"
         yield {"task": f"advise a bid in {rules.title}", "measured": figure}
+        later = [best_seconds(partial(cs.advise, p, seed=1), 1) for p in _in_mid_hand(rules, 16)]
+        figure = f"median {np.median(later):.2f} s, at most {max(later):.2f} s"
+        yield {"task": f"advise later in a hand of {rules.title}", "measured": figure}
+        seconds = best_seconds(partial(cs.bid_table, rules, seed=1), 2)
+        yield {"task": f"make a bid card for {rules.title}", "measured": f"{seconds:.1f} s"}
         players, hands = (
             ["search", "strong", "strong", "strong"],
             200 if isinstance(rules, cs.Clubs) else 2000,
@@ -95,6 +101,17 @@ def thinking() -> Iterator[Row]:
             "task": f"sample a million hands of {rules.title}, basic",
             "measured": f"{seconds:.1f} s",
         }
+
+
+def _in_mid_hand(rules: Rules, count: int) -> Iterator[cs.Position]:
+    """Positions with a choice of cards, at all stages of a hand."""
+    for number, position in enumerate(_bids_to_make(rules, count)):
+        moves = (number + 1) * game_of(rules).advice.moves_per_seat * rules.players // (2 * count)
+        while not position.over and (moves > 0 or len(position.legal_moves()) < 2):
+            position.apply(position.suggest())
+            moves -= 1
+        if not position.over:
+            yield position
 
 
 def _bids_to_make(rules: Rules, count: int) -> Iterator[cs.Position]:

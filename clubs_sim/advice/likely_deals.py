@@ -21,7 +21,7 @@ from clubs_sim.stats.intervals import Doubles
 
 _TRIAL_GUESSES = 4096
 _LEAST_KEPT = 1 / 30
-_FAITHFUL = 0.97  # the share of the guesses' weight that must be left once the best are levelled
+_FAITHFUL = 0.99  # the share of the guesses' weight that must be left once the best are levelled
 _LEANING_FROM = 1 / 60  # for a leaning, a seat's best guesses count as equal down to this share
 _MOST_LEANING = 12.0
 _DEALING_COST, _HEARING_COST = 0.08, 0.25  # in whole hands, before any move is heard

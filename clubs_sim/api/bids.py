@@ -100,7 +100,7 @@ def bid_table(
     with reporting(progress, "playing out bids") as report:
         chairs = chairs_at(game, rules, players, pad, objective == "win", seed, workers)
         tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
-        tables["checks"] = card_checks(chairs, tables, effort, workers)
+        tables |= card_checks(chairs, tables, effort, workers)
         if full:
             every = full_table(chairs, budget, tables["bids"], workers, report)
             tables |= {"bids": every, "card": tables["bids"]}

@@ -63,7 +63,7 @@ def odds(
     Examples
     --------
     >>> result = cs.odds(cs.DirtyClubs(), [3, 7, 12, 1], games=1000, seed=1, strategies="basic")
-    >>> result.tables["odds"].set_index("seat")["p_win"].idxmax().item()
+    >>> int(result.tables["odds"].set_index("seat")["p_win"].idxmax())
     4
     """
     game, workers, seed = game_of(rules), Workers.of(threads), parse_seed(seed)

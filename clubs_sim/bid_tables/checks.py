@@ -27,6 +27,7 @@ from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
 
+_BOLDER = "p_win_of_bolder_card"
 _USUAL_GAME_HANDS, _LONGEST_GAME = 10, 200
 
 
@@ -46,14 +47,18 @@ def card_holder(
     return ScalarPlayer("card", *habits(rules, tables), bidder, "1") if habits else bidder
 
 
-def card_checks(
-    chairs: list[Chair], tables: Tables, effort: float, workers: Workers
-) -> pd.DataFrame:
+def card_checks(chairs: list[Chair], tables: Tables, effort: float, workers: Workers) -> Tables:
+    """`wins` has all that was found of winning. `checks` keeps to the rows that were released."""
     usual = chairs[0].engine.game.bid_card.checks
     scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
     sizes = {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
     checker = _Checker(chairs, tables, sizes, workers)
-    checks = checker.on_the_pad() if chairs[0].totals else checker.in_points() | checker.in_games()
+    wins = checker.on_the_pad() if chairs[0].totals else checker.in_games()
+    bolder = {_BOLDER: wins.get(_BOLDER, around(np.nan, np.nan))}
+    return {"checks": _table(checker.in_points() | bolder), "wins": _table(wins)}
+
+
+def _table(checks: dict[str, Estimate]) -> pd.DataFrame:
     return pd.DataFrame(
         {"check": name} | {k: float(v) for k, v in estimate.columns("value").items()}
         for name, estimate in checks.items()
@@ -89,7 +94,7 @@ class _Checker:
         pocket = partial(card_holder, game, rules, self.tables)
         others = self.chairs[0].engine.players[1:]
         lineups = {
-            "p_win_of_bolder_card": [pocket(1), *others],
+            _BOLDER: [pocket(1), *others],
             "p_win_of_timid_card": [pocket(-1), *others],
             "p_win_of_pocket_card": [pocket(), *others],
             "p_win_of_detailed_card": [pocket(is_detailed=True), *others],

@@ -33,7 +33,7 @@ class CardPages:
 
     @property
     def _checks(self) -> dict[str, Row]:
-        rows = rows_of(self.tables["checks"])
+        rows = rows_of(self.tables.get("wins", self.tables["checks"]))
         return {row["check"]: row for row in rows if not np.isnan(row["value"])}
 
     def _heading(self, name: str) -> tuple[str, str]:
@@ -127,8 +127,8 @@ class CardPages:
         )
         return [
             f"A seat that bids by this card and plays its cards well wins {percent(own, 'value')} "
-            f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share; a bolder "
-            f"card wins {bolder['value']:.1%} and a more timid one {timid['value']:.1%}."
+            f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share; bidding a "
+            f"step higher, it wins {bolder['value']:.1%}, and a step lower {timid['value']:.1%}."
         ]
 
     def _about_full_table(self) -> list[str]:

@@ -19,6 +19,7 @@ from clubs_sim.display.page import Page, Row, Section
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _LONG_TEXT = 24
+_PLAIN_SIGNS = str.maketrans({"±": "+-", "↑": "^", "↓": "v"})
 
 
 def printable(text: str) -> str:
@@ -27,7 +28,7 @@ def printable(text: str) -> str:
 
 
 def to_ascii(text: str) -> str:
-    return text.replace("±", "+-").encode("ascii", "replace").decode()
+    return text.translate(_PLAIN_SIGNS).encode("ascii", "replace").decode()
 
 
 def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = False) -> str:

@@ -166,11 +166,11 @@ class BidTable(Played):
     def _pages(self) -> CardPages:
         names = list(dict.fromkeys(self.strategies))
         opponents = f"{names[0]} players" if len(names) == 1 else ", ".join(self.strategies)
-        aim = "to win the game" if self._objective == "win" else "for points"
+        aim = "for winning the game" if self._objective == "win" else "for points"
         if self._totals:
             aim += f" from totals of {totals_text(self._game, self.rules, self._totals)}"
             aim += ", in seat order from the dealer's left,"
-        purpose = f"It plays {aim} against {opponents} ({self._seed_text()})."
+        purpose = f"Made {aim} against {opponents} ({self._seed_text()})."
         return CardPages(self._game, self.rules, self.tables, purpose, opponents, self._notes)
 
     def _page(self) -> Page:

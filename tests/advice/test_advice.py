@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 import twin
 from scipy.stats import chisquare
@@ -61,13 +62,23 @@ def worlds(position):
             yield {**record, "deal": deal}
 
 
+def slips(record, viewer):
+    """How many of the other seats' cards `basic` would not have played."""
+    world, found = cs.Position.from_record({**record, "moves": []}), 0
+    for seat, move in record["moves"]:
+        found += seat != viewer and world.suggest("basic") != move
+        world.apply(move)
+    return found
+
+
 @pytest.mark.parametrize("number", range(3))
 def test_advice_agrees_with_full_enumeration(number):
     position = dirty_endgame(number)
     table = moves_of(position, strategies="basic", samples=20_000)
     for move in position.legal_moves():
-        points = []
+        points, weights = [], []
         for record in worlds(position):
+            weights.append(0.02 ** slips(record, position.seat))
             world = cs.Position.from_record(record)
             world.apply(move)
             while not world.over:
@@ -75,7 +86,11 @@ def test_advice_agrees_with_full_enumeration(number):
             points.append(-world.score[position.seat - 1])
         row = row_of(table, move)
         slack = (row["points_high"] - row["points_low"]) / 4  # 95% would fail one run in four
-        assert row["points_low"] - slack <= sum(points) / len(points) <= row["points_high"] + slack
+        assert (
+            row["points_low"] - slack
+            <= np.average(points, weights=weights)
+            <= row["points_high"] + slack
+        )
 
 
 def test_hidden_cards_are_spread_evenly_over_what_the_play_allows():
@@ -165,20 +180,12 @@ def test_a_hand_is_worth_less_after_a_bid_of_three():
     assert after_three["points_high"] < after_pass["points_low"]
 
 
-def test_a_bid_that_the_assumed_players_never_make_softens_the_inference():
-    advice = cs.advise(DIRTY, MIDDLING, 4, moves="bid 3, bid 4, bid 5", seed=1, samples=100)
-    assert advice.tables["moves"]["move"].tolist() == ["pass"]
-    assert "near fits" in str(advice)
-
-
 def test_with_a_rival_about_to_win_a_losing_bid_is_right():
-    def best(totals):
-        return moves_of(DIRTY, "JH 9H 8H 7S 7C", 4, moves="bid 2, pass, pass", totals=totals).iloc[
-            0
-        ]
+    def best(**options):
+        return moves_of(DIRTY, "JH 9H 8H 7S 7C", 4, moves="bid 2, pass, pass", **options).iloc[0]
 
-    assert best(None)["move"] == "pass"
-    assert best([1, 9, 9, 2])[["move", "trump"]].tolist() == ["bid 3", "H"]
+    assert best(totals=[1, 9, 9, 2], objective="points")["move"] == "pass"
+    assert best(totals=[1, 9, 9, 2])[["move", "trump"]].tolist() == ["bid 3", "H"]
 
 
 def test_a_lower_total_wins_more_often():

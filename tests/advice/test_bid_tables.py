@@ -1,13 +1,18 @@
 """Bid cards and full tables: complete, true to their figures, and playable from a spreadsheet."""
 
+import dataclasses
 import re
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import clubs_sim as cs
+from clubs_sim.bid_tables.checks import card_holder
 from clubs_sim.clubs.bid_card import bidding as clubs_card
+from clubs_sim.engine.engine import Engine
+from clubs_sim.games import game_of
 
 DIRTY, SMALL_DECK = cs.DirtyClubs(), cs.DirtyClubs(players=3)
 
@@ -167,6 +172,12 @@ def test_the_full_table_has_every_hand_and_can_be_played(tmp_path):
     assert set(rows.groupby(["seat", "to_beat"])["weight"].sum()) == {15_504}
     hearts, diamonds = (table.lookup(hand, 1) for hand in ("JH JD AH KH QH", "JH JD AD KD QD"))
     assert (hearts["trump"], diamonds["trump"], hearts["bid"]) == ("H", "D", diamonds["bid"])
+    rare = rows[rows["few_samples"] & (rows["seat"] == 3)].iloc[::997]
+    kinds = dataclasses.replace(table, _stored={"bids": table.tables["card"]})
+    for row in rare.itertuples():
+        usual = kinds.lookup(row.hand, row.seat, row.to_beat)
+        assert (row.bid, row.points) == pytest.approx((usual["bid"], usual["points"]), nan_ok=True)
+    assert len(rare) > 10
     table.save(path := tmp_path / "full.csv")
     seats = cs.sample(SMALL_DECK, 200, seed=2, strategies=str(path)).query(
         "seat == 1 and role != 'dirty'"
@@ -193,8 +204,10 @@ def test_the_all_passed_column_has_samples_against_players_who_never_pass():
 
 
 def test_games_that_never_end_get_no_verdict():
-    assert "bolder" in str(card(cs.Clubs(), 20_000))
-    assert "bolder" not in str(card(cs.Clubs(target=100_000), 2_000))
+    assert "fair share" in " ".join(str(card(cs.Clubs(), 20_000)).split())
+    endless = " ".join(str(card(cs.Clubs(target=100_000), 2_000)).split())
+    assert "fair share" not in endless
+    assert "chances of winning are poor" in endless
 
 
 @pytest.mark.parametrize("base", ["strong", "card"])
@@ -212,7 +225,108 @@ def test_search_cannot_be_assumed():
 @pytest.mark.parametrize(
     "rules", [DIRTY, cs.DirtyClubs(players=6), cs.Clubs(), cs.Clubs(players=5)]
 )
-def test_a_card_is_one_table_of_80_columns(rules):
-    text = str(card(rules, 20_000))
+def test_both_pages_fit_80_columns(rules, tmp_path):
+    card(rules, 20_000).save(tmp_path / "card.txt")
+    text = (tmp_path / "card.txt").read_text(encoding="utf-8")
     assert max(map(len, text.splitlines())) <= 80
-    assert re.search(rf"seat 1 .* seat {rules.players}\n", text)
+    assert re.search("pocket bid card.*detailed bid card.* dealer\n", text, re.DOTALL)
+    assert "detailed" not in str(card(rules, 20_000))
+
+
+def words_of(table):
+    return " ".join(str(table).split())
+
+
+@pytest.mark.parametrize(("rules", "least"), [(DIRTY, 0.85), (cs.Clubs(), 0.75)])
+def test_even_a_quickly_made_pocket_card_wins_nearly_its_share(rules, least):
+    wins = card(rules, 400_000 if rules is DIRTY else 200_000).tables["wins"].set_index("check")
+    pocket = wins.loc["p_win_of_pocket_card"]
+    assert pocket["value_high"] > least * 0.25
+    assert wins["value_low"]["p_win_among_casual"] > 0.25
+    assert wins["value"][["p_win_of_bolder_card", "p_win_of_timid_card"]].max() < pocket["value"]
+
+
+def test_a_pocket_card_is_small_and_a_better_hand_never_has_a_lower_limit():
+    assert len(card(cs.Clubs(), 20_000).tables["pocket"]) <= 15
+    pocket = card(DIRTY).tables["pocket"]
+    assert len(pocket) <= 40
+    ranks = pocket.assign(bauers=pocket["bauers"] + pocket["right_bauer"])
+    ranks = ranks[["trumps", "bauers", "side_aces"]].to_numpy()
+    for rank, limit in zip(ranks, pocket["limit"], strict=True):
+        assert pocket["limit"][(ranks >= rank).all(axis=1)].min() == limit
+
+
+def printed_bid(table, position):
+    """What the words on the pocket card of Dirty Clubs say to bid."""
+    view, hand = position.view(), position.hands[position.seat - 1]
+    kind = table.lookup(hand, 1)[["trumps", "bauers", "right_bauer", "side_aces"]].to_dict()
+    kind["side_aces"] = min(kind["side_aces"], 2)
+    [cell] = table.tables["pocket"].merge(pd.DataFrame([kind])).to_dict("records")
+    own, *others = np.roll(view.totals[1:5], 1 - view.seat)
+    limit = cell["limit"]
+    if own <= min(others) - 3:
+        limit = cell["limit_when_ahead"]
+    elif view.seat == 1 or min(others) <= min(3, own - 1):
+        limit = cell["limit_when_pressed"]
+    if limit <= view.high_bid:
+        return "pass"
+    openings = table.tables["openings"].set_index("limit").loc[limit]
+    return f"bid {max(view.high_bid + 1, openings.iloc[int(view.seat == 4)])}"
+
+
+def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed():
+    table, game, chance = card(DIRTY), game_of(DIRTY), np.random.default_rng(1)
+    holder, bids = Engine(game, DIRTY, [card_holder(game, DIRTY, table.tables)] * 4), set()
+    for index in range(60):
+        record = cs.deal(DIRTY, seed=2, index=index).record()
+        position = cs.Position.from_record(record | {"totals": chance.integers(1, 9, 4).tolist()})
+        while not position.over and "pass" in position.legal_moves():
+            bids.add(bid := position._hand.phase.text(holder.usual_move(position._hand.state)))
+            assert bid == printed_bid(table, position)
+            position.apply(bid)
+    assert len(bids) >= 5
+
+
+def test_beside_a_wide_bid_stands_one_that_can_be_made():
+    table = card(cs.Clubs(), 200_000)
+    wide = table.tables["pocket"].query("bid == '4P4T5C' and jokers == 0")
+    assert len(wide)
+    assert (wide["p_exact_made"] > 0).all()
+    assert (wide["exact_loss"] > 10).all()
+    assert "gives up" in str(table)
+
+
+def test_a_card_warns_of_bluffs_and_names_its_rules_in_words():
+    table = card(cs.load_rules("euchre-deck"))
+    assert table.tables["bids"].query("bluff")["bid"].min() >= 3
+    assert (table.tables["pocket"]["casual_limit"] < table.tables["pocket"]["limit"]).any()
+    assert "works only if all drop" in words_of(table)
+    assert "staying in for no trick costs 5" in words_of(table)
+    assert "_" not in str(table)
+    grid = table.tables["stay_grid"].groupby("holding")["side_aces"].max()
+    assert grid["any with the right bauer"] == 0 < grid["0 trumps"]
+
+
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
+def test_every_option_has_words_for_the_card(rules):
+    assert set(game_of(rules).bid_card.pocket.rule_words) == vars(rules).keys() - {"players"}
+
+
+def test_a_card_for_a_score_pad_outbids_a_rival_who_would_go_out():
+    def outbids(**options):
+        rows = card(DIRTY, 150_000, totals="2,9,9,9", **options).tables["bids"]
+        rows = rows.query("seat == 4 and to_beat == 2")
+        return rows["share"] @ (rows["bid"] > 0)
+
+    assert outbids() > outbids(objective="points") + 0.1
+    assert "from totals of 2, 9, 9, 9" in words_of(card(DIRTY, 150_000, totals="2,9,9,9"))
+
+
+def test_the_released_checks_keep_their_three_rows():
+    names = ["gain_over_basic_bidding", "loss_to_advise", "p_win_of_bolder_card"]
+    assert card(DIRTY).tables["checks"]["check"].tolist() == names
+
+
+def test_a_pdf_has_both_pages(tmp_path):
+    card(DIRTY).save(tmp_path / "card.pdf")
+    assert b"/Count 2" in (tmp_path / "card.pdf").read_bytes()

@@ -62,6 +62,7 @@ def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
         line = rows.setdefault(held, {"4s 3s pairs wild": held})
         line[seat_name(row["seat"], int(bids["seat"].max()))] = cell(row, row["mark"])
     note = "Wild cards: 2 is a two, 2 2 is more, J is a joker, and J+ is a joker and more."
+    note += " As CSV, it has each cell's figures."
     return [Section("What to bid", text_table(list(rows.values())), note)]
 
 
@@ -71,7 +72,7 @@ def notes(tables: Tables) -> list[str]:
         "jokers count only as wild cards. Seat 1 is on the dealer's left."
     )
     cases = (
-        f"With one joker, use the bid in brackets if nobody has bid {SMALL_BID} melds or fewer. If "
-        "somebody has, or if you hold both jokers, the pocket card is the better guide."
+        f"With one joker, use the bid in brackets if no bid so far adds up to {SMALL_BID} or less. "
+        "If one does, or if you hold both jokers, the pocket card is the better guide."
     )
     return [counting, f"{LETTERS} {WIDE_BID}", *[cases] * ("pocket" in tables)]

@@ -29,12 +29,12 @@ CLASSES = pd.DataFrame(
         (0, False, "a triple"),
         (0, False, "anything else"),
         (1, False, "four of a kind"),
-        (1, False, "a triple and a two"),
+        (1, False, "a triple and a 2"),
         (1, False, "a triple"),
-        (1, False, "a two"),
+        (1, False, "a 2"),
         (1, False, "anything else"),
         (1, True, "four of a kind"),
-        (1, True, "a two"),
+        (1, True, "a 2"),
         (1, True, "anything else"),
         (2, False, "four of a kind"),
         (2, False, "a triple"),
@@ -67,8 +67,8 @@ def _classes(rows: pd.DataFrame) -> Ints:
     fours, threes, _, wilds, joker, case = rows[[*FEATURES, "context"]].to_numpy().T
     jokers, twos = joker * (1 + (case == BOTH_JOKERS)), wilds > joker
     after = (jokers == 1) & (case == AFTER_SMALL_BID)
-    holds = {"four of a kind": fours > 0, "a triple": threes > 0, "a two": twos}
-    holds |= {"a triple and a two": (threes > 0) & twos, "anything else": True}
+    holds = {"four of a kind": fours > 0, "a triple": threes > 0, "a 2": twos}
+    holds |= {"a triple and a 2": (threes > 0) & twos, "anything else": True}
     fits = [(jokers == j) & (after == a) & holds[h] for j, a, h in CLASSES.itertuples(index=False)]
     return np.asarray(np.argmax(fits, axis=0))
 

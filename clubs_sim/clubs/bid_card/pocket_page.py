@@ -1,8 +1,6 @@
 """The pocket card of Clubs in words, for a player who knows only the rules."""
 
 import math
-from itertools import groupby
-from operator import itemgetter
 
 from clubs_sim.clubs.advice.candidates import WIDE
 from clubs_sim.clubs.bid_card.pocket import SMALL_BID
@@ -30,13 +28,14 @@ WIDE_BID = (
     f"{bid_name(WIDE)} is a wide bid. It cannot be made, but it lets nearly every meld score."
 )
 _COUNTING = (
-    "Find the table for your jokers, and in it the first row that fits. A triple is three cards of "
-    "one rank, and four of a kind is four. Jokers and twos (the cards 2) do not count toward either."
+    "Take the first table that fits your jokers, and in it the first row that fits. A triple is "
+    "three cards of one rank. Jokers and 2s do not count toward a triple or four of a kind. The "
+    "score does not change the bid."
 )
 _TITLES = {
     (0, False): "No joker",
-    (1, False): "One joker",
-    (1, True): f"One joker, if anyone before you has bid {SMALL_BID} melds or fewer",
+    (1, True): f"One joker, after any bid whose numbers add up to {SMALL_BID} or less",
+    (1, False): "One joker, otherwise",
     (2, False): "Both jokers",
 }
 
@@ -49,17 +48,15 @@ def page(rules: Clubs, tables: Tables) -> Page:
     notes += [WIDE_BID] * bool((pocket[["bid", "casual_bid"]] == bid_name(WIDE)).any(axis=None))
     if has_exact:
         notes.append(
-            'If you would rather bid what you can make, the best such bid is under "or", with how '
-            "often it is made and the points a hand that it gives up."
+            "Beside it stands the best bid that can be made at all, with how often it is, and how "
+            "many points a hand it gives up."
         )
     if has_casual:
-        notes.append(
-            'Against casual players, who play as people do, use the bid under "against casual".'
-        )
-    sections = [
-        Section(_TITLES[key], text_table([_cells(row, has_casual) for row in rows]))
-        for key, rows in groupby(rows_of(pocket), itemgetter("jokers", "after_small_bid"))
-    ]
+        notes.append("Casual players, like most people, bid what they expect to lay, and lay it.")
+    sections = []
+    for case, title in _TITLES.items():
+        rows = [r for r in rows_of(pocket) if (r["jokers"], r["after_small_bid"]) == case]
+        sections.append(Section(title, text_table([_cells(row, has_casual) for row in rows])))
     return Page("", findings=[_COUNTING, LETTERS], sections=sections, notes=notes)
 
 
@@ -75,6 +72,6 @@ def _cells(row: Row, has_casual: bool) -> dict[str, str]:
         is_same = row["casual_bid"] == row["bid"]
         cells["against casual"] = "the same" if is_same else row["casual_bid"]
     if row["exact_bid"] != row["bid"] and row["samples"]:
-        loss = f"gives up {row['exact_loss']:.0f}" if row["exact_loss"] >= 0.5 else "no loss"
-        cells["or"] = f"{row['exact_bid']}, {_share(row['p_exact_made'])}, {loss}"
+        loss = f"gives up {max(row['exact_loss'], 0):.0f}"
+        cells["or a bid to make"] = f"{row['exact_bid']}: {_share(row['p_exact_made'])}, {loss}"
     return cells

@@ -55,6 +55,7 @@ def sections(tables: Tables, marks: Sequence[str]) -> list[Section]:
         line[heading] = line.get(heading, "") + f"{cell(row, row['mark']):{step}}"
     lines = [{heading: text.rstrip() for heading, text in line.items()} for line in rows.values()]
     note = f"T is your trumps, B your bauers (right or left), and A your side aces. {_COLUMNS}"
+    note += " As CSV, it has each cell's figures."
     return [Section("What to bid", text_table(lines), note), *_stay_section(tables)]
 
 

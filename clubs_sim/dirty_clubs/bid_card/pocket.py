@@ -26,7 +26,7 @@ LIMITS = "limit", "limit_when_pressed", "limit_when_ahead"  # the columns for th
 NEAR_THE_END, WELL_AHEAD = 3, 3  # in points
 
 _WORTH_A_NUMBER = 0.15  # points a hand: what earns a cell a second limit for casual opponents
-_WORTH_A_MARK = 0.02  # and a + or a -
+_WORTH_A_MARK = 0.02  # and an arrow
 _WORTH_AN_OPENING = 0.001  # and what moves an opening from where the search began
 _FIRST_OPENINGS = (0, 1, 2, 2, 3, 4), (0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 3, 3)
 _UNUSUAL = 0.3  # the weight of a seat's trials in another context, beside its usual ones

@@ -22,13 +22,13 @@ RULE_WORDS = {
     "called_clubs_dirty": "nobody may drop out when clubs are named",
 }
 CHOOSING_TRUMP = (
-    "Your suit is the one that would give you most trumps. Its jack is the right bauer, and the "
-    "other jack of its colour is the left bauer, which counts as a trump too. Side aces are those "
-    "of other suits. Between equal suits, take the one with the better bauers, then more side "
-    "aces, then the higher top card."
+    "Your suit, which you will name as trump, is the one that would give you most trumps. Its jack "
+    "is the right bauer, and the other jack of its colour is the left bauer; count both among the "
+    "trumps. Side aces are those of other suits. Between equal suits, prefer both bauers, then the "
+    "right, then the left, then more side aces, then the higher top card."
 )
 
-_ACES = "no side ace", "1 side ace", "2 or more"
+_ACES = "no side ace", "1 side ace", "2+ side aces"
 
 
 def bauers_text(row: Row) -> str:
@@ -37,31 +37,47 @@ def bauers_text(row: Row) -> str:
 
 
 def page(rules: DirtyClubs, tables: Tables) -> Page:
-    notes = [_opening(rules, tables["openings"]), *_marks(rules, tables["pocket"])]
-    limits = _limits(tables["pocket"], notes)
+    pocket = tables["pocket"]
+    steps = ["1. The cell for your hand is your limit.", *_marks(rules, pocket)]
+    limits = _limits(pocket, [*steps, _opening(rules, tables["openings"])])
     if "stay_grid" in tables:
         return Page("", findings=[CHOOSING_TRUMP], sections=[limits, _staying(tables["stay_grid"])])
     stay = ["Always stay in: it costs nothing."] * rules.drop_out
     return Page("", findings=[CHOOSING_TRUMP], sections=[limits], notes=stay)
 
 
-def _limits(pocket: pd.DataFrame, lines: list[str]) -> Section:
+def _limits(pocket: pd.DataFrame, notes: list[str]) -> Section:
     cells: dict[str, dict[str, str]] = {}
     shades: dict[str, dict[str, float]] = {}
     for row in rows_of(pocket):
         held, aces = f"{row['trumps']} trumps, {bauers_text(row)}", _ACES[row["side_aces"]]
-        text = str(row["limit"] or "pass") + "+" * (row["limit_when_pressed"] > row["limit"])
-        text += "-" * (row["limit_when_ahead"] < row["limit"]) + "!" * row["bluff"]
+        text = str(row["limit"] or "pass") + "↑" * (row["limit_when_pressed"] > row["limit"])
+        text += "↓" * (row["limit_when_ahead"] < row["limit"]) + "!" * row["bluff"]
         text += f" ({row['casual_limit'] or 'pass'})" * (row["casual_limit"] != row["limit"])
         cells.setdefault(held, {"in your suit": held})[aces] = text
         shades.setdefault(held, {})[aces] = row["limit"] / HAND_SIZE
-    notes = ["The number is your limit. If you would have to bid more than that, pass.", *lines]
-    if pocket["bluff"].any():
-        notes.append("! is a bluff: bidding that much works only if all drop.")
-    if (pocket["casual_limit"] != pocket["limit"]).any():
-        notes.append("Against casual players, who play as people do, use the limit in brackets.")
     table = text_table(list(cells.values()))[["in your suit", *_ACES[: MOST_ACES + 1]]]
     return Section("How high you may go", table, "\n".join(notes), pd.DataFrame(shades.values()))
+
+
+def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
+    lines = []
+    if any(pocket["casual_limit"] != pocket["limit"]):
+        lines.append(
+            "Against casual players, who bid what they hold and stay in with any hope, take the "
+            "plain limit in brackets, if there is one."
+        )
+    if any(pocket[list(LIMITS)].nunique(axis=1) > 1):
+        leading = " In seat 1, on the dealer's left, add it even if you are not behind."
+        lines += [
+            f"From behind: add one for a ↑ if someone's total is {NEAR_THE_END} or less, and lower "
+            "than yours." + leading * (not rules.bidder_leads),
+            f"From ahead: if your total is {WELL_AHEAD} or more below every other, add nothing, "
+            "and take one off for a ↓.",
+        ]
+    if pocket["bluff"].any():
+        lines.append("A limit with a ! is a bluff: a bid that high works only if all drop.")
+    return lines
 
 
 def _opening_words(openings: dict[int, int]) -> str:
@@ -72,8 +88,8 @@ def _opening_words(openings: dict[int, int]) -> str:
     parts = []
     for opening in dict.fromkeys(openings.values()):
         limits = [str(limit) for limit in openings if openings[limit] == opening]
-        parts.append(f"{opening} with a limit of {' or '.join(limits)}")
-    return f"open {', '.join(parts[:-1])} and {parts[-1]}, and bid more only to top another bid"
+        parts.append(f"{opening} (limit {' or '.join(limits)})")
+    return f"open with {', '.join(parts[:-1])} or {parts[-1]}, or more if you must to top a bid"
 
 
 def _opening(rules: DirtyClubs, table: pd.DataFrame) -> str:
@@ -82,28 +98,18 @@ def _opening(rules: DirtyClubs, table: pd.DataFrame) -> str:
         _opening_words({row["limit"]: row[column] for row in rows})
         for column in ("opening", "dealers_opening")
     )
-    return f"Otherwise {usual}." + f" As dealer, {dealers}." * (dealers != usual)
-
-
-def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
-    behind = (
-        "From behind: a + raises your limit by one if someone who is ahead of you has "
-        f"{NEAR_THE_END} points or fewer left."
-    )
-    leading = " It also does so on the dealer's left, where you lead the first trick."
-    ahead = (
-        f"From ahead: if you lead everyone by {WELL_AHEAD} points or more, a - lowers your limit "
-        "by one, and a + never counts."
-    )
-    is_marked = any(pocket[list(LIMITS)].nunique(axis=1) > 1)
-    return [behind + leading * (not rules.bidder_leads), ahead] * is_marked
+    line = f"2. Pass if you would have to bid above your limit. Otherwise {usual}."
+    return line + f" As dealer, {dealers}." * (dealers != usual)
 
 
 def _staying(grid: pd.DataFrame) -> Section:
-    verdicts = {0: "stay", 1: "only with a side ace", 2: "only with 2 side aces", NEVER: "drop"}
+    verdicts = {0: "stay", 1: "stay with a side ace", 2: "stay with 2 side aces", NEVER: "drop"}
     rows: dict[str, dict[str, str]] = {}
     for row in rows_of(grid):
-        held = row["holding"]
-        bid = f"against {HIGH_BID} or more" if row["high_bid"] else "against a lower bid"
-        rows.setdefault(held, {"in the bidder's suit": held})[bid] = verdicts[row["side_aces"]]
-    return Section("Stay or drop", text_table(list(rows.values())))
+        bid = (
+            f"the bid is {HIGH_BID} or more" if row["high_bid"] else f"the bid is under {HIGH_BID}"
+        )
+        cells = rows.setdefault(row["holding"], {"in the bidder's suit": row["holding"]})
+        cells[bid] = verdicts[row["side_aces"]]
+    note = "Without those side aces, drop. This table takes no account of the score."
+    return Section("Stay or drop", text_table(list(rows.values())), note)

@@ -23,7 +23,7 @@ HIGH_BID = 3
 NEVER = 3  # as the side aces that it takes to stay
 
 HOLDINGS = (
-    "no trump",
+    "0 trumps",
     "1 trump, no bauer",
     "the left bauer alone",
     "2 trumps, no bauer",
