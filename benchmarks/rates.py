@@ -59,7 +59,7 @@ def threads() -> Iterator[Row]:
 
 
 def thinking() -> Iterator[Row]:
-    """Advice and cards on all cores, once compiled; `search` in one seat, and the solver, on one core."""
+    """Advice and cards on all cores, once compiled; `search` and the solver on one core."""
     for rules in FOUR_PLAYERS:
         times, margins = [], []
         for position in _bids_to_make(rules, 8):
