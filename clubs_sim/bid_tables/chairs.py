@@ -53,12 +53,17 @@ class Chair:
 
     def in_context(self, context: int) -> "Chair":
         """The same on score pads of all kinds that the pocket card takes for this context."""
-        game, rules, state = self.engine.game, self.engine.rules, self.state(Purpose.PILOT)
+        game, rules = self.engine.game, self.engine.rules
         pads = random_pads(game, rules, _PILOT_HANDS, np.random.default_rng([self.seed, self.seat]))
-        pads, state.seat, fitting = game.totals_at(rules, pads), self.seat, []
-        for state.totals[1 : rules.players + 1] in pads.tolist():
-            fitting.append(game.bid_card.pocket.context(state, np.zeros(0)) == context)
-        return replace(self, pads=pads[fitting] if any(fitting) else None)
+        fitting = [p for p in game.totals_at(rules, pads).tolist() if self.context_of(p) == context]
+        return replace(self, pads=np.array(fitting) if fitting else None)
+
+    def context_of(self, totals: Sequence[int]) -> int:
+        """For a pocket card whose context is by the score pad."""
+        view = self.engine.game.layout.view()
+        view.players, view.seat = self.engine.rules.players, self.seat
+        view.totals[1 : len(totals) + 1] = totals
+        return self.engine.game.bid_card.pocket.context(view, np.zeros(0))
 
     def contexts(self, hands: Batch) -> Ints:
         """For hands at this seat's turn to bid."""
