@@ -21,13 +21,13 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.runs.builds import build_id
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import hands_to_go
 from clubs_sim.runs.win_chances import Pads, WinChances, pads_from
 from clubs_sim.stats.intervals import Doubles, Z
 
 _SEED = 2**61 + 1
 _LONGEST_GAME = 100  # hands
-_FEWEST_GAMES, _TASKS = 400, 4
+_PILOT_GAMES, _FEWEST_GAMES, _TASKS = 64, 200, 4
+_MOST_KEPT = 64
 _PADS_EACH = 6  # the earliest are used, or a few long games would outweigh the rest
 _NEARNESS = np.array([0.5, 2.0])[:, None, None]  # in spreads of a hand's points
 _BY_KIND = 5  # shapes for each further strategy
@@ -42,6 +42,7 @@ class TableChances(WinChances):
     games: int = 1
     misfit: float = 0  # how far the fitted games were from their chances, band by band
     unfinished: float = 0  # the share of the fitted pads whose game did not end
+    has_stand_in: bool = False  # `strong`, for a player that is too slow
 
     def seated(self, shifts: int | Ints) -> Self:
         sides = np.arange(len(self.kinds))[:, None]
@@ -75,32 +76,41 @@ class TableChances(WinChances):
                 "Under these rules the chances of winning are rough: in trial games they were "
                 f"typically off by {self.misfit:.0%}. The command odds plays games out."
             ]
-        return []
+        return [
+            "The chances of winning take it that strong plays the later hands in a model's place."
+        ] * self.has_stand_in
+
+
+_fitted: dict[object, TableChances] = {}
 
 
 def chances_among(
     game: Game, rules: Rules, players: Sequence[Player], workers: Workers
 ) -> TableChances:
     """For a hand in which the players sit in this order. It does not depend on any seed."""
-    versions = [player.version for player in players]
+    strong = game.players["strong"]
+    is_model = [p not in game.players.values() and _is_model(game, rules, p) for p in players]
+    players = [strong if model else p for p, model in zip(players, is_model, strict=True)]
+    versions = [(player.name, player.version) for player in players]
     turn = min(range(len(players)), key=lambda n: versions[n:] + versions[:n])
-    lineup = (*players[turn:], *players[:turn])
-    if (game, rules, lineup) not in _fitted:
+    key = game, rules, (*versions[turn:], *versions[:turn])
+    if key not in _fitted:
         if len(_fitted) >= _MOST_KEPT:
             _fitted.clear()
-        _fitted[game, rules, lineup] = _remembered_fit(game, rules, lineup, workers)
-    return _fitted[game, rules, lineup].seated(turn)
+        _fitted[key] = _remembered_fit(game, rules, players[turn:] + players[:turn], workers)
+    return replace(_fitted[key].seated(turn), has_stand_in=any(is_model))
 
 
-_MOST_KEPT = 64
-_fitted: dict[tuple[Game, Rules, tuple[Player, ...]], TableChances] = {}
+def _is_model(game: Game, rules: Rules, player: Player) -> bool:
+    """Whether it plays in Python, and so would take minutes over the games of a fit."""
+    return Engine(game, rules, [player] * rules.players).wants_bulk
 
 
 def _remembered_fit(
     game: Game, rules: Rules, players: Sequence[Player], workers: Workers
 ) -> TableChances:
     """A fit takes a second or two, so those among built-in players are kept with compiled code."""
-    versions = [player.version for player in players]
+    versions = [(player.name, player.version) for player in players]
     teams = [tuple(versions[seat - 1] for seat in side) for side in game.scoring.sides(rules)]
     kinds = np.array([[list(dict.fromkeys(teams)).index(team)] for team in teams])
     name = cache.entry_name("win_chances", build_id(), rules, versions)
@@ -118,7 +128,9 @@ def _remembered_fit(
 
 def _fit(engine: Engine, kinds: Ints, workers: Workers) -> TableChances:
     game, rules = engine.game, engine.rules
-    length = min(hands_to_go(game, rules, [0] * rules.players) / 2 + 1, _LONGEST_GAME)
+    # How long games last depends much on who plays, so the number of games follows from a pilot.
+    start = random_pads(game, rules, _PILOT_GAMES, np.random.default_rng(_SEED))
+    length = len(pads_from(start, 0, engine, _SEED, _LONGEST_GAME).shifts) / _PILOT_GAMES
     games = max(_FEWEST_GAMES, int(game.advice.fitted_hands / length))
     parts = workers.map(partial(_pads, engine), batches(0, games, games // _TASKS + 1))
     pads = Pads(*map(np.concatenate, zip(*parts, strict=True)))

@@ -70,6 +70,9 @@ def test_opponents_take_the_other_seats_from_the_left():
 @pytest.mark.parametrize("names", [["strong"] * 4, ["casual", "casual", "strong", "casual"]])
 def test_the_fitted_chances_agree_with_games_played_out(names):
     game = game_of(DIRTY)
+    # These have the versions of `casual`, and their fit must not be taken for its own.
+    alike = [game.players[name.replace("casual", "random")] for name in names]
+    chances_among(game, DIRTY, alike, Workers.of())
     fit = chances_among(game, DIRTY, [game.players[name] for name in names], Workers.of())
     for totals in [15, 15, 15, 15], [3, 7, 12, 1], [6, 5, 9, 8]:
         played = cs.odds(DIRTY, totals, strategies=names, games=6000, seed=1).tables["odds"]
@@ -107,3 +110,9 @@ def test_in_a_match_each_player_keeps_its_total():
     assert "--totals 14,1,14,14" in cs.load("behind.json")._commands()[0]
     printed(f"{command} --first-hand 100 --out level.json")
     assert "differ in totals" in refusal("merge behind.json level.json")
+
+
+def test_strong_stands_in_for_a_model_in_later_hands_and_the_advice_says_so():
+    model = cs.Strategy("first", policy=lambda step: step.mask.argmax(axis=1))
+    advice = cs.advise(DIRTY, "JH 9H 8H AS 7C", 2, opponents=model, seed=1, samples=20)
+    assert "in a model's place" in words_of(advice)

@@ -48,8 +48,8 @@ def page(rules: Clubs, tables: Tables) -> Page:
     notes += [WIDE_BID] * bool((pocket[["bid", "casual_bid"]] == bid_name(WIDE)).any(axis=None))
     if has_exact:
         notes.append(
-            "Beside it stands the best bid that can be made at all, with how often it is, and how "
-            "many points a hand it gives up."
+            "Beside a bid that is hardly ever made stands the best one that can be, with how often "
+            "it is made, and how many points a hand it gives up."
         )
     if has_casual:
         notes.append("Casual players, like most people, bid what they expect to lay, and lay it.")
