@@ -85,7 +85,7 @@ def _truth_in(guessed: Batch, whole: Hand, known: Hand) -> Doubles:
     return np.array(shares)
 
 
-def guesses(positions: str = "200") -> Iterator[Row]:
+def guesses(positions: str = "100") -> Iterator[Row]:
     """In mid-hand: the chance that guesses give a hidden card's true holder (geometric mean)."""
     lineups = ("strong", "strong"), ("casual", "casual"), ("casual", "strong")
     for rules, (others, assumed) in product(FOUR_PLAYERS, lineups):
@@ -114,7 +114,10 @@ def _plan(engine: Engine, hand: Hand) -> Plan:
     """A move that is picked without a look at its forecast, which would flatter that."""
     bidder = "strong" if hand.phase.shows_cards else "casual"  # whose bids vary most in their odds
     own = Engine(hand.game, hand.rules, [hand.game.players[bidder]] * hand.rules.players)
-    return {hand.phase.flag: own.usual_move(hand.state)}
+    move = own.usual_move(hand.state)
+    if hand.game.bid_card.auction and hand.phase is hand.game.phases[1]:
+        move = next((bid for bid in hand.legal_moves() if bid > move), move)  # so that many fail
+    return {hand.phase.flag: move}
 
 
 def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
@@ -147,7 +150,7 @@ def _bands(promised: Doubles, real: Doubles, weights: Doubles) -> Row:
     return cells
 
 
-def calibration(positions: str = "400") -> Iterator[Row]:
+def calibration(positions: str = "240") -> Iterator[Row]:
     """By the advised chance: its mean, and what came of the move on the real cards."""
     for rules, others, at_bid in product(FOUR_PLAYERS, _OPPONENTS, (True, False)):
         turns = zip(range(int(positions)), _turns(rules, others, at_bid), strict=False)
