@@ -13,8 +13,8 @@ def study(page: Page) -> None:
         "`strong` players under the standard rules. `clubs-sim bids` makes one for your own rules, "
         "with a detailed card as its second page.",
         "The table gives the share of games that one seat wins by the card, if it plays its cards "
-        "as `strong` does. The card falls a little short of a fair share among `strong` players, "
-        "who see more in a hand than a card has room for.",
+        "as `strong` does. In Dirty Clubs that is a little short of a fair share among `strong` "
+        "players, who see more in a hand than a card has room for.",
     )
     page.table(
         {
