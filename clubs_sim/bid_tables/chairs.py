@@ -143,7 +143,8 @@ def chairs_at(
         players = [game.players["strong"] if n == seat else p for n, p in enumerate(others, 1)]
         engine, chances = Engine(game, rules, players), chances_among(game, rules, players, workers)
         chair = Chair(engine, seat, seed, totals, chances)._with_timidity()
-        engine.finish(pilot := chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS))
+        pilot = chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)
+        interruptible(engine.finish)(pilot)
         _, points, win = chair.valued(pilot)
         point = float(f"{win.std() / (points.std() + 1e-9):.2g}")
         chairs.append(replace(chair, point=point * by_wins))

@@ -15,6 +15,7 @@ import numpy as np
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.compiler import cache
 from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import interruptible
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
@@ -130,7 +131,8 @@ def _fit(engine: Engine, kinds: Ints, workers: Workers) -> TableChances:
     game, rules = engine.game, engine.rules
     # How long games last depends much on who plays, so the number of games follows from a pilot.
     start = random_pads(game, rules, _PILOT_GAMES, np.random.default_rng(_SEED))
-    length = len(pads_from(start, 0, engine, _SEED, _LONGEST_GAME).shifts) / _PILOT_GAMES
+    pilot = interruptible(pads_from)(start, 0, engine, _SEED, _LONGEST_GAME)
+    length = len(pilot.shifts) / _PILOT_GAMES
     games = max(_FEWEST_GAMES, int(game.advice.fitted_hands / length))
     parts = workers.map(partial(_pads, engine), batches(0, games, games // _TASKS + 1))
     pads = Pads(*map(np.concatenate, zip(*parts, strict=True)))
