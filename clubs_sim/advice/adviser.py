@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from clubs_sim.advice.hidden_cards import expect_guessing
-from clubs_sim.advice.likely_deals import LikelyDeals
 from clubs_sim.advice.listening import listener_of
 from clubs_sim.advice.move_tables import in_order, moves_table, tricks_table
 from clubs_sim.advice.ranking import weigh
@@ -18,8 +17,10 @@ from clubs_sim.display.advice import move_name
 from clubs_sim.display.page import rows_of
 from clubs_sim.engine.engine import Engine, expect_play
 from clubs_sim.inputs.errors import one_of
+from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.player import Player
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player, with_seat
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.table_chances import chances_among
 from clubs_sim.stats.tables import Tables
@@ -32,6 +33,13 @@ _CASUAL_BUDGET, _MOST_CASUAL_SAMPLES = 0.3, 20_000
 def parse_objective(objective: object) -> str:
     word = objective.strip().lower() if isinstance(objective, str) else objective
     return one_of("objective", word, MEASURES)
+
+
+def expect_advice(game: Game, rules: Rules, players: Sequence[Player]) -> None:
+    """Announce all that advice will compile, so that it is done on every core."""
+    expect_play(game, rules, players)
+    expect_guessing(game)
+    listener_of(game).expect(game.layout)
 
 
 class Advised(NamedTuple):
@@ -49,33 +57,29 @@ class Adviser:
     workers: Workers
     samples: int | None = None
 
-    def advise(self, origin: Hand, turn: Hand) -> Advised:
+    def advise(self, origin: Hand, turn: Hand, among_casual: bool = True) -> Advised:
         """For the seat to move in `turn`. Hands are played out from `origin`, which leads to it."""
         game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
         measure, has_totals = MEASURES[self.objective], bool(turn.state.in_game)
-        casual = [p if n == seat else game.players["casual"] for n, p in enumerate(self.players, 1)]
-        expect_play(game, rules, [*self.players, *casual])
-        expect_guessing(game)
-        listener_of(game).expect(game.layout)
+        casual = with_seat([game.players["casual"]] * rules.players, seat, self.players[seat - 1])
+        expect_advice(game, rules, [*self.players, *casual * among_casual])
         engine = Engine(game, rules, self.players)
         usual = partial(engine.usual_move, turn.state)
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
         labels, plans = pd.DataFrame([c.labels for c in candidates]), [c.plan for c in candidates]
 
-        deals = LikelyDeals(engine, origin, self.seed, self.workers)
         chances = chances_among(game, rules, self.players, self.workers)
-        trial = Trial(engine, deals, chances, seat, self.workers)
+        trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
         outcomes = weigh(trial, plans, measure, game.advice.budget, self.samples)
         order = in_order(outcomes, measure)
         tables = {
             "moves": moves_table(trial, labels, outcomes, measure, has_totals),
             "tricks": tricks_table(labels, outcomes, measure),
         }
-        if casual != list(self.players) and len(plans) > 1:
+        if among_casual and casual != list(self.players) and len(plans) > 1:
             # Only this hand changes. Valued as before, its gaps can be set beside the others.
             engine = Engine(game, rules, casual)
-            deals = LikelyDeals(engine, origin, self.seed, self.workers)
-            second = Trial(engine, deals, chances, seat, self.workers)
+            second = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
             samples = self.samples and min(self.samples, _MOST_CASUAL_SAMPLES)
             budget = game.advice.budget * _CASUAL_BUDGET
             others = weigh(second, plans, measure, budget, samples, favoured=order[:1])

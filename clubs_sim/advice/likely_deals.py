@@ -36,12 +36,11 @@ class LikelyDeals:
         self.played = min(played, 1.0)  # roughly, the share of the hand that is over
         self._leaning: Doubles | None = None
         self._guessed = 0
-        cards, by_seat, luck = self._guesses(_TRIAL_GUESSES)
         if self._seats:
-            self._leaning = _leaning(cards, by_seat)
-            cards, by_seat, luck = self._guesses(_TRIAL_GUESSES)
+            self._leaning = _leaning(*self._guesses(_TRIAL_GUESSES)[:2])
+        cards, by_seat, luck = self._guesses(_TRIAL_GUESSES)
         self._tolerance, self.kept = _tolerance(by_seat.sum(axis=1))
-        self._cards = cards[by_seat.sum(axis=1) + np.log(luck) <= self._tolerance]
+        self._cards = self._those_kept(cards, by_seat, luck)
         self._taken = 0
 
     @property
@@ -53,9 +52,7 @@ class LikelyDeals:
         """The next deals: the cards of each pile, and a number for each."""
         while (lacking := count - len(self._cards)) > 0:
             wanted = int(np.clip(1.1 * lacking / self.kept, 1024, 2**18))
-            cards, by_seat, luck = self._guesses(wanted)
-            kept = by_seat.sum(axis=1) + np.log(luck) <= self._tolerance
-            self._cards = np.concatenate([self._cards, cards[kept]])
+            self._cards = np.concatenate([self._cards, self._those_kept(*self._guesses(wanted))])
         cards, self._cards = self._cards[:count], self._cards[count:]
         self._taken += count
         return cards, np.arange(self._taken - count, self._taken)
@@ -63,6 +60,9 @@ class LikelyDeals:
     def hands(self, cards: Ints, numbers: Ints) -> Batch:
         """Those deals at the position, ready to play on."""
         return self._positions.completed(0 * numbers, cards, numbers)
+
+    def _those_kept(self, cards: Ints, by_seat: Doubles, luck: Doubles) -> Ints:
+        return cards[by_seat.sum(axis=1) + np.log(luck) <= self._tolerance]
 
     def _guesses(self, count: int) -> tuple[Ints, Doubles, Doubles]:
         size = int(np.clip(-(-count // self._workers.threads), 512, 8192))

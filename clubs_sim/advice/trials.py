@@ -12,6 +12,7 @@ from clubs_sim.advice.rollouts import plan_columns, play_out
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import Plan
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.table_chances import TableChances
@@ -50,6 +51,19 @@ class Trial:
     chances: TableChances
     seat: int
     workers: Workers
+
+    @classmethod
+    def at(
+        cls,
+        origin: Hand,
+        seat: int,
+        engine: Engine,
+        chances: TableChances,
+        seed: int,
+        workers: Workers,
+    ) -> "Trial":
+        """On the deals that fit what is known in `origin`."""
+        return cls(engine, LikelyDeals(engine, origin, seed, workers), chances, seat, workers)
 
     def affordable(self, plans: int, budget: float) -> int:
         """How many samples fit in a budget of whole hands."""

@@ -16,7 +16,7 @@ from clubs_sim.model.bid_card import Played
 from clubs_sim.model.chance import Purpose, seeded
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.model.player import Player
+from clubs_sim.model.player import Player, with_seat
 from clubs_sim.model.state import OVER, UNDECIDED, HandState
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
@@ -48,7 +48,7 @@ class Chair:
     def among(self, others: Player) -> "Chair":
         """The same for one hand with other opponents. The rest of the game is valued as before."""
         game, rules = self.engine.game, self.engine.rules
-        players = [p if n == self.seat else others for n, p in enumerate(self.engine.players, 1)]
+        players = with_seat([others] * rules.players, self.seat, self.engine.players[self.seat - 1])
         return replace(self, engine=Engine(game, rules, players))._with_timidity()
 
     def in_context(self, context: int) -> "Chair":
@@ -140,7 +140,7 @@ def chairs_at(
 ) -> list[Chair]:
     chairs = []
     for seat in range(1, rules.players + 1):
-        players = [game.players["strong"] if n == seat else p for n, p in enumerate(others, 1)]
+        players = with_seat(others, seat, game.players["strong"])
         engine, chances = Engine(game, rules, players), chances_among(game, rules, players, workers)
         chair = Chair(engine, seat, seed, totals, chances)._with_timidity()
         pilot = chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)

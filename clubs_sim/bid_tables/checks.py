@@ -16,7 +16,7 @@ from clubs_sim.model.bid_card import CONTEXTS
 from clubs_sim.model.chance import Purpose
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.model.player import Player
+from clubs_sim.model.player import Player, with_seat
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
@@ -128,7 +128,7 @@ class _Checker:
 
 def _gains(chairs: list[Chair], player: Player, first: int, hands: int) -> tuple[float, float]:
     chair, wins = chairs[first // hands % len(chairs)], []
-    players = [player if n == chair.seat else p for n, p in enumerate(chair.engine.players, 1)]
+    players = with_seat(chair.engine.players, chair.seat, player)
     for engine in Engine(chair.engine.game, chair.engine.rules, players), chair.engine:
         engine.finish(batch := chair.dealer(Purpose.PLAY).deal(first, hands))
         wins.append(chair.valued(batch).win)

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +53,11 @@ class Player(ABC):
     def __reduce__(self) -> tuple[object, ...]:
         # By value, because a worker cannot import a notebook's or a loose file's functions.
         return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+
+
+def with_seat(players: Sequence[Player], seat: int, player: Player) -> list[Player]:
+    """The same table with another player in one seat."""
+    return [player if number == seat else each for number, each in enumerate(players, 1)]
 
 
 def _unpickled(kind: type[Player], fields: bytes) -> Player:

@@ -8,7 +8,7 @@ from clubs_sim.display.page import Page
 from clubs_sim.inputs.errors import require
 from clubs_sim.model.deal_text import sides_text
 from clubs_sim.results.played import Played
-from clubs_sim.results.shapes import AdviceHeading
+from clubs_sim.results.saved.shapes import AdviceHeading
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

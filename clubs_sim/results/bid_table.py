@@ -19,7 +19,7 @@ from clubs_sim.inputs.numbers import parse_switch
 from clubs_sim.model.deal_text import totals_text
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
-from clubs_sim.results.shapes import BidTableHeading
+from clubs_sim.results.saved.shapes import BidTableHeading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

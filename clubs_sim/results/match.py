@@ -8,7 +8,7 @@ from clubs_sim.display.page import Page, Plot, Row, rows_of
 from clubs_sim.inputs.errors import argument
 from clubs_sim.model.deal_text import parse_totals, totals_text
 from clubs_sim.results import plotting
-from clubs_sim.results.shapes import MatchHeading
+from clubs_sim.results.saved.shapes import MatchHeading
 from clubs_sim.results.tallied_result import Tallied
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS
 from clubs_sim.runs.matches import check_tallies

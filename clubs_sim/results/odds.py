@@ -6,7 +6,7 @@ from clubs_sim.cards.seats import seat_name
 from clubs_sim.display.page import Page, Section, percent, rows_of, text_table
 from clubs_sim.inputs.errors import argument, require
 from clubs_sim.results.played import Played
-from clubs_sim.results.shapes import OddsHeading
+from clubs_sim.results.saved.shapes import OddsHeading
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS
 
 

@@ -15,17 +15,17 @@ from clubs_sim.inputs.errors import quoted, require
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.model.options import Rules
-from clubs_sim.results import shapes
 from clubs_sim.results.advice import Advice
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.results.match import Match
-from clubs_sim.results.migrations import migrate
 from clubs_sim.results.odds import Odds
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.replay import Replay
 from clubs_sim.results.result import Result
 from clubs_sim.results.run import Run
-from clubs_sim.results.saved_file import damage_reported, read_saved
+from clubs_sim.results.saved import shapes
+from clubs_sim.results.saved.file import damage_reported, read_saved
+from clubs_sim.results.saved.migrations import migrate
 from clubs_sim.results.solution import Solution
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies

@@ -7,7 +7,7 @@ import pandas as pd
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.inputs.errors import require
 from clubs_sim.results.result import Result
-from clubs_sim.results.shapes import ReplayHeading
+from clubs_sim.results.saved.shapes import ReplayHeading
 
 COLUMNS = ["line", "game", "over", "tricks", "score", "foul"]
 ROWS_SHOWN = 20

@@ -23,8 +23,8 @@ from clubs_sim.inputs.files import (
     write_atomically,
 )
 from clubs_sim.model.options import Rules, changed_options, describe_rules
-from clubs_sim.results.saved_file import write_saved
-from clubs_sim.results.shapes import Heading
+from clubs_sim.results.saved.file import write_saved
+from clubs_sim.results.saved.shapes import Heading
 from clubs_sim.stats.tables import Tables
 
 Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag

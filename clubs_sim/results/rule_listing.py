@@ -8,7 +8,7 @@ from clubs_sim.display.page import Page, Section
 from clubs_sim.games import PRESETS
 from clubs_sim.model.options import Rules
 from clubs_sim.results.result import Result
-from clubs_sim.results.shapes import ListingHeading
+from clubs_sim.results.saved.shapes import ListingHeading
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from clubs_sim.advice.start import StartOptions
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.results import plotting
-from clubs_sim.results.shapes import RunHeading
+from clubs_sim.results.saved.shapes import RunHeading
 from clubs_sim.results.tallied_result import Tallied
 from clubs_sim.stats.tables import Tables
 

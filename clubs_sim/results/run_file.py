@@ -8,7 +8,7 @@ from pathlib import Path
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.results.opening import opened
-from clubs_sim.results.saved_file import read_saved, write_saved
+from clubs_sim.results.saved.file import read_saved, write_saved
 from clubs_sim.results.tallied_result import Kind, Tallied, changed_player, difference, spans_text
 
 log = logging.getLogger("clubs_sim")

@@ -6,7 +6,7 @@ from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
 from clubs_sim.display.page import Page, Section, rows_of, text_table
 from clubs_sim.model.options import Rules
 from clubs_sim.results.result import Result
-from clubs_sim.results.shapes import SolutionHeading
+from clubs_sim.results.saved.shapes import SolutionHeading
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, argument, require
 from clubs_sim.results.played import Played
-from clubs_sim.results.shapes import Span
+from clubs_sim.results.saved.shapes import Span
 from clubs_sim.stats.tallies import Tallies
 
 # Entries of a heading in which two parts of one result may differ.

@@ -15,7 +15,7 @@ from clubs_sim import cli
 from clubs_sim.cli.commands import replay
 from clubs_sim.inputs.files import MAX_LINE_CHARS, replacing
 from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
-from clubs_sim.results.saved_file import MAX_SAVED_BYTES
+from clubs_sim.results.saved.file import MAX_SAVED_BYTES
 
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from clubs_sim.games import rules_from
-from clubs_sim.results.shapes import Heading, OfGame
+from clubs_sim.results.saved.shapes import Heading, OfGame
 
 # An earlier release saved no value for these. At their defaults, the game is the one it played.
 _LATER_OPTIONS = ("shortfall_penalty",)
