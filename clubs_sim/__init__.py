@@ -1,9 +1,9 @@
 """A Monte Carlo simulator and strategy library for the card games Clubs and Dirty Clubs.
 
 Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
-themselves, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad, and
-`match` which strategy is better. `Env` offers the games to a model that learns. Every example
-assumes `import clubs_sim as cs`.
+themselves, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad,
+`review` which moves were mistakes, and `match` which strategy is better. `Env` offers the games to
+a model that learns. Every example assumes `import clubs_sim as cs`.
 
 Seats are numbered clockwise from 1, on the dealer's left, so the last seat deals. A card is written
 as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from clubs_sim.api.odds import odds
     from clubs_sim.api.position import Position, deal
     from clubs_sim.api.replay import replay
+    from clubs_sim.api.review import review
     from clubs_sim.api.sampling import sample, sample_chunks
     from clubs_sim.api.saved import load, merge
     from clubs_sim.api.simulation import simulate
@@ -46,7 +47,7 @@ __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
     "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
     "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
-    "replay", "sample", "sample_chunks", "simulate", "solve", "train",
+    "replay", "review", "sample", "sample_chunks", "simulate", "solve", "train",
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
@@ -58,6 +59,7 @@ _HOMES = {
     "api.odds": ("odds",),
     "api.position": ("Position", "deal"),
     "api.replay": ("replay",),
+    "api.review": ("review",),
     "api.sampling": ("sample", "sample_chunks"),
     "api.saved": ("load", "merge"),
     "api.simulation": ("simulate",),

@@ -22,7 +22,7 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player, with_seat
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import chances_among
+from clubs_sim.runs.table_chances import TableChances, chances_among
 from clubs_sim.stats.tables import Tables
 
 MEASURES = {"win": WIN, "points": POINTS}  # by objective
@@ -56,6 +56,7 @@ class Adviser:
     seed: int
     workers: Workers
     samples: int | None = None
+    chances: TableChances | None = None  # if the later hands are not among the same players
 
     def advise(self, origin: Hand, turn: Hand, among_casual: bool = True) -> Advised:
         """For the seat to move in `turn`. Hands are played out from `origin`, which leads to it."""
@@ -68,7 +69,7 @@ class Adviser:
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
         labels, plans = pd.DataFrame([c.labels for c in candidates]), [c.plan for c in candidates]
 
-        chances = chances_among(game, rules, self.players, self.workers)
+        chances = self.chances or chances_among(game, rules, self.players, self.workers)
         trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
         outcomes = weigh(trial, plans, measure, game.advice.budget, self.samples)
         order = in_order(outcomes, measure)

@@ -62,7 +62,7 @@ class LikelyDeals:
         return self._positions.completed(0 * numbers, cards, numbers)
 
     def _those_kept(self, cards: Ints, by_seat: Doubles, luck: Doubles) -> Ints:
-        return cards[by_seat.sum(axis=1) + np.log(luck) <= self._tolerance]
+        return cards.compress(by_seat.sum(axis=1) + np.log(luck) <= self._tolerance, axis=0)
 
     def _guesses(self, count: int) -> tuple[Ints, Doubles, Doubles]:
         size = int(np.clip(-(-count // self._workers.threads), 512, 8192))

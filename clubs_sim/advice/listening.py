@@ -17,9 +17,8 @@ from clubs_sim.engine.routines import Routine
 from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
-from clubs_sim.model.hand import Made
 from clubs_sim.model.layout import LANES
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.player import Policy
 from clubs_sim.players.layers import Bytes, Longs
 from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS

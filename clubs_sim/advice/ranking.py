@@ -7,7 +7,7 @@ import numpy as np
 from clubs_sim.advice.move_tables import gaps_to, in_order
 from clubs_sim.advice.trials import POINTS, Outcomes, Trial, joined
 from clubs_sim.model.parts import Plan
-from clubs_sim.stats.intervals import bounded_mean
+from clubs_sim.stats.intervals import Doubles, bounded_mean
 
 _FIRST_SAMPLES = 256
 _SURE = 2.5  # standard errors by which a candidate must trail to be dropped
@@ -24,7 +24,8 @@ def weigh(
     favoured: Sequence[int] = (),
 ) -> list[Outcomes]:
     """Each plan's outcomes. Those that may be best, and the `favoured`, have the most samples."""
-    racing, spread = _race(trial, plans, measure, budget * _RACE, samples or _FIRST_SAMPLES)
+    racing, raced = race(trial, plans, measure, budget * _RACE, 2, samples or _FIRST_SAMPLES)
+    spread = float(raced[:, POINTS].std(axis=1).max())
     finalists = sorted({*racing, *favoured})
     affordable = trial.affordable(len(finalists), budget * _FINAL)
     samples = samples or max(_FIRST_SAMPLES, min(_samples_for(trial, spread), affordable))
@@ -57,12 +58,20 @@ def _samples_for(trial: Trial, spread: float) -> int:
     return int(samples[interval.high > game.advice.precision].max(initial=_LEAST_SAMPLES) * 1.07)
 
 
-def _race(
-    trial: Trial, plans: list[Plan], measure: int, budget: float, most_at_first: int
-) -> tuple[list[int], float]:
-    """The plans that may be best, and the largest standard deviation of their points."""
+def race(
+    trial: Trial,
+    plans: list[Plan],
+    measure: int,
+    budget: float,
+    places: int,
+    most_at_first: int = _FIRST_SAMPLES,
+) -> tuple[list[int], Doubles]:
+    """Drop plans until there are `places` for the rest, or the budget is spent.
 
-    def played(some: list[Plan], samples: int) -> np.ndarray:
+    Gives those that are left, and their outcomes: [plan, measure, sample].
+    """
+
+    def played(some: list[Plan], samples: int) -> Doubles:
         return np.array([each.each for each in trial.run(some, trial.deals.take(samples))], float)
 
     running, values = np.arange(len(plans)), played(plans, min(most_at_first, _FIRST_SAMPLES))
@@ -75,6 +84,6 @@ def _race(
         reach = gaps.mean(axis=1) + _SURE * np.maximum(gaps.std(axis=1), least_spread) / done**0.5
         running, values = running[reach >= 0], values[reach >= 0]
         is_cut_short = done == most_at_first < _FIRST_SAMPLES
-        if len(running) <= 2 or done > trial.affordable(len(running), budget) or is_cut_short:
-            return running.tolist(), float(values[:, POINTS].std(axis=1).max())
+        if len(running) <= places or done > trial.affordable(len(running), budget) or is_cut_short:
+            return running.tolist(), values
         values = np.concatenate([values, played([plans[n] for n in running], done)], axis=2)

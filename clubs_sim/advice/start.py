@@ -66,7 +66,8 @@ class Start:
         """A hand in play, without the cards that the seat to move has not seen."""
         hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
         hand.moves, hand.history, hand.promised = whole.moves, whole.history, whole.promised
-        hand.state.index_low = hand.state.index_high = 0
+        hand.state.index_low = hand.state.index_high = hand.state.round = 0
+        hand.state.player_at = whole.game.fresh_state(whole.rules).player_at
         set_totals(hand, totals)
         own = hand.copy()
         own.state.dealt = [

@@ -32,9 +32,13 @@ def replay(records: Records | Position | Iterable[Record | Position]) -> Result:
     >>> cs.replay(position).tables["records"].score[0]
     [-5, 0, 0]
     """
-    given = map(_as_record, records) if is_many(records) else _as_record(records)
-    rows = list(verdicts(given, game_and_rules))
+    rows = list(verdicts(without_positions(records), game_and_rules))
     return replay_of(rows, len(rows), sum(bool(row["foul"]) for row in rows))
+
+
+def without_positions(records: object) -> object:
+    """The same, with each `Position` as its record."""
+    return map(_as_record, records) if is_many(records) else _as_record(records)
 
 
 def _as_record(hand: object) -> object:

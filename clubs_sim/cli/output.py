@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clubs_sim.inputs.claims import claimed
-from clubs_sim.inputs.errors import unknown
+from clubs_sim.inputs.errors import InputError, unknown
 from clubs_sim.inputs.files import FILE_FORMATS, file_kind, parse_path
 
 if TYPE_CHECKING:
@@ -35,7 +35,16 @@ def keeping_claims() -> Iterator[None]:
 def claim_out(out: str, kinds: Sequence[str], force: bool) -> None:
     path = parse_path(out, "out")
     file_kind(path, kinds)
+    claim(path, force)
+
+
+def claim(path: Path, force: bool) -> None:
     _claims.get().enter_context(claimed(path, force))
+
+
+def require_two_files(records: str | None, out: str | None) -> None:
+    if records and out and parse_path(records, "records").resolve() == parse_path(out).resolve():
+        raise InputError("--records and --out need a file each")
 
 
 @dataclass
@@ -81,17 +90,20 @@ class Output:
             show_pages(pages(results, self.table))
         else:
             content = render(results, self.form, self.table)
-            sys.stdout.write(to_ascii(content) if _ascii_only() else content)
+            sys.stdout.write(to_ascii(content) if ascii_only() else content)
 
 
-def _ascii_only() -> bool:
+def ascii_only() -> bool:
     return "utf" not in (sys.stdout.encoding or "utf-8").lower()
 
 
-def show_pages(pages: Sequence["Page"]) -> None:
+def terminal_width() -> int:
+    return max(_NARROWEST, min(shutil.get_terminal_size().columns, 120))
+
+
+def show_pages(pages: Sequence["Page"], is_plain: bool = False) -> None:
     from clubs_sim.display.text import to_text
 
-    terminal = sys.stdout.isatty()
-    width = max(_NARROWEST, min(shutil.get_terminal_size().columns, 120))
+    terminal, width, is_plain = sys.stdout.isatty(), terminal_width(), is_plain or ascii_only()
     bold = terminal and "NO_COLOR" not in os.environ and os.environ.get("TERM") != "dumb"
-    sys.stdout.write("\n".join(to_text(page, width, bold, _ascii_only()) for page in pages))
+    sys.stdout.write("\n".join(to_text(page, width, bold, is_plain) for page in pages))

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from clubs_sim.cli.cluster import cluster
-from clubs_sim.cli.output import Output
+from clubs_sim.cli.output import Output, require_two_files
 from clubs_sim.inputs.errors import InputError, Interrupted
-from clubs_sim.inputs.files import parse_path
 from clubs_sim.runs.progress import progress_shown
 
 if TYPE_CHECKING:
@@ -35,8 +34,7 @@ def run_and_show(
     if output.table is not None:  # a misspelt table must not cost a long run
         with warnings.catch_warnings(action="ignore"):  # the figures of no hands are 0 / 0
             pages([plan(0)[0] for plan in plans], output.table)
-    if records and output.out and _is_one_file(records, output.out):
-        raise InputError("--records and --out need a file each")
+    require_two_files(records, output.out)
     saved, force = output.running_file, output.force
     results: Sequence[Tallied] = []
     unsaved: list[InputError] = []
@@ -61,7 +59,3 @@ def run_and_show(
     output.deliver(results)
     if unsaved:
         raise unsaved[0]
-
-
-def _is_one_file(records: str, out: str) -> bool:
-    return parse_path(records, "records").resolve() == parse_path(out, "out").resolve()

@@ -13,6 +13,7 @@ from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
+from clubs_sim.clubs.telling import TELLING
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
@@ -47,6 +48,7 @@ GAME: Game[Clubs, State] = Game(
         first_total=lambda _: 0,
         goal=lambda rules: rules.target,
     ),
+    telling=TELLING,
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),

@@ -22,6 +22,7 @@ from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver.problems import best_line
+from clubs_sim.dirty_clubs.telling import TELLING
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
@@ -53,6 +54,7 @@ GAME: Game[DirtyClubs, State] = Game(
         first_total=lambda rules: rules.start_score,
         goal=lambda rules: rules.start_score,
     ),
+    telling=TELLING,
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),

@@ -3,28 +3,35 @@
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
 from clubs_sim.display.page import Page, Plot
+from clubs_sim.display.review import ReviewWords
+from clubs_sim.display.story import pieces_of
 from clubs_sim.display.text import printable
 
-Item = tuple[Page, Mapping[str, Plot], str]  # with its plots and its command
+
+class Item(NamedTuple):
+    page: Page
+    plots: Mapping[str, Plot] = {}
+    command: str = ""
+    drawn: str = ""  # HTML from this module, in place of the page's sections and notes
 
 
 @cache
-def _macros() -> Any:
+def _macros(template: str = "report") -> Any:
     environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    template = files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8")
-    return environment.from_string(template).module
+    environment.filters["pieces"] = pieces_of
+    return environment.get_template(f"{template}.html.jinja").module
 
 
 def fragment(page: Page) -> str:
@@ -33,10 +40,16 @@ def fragment(page: Page) -> str:
 
 def document(items: Sequence[Item]) -> str:
     parts = [
-        (page, [_picture(name, plot) for name, plot in plots.items()], command)
-        for page, plots, command in items
+        (page, [_picture(name, plot) for name, plot in plots.items()], command, drawn)
+        for page, plots, command, drawn in items
     ]
     return str(_macros().document(parts))
+
+
+def review_details(words: ReviewWords, notes: Sequence[str]) -> str:
+    """The worst moves and the hands, with their cards drawn."""
+    players = Page("", sections=[words.players_section()])
+    return str(_macros("review").review(words, players, notes))
 
 
 def _picture(name: str, plot: Plot) -> dict[str, object]:

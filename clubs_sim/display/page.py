@@ -23,6 +23,7 @@ class Section:
     table: pd.DataFrame  # of text, ready to show
     note: str = ""
     shades: pd.DataFrame | None = None  # from 0 to 1, for some columns of a printed table
+    lead: str = ""  # lines that go before the table
 
 
 @dataclass(frozen=True)

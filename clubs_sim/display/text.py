@@ -19,6 +19,7 @@ from clubs_sim.display.page import Page, Row, Section
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _LONG_TEXT = 24
+_MOSTLY_EMPTY = ("foul", "mark", "why")  # columns of text, even if they hold none
 _PLAIN_SIGNS = str.maketrans({"±": "+-", "↑": "^", "↓": "v"})
 
 
@@ -68,6 +69,8 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
         console.print(text(line))
     for section in page.sections:
         console.print(text(f"\n{section.title}", "bold"))
+        if section.lead:
+            console.print(text(section.lead))
         if section.table.empty:
             console.print("(none)")
         else:
@@ -138,7 +141,11 @@ def to_markdown(page: Page) -> str:
     blocks = [f"## {_escaped(page.title)}", *map(_escaped, [page.subtitle, *page.findings])]
     for section in page.sections:
         table = markdown_table(section.table) if len(section.table) else "(none)"
-        blocks += [f"### {_escaped(section.title)}", table]
+        blocks += [
+            f"### {_escaped(section.title)}",
+            *map(_escaped, section.lead.split("\n")),
+            table,
+        ]
         blocks += map(_escaped, section.note.split("\n"))
     return "\n\n".join(filter(None, [*blocks, *map(_escaped, page.notes)])) + "\n"
 
@@ -179,6 +186,6 @@ def from_records(rows: Sequence[object], columns: list[str]) -> pd.DataFrame:
     figures = [
         str(name)
         for name, column in table.items()
-        if name != "foul" and not any(isinstance(value, str | list) for value in column)
+        if name not in _MOSTLY_EMPTY and not any(isinstance(value, str | list) for value in column)
     ]
     return table.assign(**{name: pd.to_numeric(table[name].infer_objects()) for name in figures})

@@ -83,6 +83,13 @@ def is_done_soon(future: Future[T]) -> bool:
     return future.done()
 
 
+def awaited(future: Future[T]) -> T:
+    with ctrl_c_held_back():
+        while not is_done_soon(future):
+            pass
+    return future.result()
+
+
 class _Worker(threading.Thread):
     """Tells our threads from the program's others."""
 
@@ -133,10 +140,7 @@ def interruptible(function: Callable[Args, T]) -> Callable[Args, T]:
         if not _on_main_thread():
             return function(*args, **kwargs)
         with ctrl_c_held_back(), Threads(1) as thread:
-            future = thread.submit(partial(function, *args, **kwargs))
-            while not is_done_soon(future):
-                pass
-            return future.result()
+            return awaited(thread.submit(partial(function, *args, **kwargs)))
 
     return call
 

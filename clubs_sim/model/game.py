@@ -15,7 +15,7 @@ from clubs_sim.model.figures import Figures
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import Learning
 from clubs_sim.model.options import R
-from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver
+from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver, Telling
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player
 from clubs_sim.model.state import S
@@ -32,6 +32,7 @@ class Game(Generic[R, S]):
     begin_turn: Callable[[S], None]  # works out the mover's hand and legal cards
     ragged: bool  # hands differ so much in length that finished lanes should be refilled
     scoring: Scoring[R, S]
+    telling: Telling[S]
     players: Mapping[str, Player]
     encoding: Encoding[S]
     learning: Learning[R, S]

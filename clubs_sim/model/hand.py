@@ -15,7 +15,7 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.move_words import Reading
 from clubs_sim.model.options import Rules, changed_options
 from clubs_sim.model.parts import pile_cards
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.state import OVER, HandState
 
 Record = Mapping[str, Any]  # one line of a records file
@@ -28,12 +28,6 @@ _ANY_CARD = deck_of(54)
 class KeptPromise(NamedTuple):
     seat: int
     phase: Phase
-    move: int
-
-
-class Made(NamedTuple):
-    phase: int
-    seat: int
     move: int
 
 

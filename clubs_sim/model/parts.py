@@ -1,4 +1,4 @@
-"""The parts of a `Game` that say how it is dealt, scored and thought about.
+"""The parts of a `Game` that say how it is dealt, scored, told and thought about.
 
 `R` is the game's rules, and `S` the state of one of its hands.
 """
@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple
 from clubs_sim.cards.sets import Cards
 from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.options import R
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.state import HandState, S
 
 Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
@@ -68,9 +68,27 @@ class Inference(Generic[S]):
     cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
     said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
     surprise: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
-    gist: Callable[
-        [int, int], int
-    ]  # compiled, of a phase and a move: equal for moves that are alike
+    # Compiled, of a phase and a move: equal for moves that are alike.
+    gist: Callable[[int, int], int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Telling(Generic[S]):
+    """How a hand looks to the people at the table. Cards are written as in a record."""
+
+    arranged: Callable[[S, Cards], list[list[Cards]]]  # in groups, as a player would hold them
+    headline: Callable[[S], str]  # what holds for all seats, such as trump
+    in_view: Callable[[S, Sequence[Made], int], dict[str, str]]  # what all can see of a seat
+    outcome: Callable[[S, int], str]  # how a seat came by its score
+    deed: Callable[[Phase[S], int], str]  # what a seat did, in the past tense
+    brief: Callable[[Phase[S], int], str]  # the same for a cell of a table
+    titles: Mapping[str, str]  # for each decision's round of moves
+
+    menu: Callable[[Phase[S], S], dict[int, int]]  # the moves to offer, by the number to type
+    # A move in the standard form, if the text is a short way to write one.
+    shorthand: Callable[[Phase[S], S, str], str | None]
+    questions: Mapping[str, str]  # by decision
+    how_to_type: Sequence[str]
 
 
 class Candidate(NamedTuple):

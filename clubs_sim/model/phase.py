@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from clubs_sim.cards.bits import fair
 from clubs_sim.model.move_words import MoveWords, Reading
 from clubs_sim.model.state import HandState, S
+
+
+class Made(NamedTuple):
+    """A move that was made."""
+
+    phase: int
+    seat: int
+    move: int
 
 
 def _never_foul(_state: HandState, _move: int) -> str:

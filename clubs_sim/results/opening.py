@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from types import GenericAlias
 from typing import TypedDict
 
 from msgspec import ValidationError, convert, to_builtins
 
 from clubs_sim.advice.start import StartOptions
+from clubs_sim.coaching.past_hands import PastHand, past_hand
 from clubs_sim.display.page import Row
 from clubs_sim.display.text import from_records
-from clubs_sim.games import game_named, rules_from
+from clubs_sim.games import game_and_rules, game_named, rules_from
 from clubs_sim.inputs.errors import quoted, require
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_seed
@@ -22,6 +24,7 @@ from clubs_sim.results.odds import Odds
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.replay import Replay
 from clubs_sim.results.result import Result
+from clubs_sim.results.review import Review
 from clubs_sim.results.run import Run
 from clubs_sim.results.saved import shapes
 from clubs_sim.results.saved.file import damage_reported, read_saved
@@ -111,6 +114,27 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _fouls=heading.fouls,
                 _stored=_tables(entry, shapes.REPLAY_TABLES),
             )
+        case shapes.ReviewHeading():
+            return Review(
+                rules=None,
+                seed=parse_seed(heading.seed),
+                _hands=_reviewed_hands(heading),
+                _player=heading.seat,
+                _objective=heading.objective,
+                _opponents=heading.opponents,
+                _notes=heading.notes,
+                _stored=_tables(entry, shapes.REVIEW_TABLES),
+            )
+
+
+def _reviewed_hands(heading: shapes.ReviewHeading) -> list[PastHand]:
+    hands: list[PastHand] = []
+    for line, number, record in zip(
+        heading.lines, heading.game_numbers, heading.records, strict=True
+    ):
+        earlier = hands[-1] if hands and hands[-1].game_number == number else None
+        hands.append(replace(past_hand(line, record, game_and_rules, earlier), game_number=number))
+    return hands
 
 
 def _rules(heading: shapes.OfGame) -> Rules:

@@ -32,7 +32,7 @@ Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Result:
-    """What `simulate`, `match`, `advise`, `bid_table`, `odds`, `solve` and `replay` give back.
+    """What `simulate`, `advise`, `review` and the other functions give back.
 
     Print it for a summary, take the figures from `tables`, or `save` it. You never make one
     yourself.
@@ -40,7 +40,7 @@ class Result:
     Attributes
     ----------
     rules : DirtyClubs, Clubs or None
-        The game and its options; None for a replay, whose hands may differ in them.
+        The game and its options; None for a replay, or a review of hands that differ in them.
     seed : int or None
         Give it again to get the same result; None if chance played no part.
 
@@ -113,6 +113,10 @@ class Result:
         """What a file has room for, but a terminal has not."""
         return []
 
+    def _drawn_details(self) -> str:
+        """HTML for a report, if it can show more than the sections of its page."""
+        return ""
+
     def _plots(self) -> dict[str, Plot]:
         """The plots that suit this result, by name."""
         return {}
@@ -122,20 +126,7 @@ class Result:
         return []
 
     def _command(self, name: str, options: Options) -> str:
-        words = ["clubs-sim", *name.split()]
-        if self.rules:
-            changed = changed_options(self.rules)
-            words += ["--game", self.rules.game, "--players", str(changed.pop("players"))]
-            for option, setting in changed.items():
-                words += ["--set", f"{option}={str(setting).lower()}"]
-        for flag, value in options.items():
-            if value is True:
-                words.append(f"--{flag}")
-            elif isinstance(value, list):
-                words += [f"--{flag}", ",".join(map(str, value))]
-            elif value is not None and value is not False:
-                words += [f"--{flag}", str(value)]
-        return shlex.join(words)
+        return command_line(name, self.rules, options)
 
     @property
     def _kind(self) -> str:
@@ -213,6 +204,23 @@ class Result:
         return fragment(self._page())
 
 
+def command_line(name: str, rules: Rules | None, options: Options) -> str:
+    words = ["clubs-sim", *name.split()]
+    if rules:
+        changed = changed_options(rules)
+        words += ["--game", rules.game, "--players", str(changed.pop("players"))]
+        for option, setting in changed.items():
+            words += ["--set", f"{option}={str(setting).lower()}"]
+    for flag, value in options.items():
+        if value is True:
+            words.append(f"--{flag}")
+        elif isinstance(value, list):
+            words += [f"--{flag}", ",".join(map(str, value))]
+        elif value is not None and value is not False:
+            words += [f"--{flag}", str(value)]
+    return shlex.join(words)
+
+
 def render(results: Sequence[Result], form: str, table: str | None = None) -> str:
     """Results as text, markdown, html, json or csv."""
     if form == "json":
@@ -227,8 +235,9 @@ def render(results: Sequence[Result], form: str, table: str | None = None) -> st
 
         items: list[Item] = []
         for result in results:
-            items.append((result._page(), result._plots(), "\n".join(result._commands())))
-            items += [(page, {}, "") for page in result._later_pages()]
+            command = "\n".join(result._commands())
+            items.append(Item(result._page(), result._plots(), command, result._drawn_details()))
+            items += map(Item, result._later_pages())
         return document(items)
     show = text.to_markdown if form == "markdown" else text.to_text
     later = [page for result in results if table is None for page in result._later_pages()]

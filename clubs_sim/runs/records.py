@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from numbers import Real
-from typing import TypeGuard, cast
+from typing import NamedTuple, TypeGuard, cast
 
 import msgspec
 
@@ -59,8 +59,22 @@ def _by_seat(record: Record, key: str, players: int) -> list[object]:
     return entries
 
 
-def open_record(record: object, find_game: FindGame) -> tuple[Hand, Moves, dict[str, list[int]]]:
-    """The hand as dealt, its moves, and the outcomes that the record claims."""
+class Opened(NamedTuple):
+    hand: Hand
+    moves: Moves
+    claims: dict[str, list[int]]  # the outcomes that the record gives
+
+
+def open_record(record: object, find_game: FindGame) -> Opened:
+    """At its first move, with all its cards."""
+    opened = as_dealt(record, find_game)
+    opened.hand.require_all_cards()
+    opened.hand.begin()
+    return opened
+
+
+def as_dealt(record: object, find_game: FindGame) -> Opened:
+    """Not yet begun, and perhaps with unknown cards."""
     if not isinstance(record, Mapping):
         raise InputError(
             f"a record is a JSON object with 'game', 'deal' and 'moves', not {quoted(record)}"
@@ -79,17 +93,16 @@ def open_record(record: object, find_game: FindGame) -> tuple[Hand, Moves, dict[
     game, rules = find_game({**options, "game": record["game"]})
     if isinstance(record.get("deal"), str):
         record["deal"] = [cards.typed for cards in split_seats(record["deal"])]
-    hand = Hand.dealt(game, rules, _by_seat(record, "deal", rules.players), record.get("upcard"))
-    hand.require_all_cards()
+    seats = [cards.named for cards in split_seats(_by_seat(record, "deal", rules.players))]
+    hand = Hand.dealt(game, rules, seats, record.get("upcard") or None)
     if "totals" in record:
         hand.set_totals(listed_totals(record["totals"]))
-    hand.begin()
     claims: dict[str, list[int]] = {
         key: [whole_number(n, key, -(10**6), 10**6) for n in _by_seat(record, key, rules.players)]
         for key in ("tricks", "score")
         if key in record
     }
-    return hand, checked_moves(record.get("moves")), claims
+    return Opened(hand, checked_moves(record.get("moves")), claims)
 
 
 def verdict(hand: Hand, moves: Moves, claims: Mapping[str, list[int]]) -> Row:
@@ -120,17 +133,29 @@ def is_many(records: object) -> TypeGuard[Iterable[object]]:
     return isinstance(records, Iterable) and not is_one
 
 
+def numbered(records: object) -> tuple[Iterator[tuple[int, object]], str]:
+    """The records of a file or a list, or one alone; and what a message calls their numbers."""
+    if isinstance(records, str | os.PathLike) and "\0" not in str(records):
+        return _at_least_one(read_records(records), f"{records}"), f"{records}, line"
+    listed = records if is_many(records) else [records]
+    return _at_least_one(enumerate(listed, 1), "the list"), "record"
+
+
+def _at_least_one(
+    records: Iterator[tuple[int, object]], source: str
+) -> Iterator[tuple[int, object]]:
+    if (first := next(records, None)) is None:
+        raise InputError(f"there are no records in {source}")
+    yield first
+    yield from records
+
+
 def verdicts(records: object, find_game: FindGame) -> Iterator[Row]:
     """A row for each record, in constant memory."""
-    numbered: Iterable[tuple[int, object]]
-    if isinstance(records, str | os.PathLike) and "\0" not in str(records):
-        numbered, source, unit = read_records(records), f"{records}", f"{records}, line"
-    else:
-        listed = records if is_many(records) else [records]
-        numbered, source, unit = enumerate(listed, 1), "the list", "record"
+    lines, unit = numbered(records)
     referee = _Referee(find_game, unit)
     try:
-        for line, record in numbered:
+        for line, record in lines:
             referee.take(line, record)
             if len(referee.waiting) == _AT_ONCE:
                 yield from referee.rows()
@@ -138,8 +163,6 @@ def verdicts(records: object, find_game: FindGame) -> Iterator[Row]:
         yield from referee.rows()  # an earlier record may have a fault of its own
         raise
     yield from referee.rows()
-    if not referee.taken:
-        raise InputError(f"there are no records in {source}")
 
 
 def _in_standard_form(record: object) -> StandardRecord | None:

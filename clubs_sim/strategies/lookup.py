@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from clubs_sim.advice.search import SearchPlayer, built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
@@ -22,6 +23,8 @@ from clubs_sim.results.result import Result
 from clubs_sim.results.training import Training
 from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike, as_strategy
+
+T = TypeVar("T")
 
 
 def player_for(
@@ -130,8 +133,13 @@ def with_opponents(
 ) -> list[StrategyLike]:
     """By seat: this one's own strategy, and the opponents clockwise from its left."""
     own = _one_each(strategies, rules.players, "seats")[seat - 1]
-    around = [own, *_one_each(opponents, rules.players - 1, "opponents")]
-    return around[1 - seat :] + around[: 1 - seat]
+    return around(own, _one_each(opponents, rules.players - 1, "opponents"), seat)
+
+
+def around(own: T, others: Sequence[T], seat: int) -> list[T]:
+    """By seat: one in this seat, and the others clockwise from its left."""
+    table = [own, *others]
+    return table[1 - seat :] + table[: 1 - seat]
 
 
 def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> list[Player]:
@@ -145,16 +153,19 @@ def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> lis
 
 def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """For work that plays out each choice thousands of times."""
-    players = players_for(game, rules, strategies)
-    for player in players:
-        base: Player | None = player
-        while isinstance(base, ScalarPlayer):
-            base = base.base
-        if isinstance(base, SearchPlayer):
-            raise InputError(
-                "search is too slow to be assumed in rollouts; use strong in its place"
-            )
+    return require_quick(players_for(game, rules, strategies))
+
+
+def require_quick(players: list[Player]) -> list[Player]:
+    if any(map(searches, players)):
+        raise InputError("search is too slow to be assumed in rollouts; use strong in its place")
     return players
+
+
+def searches(player: Player | None) -> bool:
+    while isinstance(player, ScalarPlayer):
+        player = player.base
+    return isinstance(player, SearchPlayer)
 
 
 def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 _KINDS = (
     "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, meld-values. "
-    "For a match: totals and lengths, or scores. For a bid table: card, detailed-card."
+    "For a match: totals and lengths, or scores. For a bid table: card, detailed-card. "
+    "For a review: chances."
 )
 
 
@@ -83,7 +84,9 @@ def _of_kind(named: Named, kind: str | None) -> tuple[str, Named]:
         offered.setdefault(file, {}).update(result._plots())
     for file, plots in offered.items():
         if not plots:
-            raise InputError(f"{file} has no plots; give a saved simulation, match or bid table")
+            raise InputError(
+                f"{file} has no plots; give a saved simulation, match, review or bid table"
+            )
         kind = next(iter(plots)) if kind is None else kind.lower().replace("_", "-")
         if kind not in plots:
             owner, choices = file or "this run", ", ".join(plots)

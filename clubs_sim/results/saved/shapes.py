@@ -88,6 +88,17 @@ class ReplayHeading(Heading, kw_only=True, tag="replay"):
     fouls: Count
 
 
+class ReviewHeading(Heading, kw_only=True, tag="review"):
+    seed: int
+    seat: Seat | None
+    objective: Objective
+    opponents: list[str]
+    notes: list[str]
+    lines: list[Count]  # for each record
+    game_numbers: list[Count]
+    records: Annotated[list[dict[str, object]], Meta(min_length=1)]
+
+
 class ListingHeading(OfGame, kw_only=True, tag="rules"):
     pass
 
@@ -100,6 +111,7 @@ SavedHeading = (
     | BidTableHeading
     | SolutionHeading
     | ReplayHeading
+    | ReviewHeading
 )
 
 
@@ -161,5 +173,15 @@ REPLAY_TABLES: dict[str, TableShape] = {
         "score": list[int] | None,
         "foul": Label,
     }
+}
+REVIEW_TABLES: dict[str, TableShape] = {
+    "decisions": {"line": Count, "number": Count, "player": Seat, "seat": Seat}
+    | {"move": str, "best": str, "points_loss": float, "mark": Label, "p_win": float, "why": Label}
+    | _estimates(float, "loss"),
+    "players": {"player": Seat, "points_error_rate": Figure, "luck": float}
+    | dict.fromkeys(["decisions", "inaccuracies", "mistakes", "blunders"], Count)
+    | _estimates(Figure, "error_rate"),
+    "hands": {"line": Count, "player": Seat, "seat": Seat, "game_number": Count}
+    | {"p_win_before": float, "p_win_after": Figure, "luck": float},
 }
 OTHER_CELL = bool | float | Label

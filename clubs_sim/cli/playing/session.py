@@ -1,0 +1,155 @@
+"""The course of a game: turns, the tutor's remarks, the records, and the review at the end."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from clubs_sim.api.review import reviewed
+from clubs_sim.cli.output import Output, show_pages
+from clubs_sim.cli.playing.screen import Screen
+from clubs_sim.cli.playing.setting import Setting
+from clubs_sim.cli.playing.typed_lines import COMMANDS, command_in, explanation, move_in
+from clubs_sim.coaching.past_hands import past_hands
+from clubs_sim.coaching.reviewing import Reviewer, is_choice
+from clubs_sim.coaching.sitting import Sitting
+from clubs_sim.coaching.tutor import Tutor
+from clubs_sim.display.advice import AdviceWords
+from clubs_sim.display.review import cost_text, remedy
+from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
+from clubs_sim.games import game_and_rules
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.files import explained
+from clubs_sim.runs.progress import progress_shown
+
+_COSTLY = ("mistake", "blunder")
+_YES, _NO = ("y", "yes", "undo"), ("n", "no", "")
+
+
+def play_game(
+    setting: Setting, has_tutor: bool, is_plain: bool, records: Path | None, output: Output
+) -> int:
+    """Gives the exit status."""
+    with Threads(1) as background:
+        with progress_shown("setting the table"):
+            sitting, tutor = setting.sitting(), Tutor(setting.judge, setting.assumed, background)
+            tutor.prepare(sitting.hand)
+        screen, status = Screen(sitting, is_plain), 0
+        screen.say(setting.greeting())
+        try:
+            _Session(sitting, screen, tutor, has_tutor, records).play()
+            winners = [screen.name(player) for player in sitting.winners]
+            screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
+        except (EOFError, KeyboardInterrupt) as stop:
+            status = 130 * isinstance(stop, KeyboardInterrupt)
+            if sitting.finished and not sitting.winners:
+                print(f"\nTo go on from this score pad:\n{setting.command_to_go_on(sitting)}")
+        if sitting.finished:
+            hands = past_hands([hand.record() for hand in sitting.finished], game_and_rules)
+            with progress_shown("reviewing") as progress:
+                reviewer = Reviewer(setting.judge, setting.assumed, sitting.person)
+                review = reviewed(reviewer, hands, tutor.verdicts(len(hands)), progress)
+            print()
+            show_pages([review._summary()], is_plain)
+            if output.out is not None:
+                review.save(output.out)
+        elif files := [str(file) for file in (records, output.out) if file]:
+            screen.say(f"No hand was finished, so nothing was written to {' or '.join(files)}.")
+    return status
+
+
+@dataclass
+class _Session:
+    sitting: Sitting
+    screen: Screen
+    tutor: Tutor
+    has_tutor: bool
+    records: Path | None
+
+    def play(self) -> None:
+        """To the end of the game. If the person quits, it raises `EOFError`."""
+        while not self.sitting.winners:
+            self.screen.new_hand()
+            while not self.sitting.hand.over:
+                self._turn()
+            with ctrl_c_held_back():
+                self._keep_record()
+                self.screen.result()
+                self.sitting.end_hand()
+
+    def _keep_record(self) -> None:
+        if self.records:
+            mode = "ab" if self.sitting.finished else "wb"
+            with explained("write", self.records), self.records.open(mode) as file:
+                file.write(f"{json.dumps(self.sitting.hand.record())}\n".encode())
+
+    def _turn(self) -> None:
+        hand, before = self.sitting.hand, self.sitting.hand.copy()
+        if hand.state.seat == self.sitting.seat and is_choice(hand):
+            self.tutor.watch(hand, self.sitting.line)
+            if self._has_chosen() and self._stands():
+                self.screen.moves_since(before)
+        else:
+            self.sitting.move_unasked()
+            self.screen.moves_since(before)
+
+    def _has_chosen(self) -> bool:
+        """Ask until the person makes a move, or takes one back."""
+        hand, telling = self.sitting.hand, self.sitting.game.telling
+        menu = telling.menu(hand.phase, hand.state)
+        self.screen.turn(menu)
+        while True:
+            line = self.screen.ask(f"{telling.questions[hand.phase.decision]}?")
+            command = command_in(line)
+            if command == "undo" and self._takes_back():
+                return False
+            if command == "auto":
+                self.sitting.choose(self.tutor.hint().tables["moves"]["move"].iloc[0])
+                return True
+            if command:
+                self._obey(command)
+            elif line:
+                try:
+                    self.sitting.choose(move_in(line, hand, menu))
+                    return True
+                except InputError as error:
+                    self.screen.say(explanation(error, line, menu))
+
+    def _obey(self, command: str) -> None:
+        game, say = self.sitting.game, self.screen.say
+        match command.split():
+            case ["quit"]:
+                raise EOFError
+            case ["undo"]:
+                say("You have made no choice in this hand yet.")
+            case ["hint"]:
+                advised, digits = self.tutor.hint(), game.figures.wording.digits
+                words = AdviceWords(advised.tables, True, digits, game.scoring.sign, False)
+                say("\n".join([*words.verdict(), *advised.findings]))
+            case ["tutor", *state]:
+                self.has_tutor = state == ["on"] if state else not self.has_tutor
+                say(f"The tutor is {'on' if self.has_tutor else 'off'}.")
+            case _:
+                say("Type a move, or its number in the list.")
+                say("\n".join(game.telling.how_to_type))
+                say("\n".join(f"  {name:6} {does}" for name, does in COMMANDS.items()))
+
+    def _takes_back(self) -> bool:
+        if was_possible := self.sitting.take_back():
+            self.screen.say("Your move is taken back.")
+        return was_possible
+
+    def _stands(self) -> bool:
+        """Whether the move just made is kept. The tutor asks before anyone has answered it."""
+        judged = self.tutor.note(self.sitting.hand)
+        if not self.has_tutor or (verdict := awaited(judged)._asdict())["mark"] not in _COSTLY:
+            return True
+        self.screen.say(
+            f"Tutor: {verdict['move']} is a {verdict['mark']}. It costs you "
+            f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
+        )
+        answer = self.screen.ask("Take it back? [y/N]")
+        if answer.lower() in _YES:
+            return not self._takes_back()
+        if answer.lower() not in _NO:  # a script cannot know that it will be asked
+            self.screen.typed_ahead = answer
+        return True

@@ -1,0 +1,1 @@
+"""Practice against the computer, and the review of hands that were played."""

@@ -1,0 +1,125 @@
+"""A review's tables: every real choice judged, every deal's luck, and the sums for each player."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import get_type_hints
+
+import numpy as np
+import pandas as pd
+
+from clubs_sim.coaching.judging import Judge, Table, Verdict
+from clubs_sim.coaching.luck import luck_of
+from clubs_sim.coaching.past_hands import PastHand, totals_after
+from clubs_sim.display.page import Row
+from clubs_sim.display.story import MARKS
+from clubs_sim.engine.batch import batches
+from clubs_sim.engine.stopping import interruptible
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.progress import Progress
+from clubs_sim.stats.intervals import plain_mean
+from clubs_sim.stats.tables import Tables
+
+Assumed = Callable[[Rules, int], Sequence[Player]]  # the players that a seat is judged among
+Verdicts = Mapping[tuple[int, int], Verdict]  # by line, and the number of the move
+
+_BETWEEN_EQUALS = (
+    "Each hand is played out against those opponents, but the chances of winning take the later "
+    "hands to be between equals."
+)
+_DECISIONS: dict[str, type] = dict.fromkeys(["line", "number", "player", "seat"], int) | {
+    name: float if kind is float else object for name, kind in get_type_hints(Verdict).items()
+}
+
+
+def is_choice(hand: Hand) -> bool:
+    return len(hand.legal_moves()) > 1
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    judge: Judge
+    assumed: Assumed
+    player: int | None  # None for all
+
+    def tables(self, hands: Sequence[PastHand], known: Verdicts, progress: Progress) -> Tables:
+        """`known` are verdicts that this judge has given already."""
+        decisions: list[Row] = []
+        chances: list[Row] = []
+        moves, done = sum(len(hand.played.moves) for hand in hands), 0
+        for hand in hands:
+            tables = {seat: self._table(hand, seat) for seat in hand.seats_of(self.player)}
+            for row in self._decisions(hand, tables, known):
+                decisions.append(row)
+                progress(done + row["number"], moves)
+            chances += _chances(hand, tables, self.judge.seed)
+            progress(done := done + len(hand.played.moves), moves)
+        judged = pd.DataFrame(decisions, columns=list(_DECISIONS), dtype=object).astype(_DECISIONS)
+        by_hand = pd.DataFrame(chances)
+        return {"decisions": judged, "players": self._players(judged, by_hand), "hands": by_hand}
+
+    def caveats(self, hands: Sequence[PastHand]) -> list[str]:
+        notes = []
+        for hand in hands:
+            engine, chances = self._table(hand, hand.seats_of(self.player)[0])
+            notes += chances.caveats + [_BETWEEN_EQUALS] * (len(set(engine.players)) > 1)
+        return list(dict.fromkeys(notes))
+
+    def _table(self, hand: PastHand, seat: int) -> Table:
+        rules = hand.dealt.rules
+        return self.judge.table(hand.dealt.game, rules, self.assumed(rules, seat))
+
+    def _decisions(
+        self, hand: PastHand, tables: Mapping[int, Table], known: Verdicts
+    ) -> Iterator[Row]:
+        choices = [
+            (number, before, after.history[-1])
+            for number, before, after in hand.turns()
+            if before.state.seat in tables and is_choice(before)
+        ]
+        judge = replace(self.judge, workers=Workers(1))  # the threads take a choice each
+
+        def judged(place: int, _count: int) -> Row:
+            number, before, (_, seat, move) = choices[place]
+            if (found := known.get((hand.line, number))) is None:
+                found = judge.verdict(judge.study(before, tables[seat]), move)
+            key = {"line": hand.line, "number": number, "player": hand.player_at[seat - 1]}
+            return key | {"seat": seat} | found._asdict()
+
+        return self.judge.workers.map(judged, batches(0, len(choices), 1))
+
+    def _players(self, decisions: pd.DataFrame, hands: pd.DataFrame) -> pd.DataFrame:
+        rows = []
+        for player in [self.player] if self.player else sorted(hands["player"].unique()):
+            own, held = (table[table["player"] == player] for table in (decisions, hands))
+            rate = plain_mean(len(own), own["loss"].sum(), (own["loss"] ** 2).sum())
+            rows.append(
+                {"player": player, "decisions": len(own)}
+                | {name: max(float(end), 0.0) for name, end in rate.columns("error_rate").items()}
+                | {"points_error_rate": own["points_loss"].mean()}
+                | {plural: int((own["mark"] == mark).sum()) for mark, plural in MARKS.items()}
+                | {"luck": held["luck"].sum() / held["game_number"].nunique()}
+            )
+        return pd.DataFrame(rows)
+
+
+@interruptible
+def _chances(hand: PastHand, tables: Mapping[int, Table], seed: int) -> list[Row]:
+    """For every seat. One that is not judged goes by the table of the one that is."""
+    game, rules, played = hand.dealt.game, hand.dealt.rules, hand.played
+    rows, lucks = [], {}
+    for seat, player in enumerate(hand.player_at, 1):
+        table = tables.get(seat) or next(iter(tables.values()))
+        if table.engine not in lucks:
+            lucks[table.engine] = luck_of(hand.dealt, table, seed, hand.line)
+        pads = game.progress_at(rules, np.array([played.per_seat("totals"), totals_after(played)]))
+        before, after = table.chances.before_hand(pads)[0], table.chances.after_hand(pads)[1]
+        rows.append(
+            {"line": hand.line, "player": player, "seat": seat, "game_number": hand.game_number}
+            | {"p_win_before": before[seat - 1]}
+            | {"p_win_after": after[seat - 1] if played.over else np.nan}
+            | {"luck": lucks[table.engine][seat - 1]}
+        )
+    return rows

@@ -1,0 +1,77 @@
+"""One game with a person at the table: the deals, the computer's moves, and taking a move back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clubs_sim.coaching.past_hands import totals_after
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.written_moves import play
+from clubs_sim.runs.games import deal_round
+
+
+class Sitting:
+    """Players are numbered by their seats in the first hand. The engine has them in that order."""
+
+    def __init__(self, engine: Engine, person: int, totals: Sequence[int], seed: int) -> None:
+        self.game, self.rules, self.person = engine.game, engine.rules, person
+        self._engine, self._dealer = engine, Dealer.fresh(engine.game, engine.rules, seed)
+        self.totals = list(totals)  # by player
+        self.finished: list[Hand] = []
+        self._deal()
+
+    def _deal(self) -> None:
+        zero, progress = np.zeros(1, np.int64), self._progress()
+        batch = deal_round(self._engine, self._dealer, zero, len(self.finished), zero, progress)
+        self.hand = Hand(self.game, self.rules, batch.state(0))
+        self.hand.begin()
+        self._before_choices: list[Hand] = []
+
+    def _progress(self) -> Ints:
+        return self.game.progress_at(self.rules, np.array([self.totals]))
+
+    @property
+    def line(self) -> int:
+        """The number of the hand in play, from 1."""
+        return len(self.finished) + 1
+
+    @property
+    def player_at(self) -> list[int]:
+        return self.hand.per_seat("player_at")
+
+    @property
+    def seat(self) -> int:
+        """The person's, in this hand."""
+        return self.player_at.index(self.person) + 1
+
+    @property
+    def winners(self) -> list[int]:
+        won = self.game.winners(self.rules, self._progress())[0]
+        return [player for player, has_won in enumerate(won, 1) if has_won]
+
+    def move_unasked(self) -> None:
+        """Make the computer's move, or the person's if there is only one."""
+        play(self.hand, self.hand.phase.text(self._engine.usual_move(self.hand.state)))
+
+    def choose(self, move: str) -> None:
+        """Make the person's move. An illegal one is refused, and changes nothing."""
+        before = self.hand.copy()
+        play(self.hand, move)
+        self._before_choices.append(before)
+
+    def take_back(self) -> bool:
+        """Return to the person's last choice, if this hand has had one."""
+        if not self._before_choices:
+            return False
+        self.hand = self._before_choices.pop()
+        return True
+
+    def end_hand(self) -> None:
+        """Write the finished hand on the score pad, and deal the next."""
+        by_player = sorted(zip(self.player_at, totals_after(self.hand), strict=True))
+        self.totals = [total for _, total in by_player]
+        self.finished.append(self.hand)
+        self._deal()

@@ -1,0 +1,59 @@
+"""A tutor: gives hints, and judges a person's choices on another thread while the game goes on."""
+
+from concurrent.futures import Future
+from functools import partial
+
+from clubs_sim.advice.adviser import Advised, Adviser
+from clubs_sim.advice.start import Start
+from clubs_sim.coaching.judging import Judge, Study, Table, Verdict
+from clubs_sim.coaching.reviewing import Assumed, Verdicts
+from clubs_sim.engine.stopping import Threads, awaited
+from clubs_sim.model.hand import Hand
+
+
+class Tutor:
+    def __init__(self, judge: Judge, assumed: Assumed, background: Threads) -> None:
+        self._judge, self._assumed, self._background = judge, assumed, background
+        self._verdicts: dict[tuple[int, int], Future[Verdict]] = {}
+
+    def prepare(self, hand: Hand) -> None:
+        """Compile and fit all that it will need, so that nobody waits for that in mid-game."""
+        for seat in range(1, hand.rules.players + 1):
+            self._table(hand, seat)
+        trial = hand.copy()
+        trial.make(trial.legal_moves()[0])
+        awaited(self._studied(trial))
+
+    def watch(self, hand: Hand, line: int) -> None:
+        """Start on the choice that the person now has. Those that were taken back are forgotten."""
+        self._hand, self._key = hand.copy(), (line, len(hand.moves) + 1)
+        self._verdicts = {key: each for key, each in self._verdicts.items() if key < self._key}
+        self._study = self._studied(self._hand)
+        self._hint: Advised | None = None
+
+    def _table(self, hand: Hand, seat: int) -> Table:
+        return self._judge.table(hand.game, hand.rules, self._assumed(hand.rules, seat))
+
+    def _studied(self, hand: Hand) -> Future[Study]:
+        table = self._table(hand, hand.state.seat)
+        return self._background.submit(partial(self._judge.study, hand, table))
+
+    def hint(self) -> Advised:
+        if self._hint is None:
+            judge, known = self._judge, Start.known_to_mover(self._hand).hand
+            engine, chances = self._table(known, known.state.seat)
+            how = judge.objective, judge.seed, judge.workers
+            adviser = Adviser(engine.players, *how, chances=chances)
+            self._hint = adviser.advise(known, known, among_casual=False)
+        return self._hint
+
+    def note(self, hand: Hand) -> Future[Verdict]:
+        """Judge the move that was made at the choice last watched. `hand` is after it."""
+        study, move = self._study, hand.history[self._key[1] - 1].move
+        found = self._background.submit(lambda: self._judge.verdict(study.result(), move))
+        self._verdicts[self._key] = found
+        return found
+
+    def verdicts(self, hands: int) -> Verdicts:
+        """On the first so many hands."""
+        return {key: awaited(each) for key, each in self._verdicts.items() if key[0] <= hands}
