@@ -3,7 +3,7 @@
 Two sections compare the checkout with the last release, or with any commit: `hands-against=HEAD~3`.
 """
 
-from benchmarks import against, learning, peers, processes, rates, stages
+from benchmarks import against, learning, peers, processes, rates, reviews, stages
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -15,6 +15,7 @@ if __name__ == "__main__":
             "stages": stages.shares,
             "threads": rates.threads,
             "thinking": rates.thinking,
+            "practice": reviews.practice,
             "environment": learning.environment,
             "policy": learning.policy,
             "peers": peers.peers,

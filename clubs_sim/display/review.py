@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from clubs_sim.display.page import Row, Section, percent, rows_of, text_table
-from clubs_sim.display.story import MARKS, SIGNS, Entry, Story
+from clubs_sim.display.story import MARKS, SIGNS, Entry, Story, spoken
 
 _WORST_SHOWN, _HANDS_TOLD = 8, 40
 KEY = "> led the trick, * won it. ?! is an inaccuracy, ? a mistake, and ?? a blunder."
@@ -19,7 +19,7 @@ def cost_text(verdict: Row, by_wins: bool) -> str:
 
 
 def remedy(verdict: Row) -> str:
-    return f"Better was {verdict['best']}: {verdict['why'].removeprefix('Why: ')}"
+    return spoken(f"Better was {verdict['best']}: {verdict['why'].removeprefix('Why: ')}")
 
 
 class Slip(NamedTuple):
@@ -29,6 +29,7 @@ class Slip(NamedTuple):
     where: str
     who: str
     entry: Entry
+    move: str
     cost: str
     remedy: str
 
@@ -67,7 +68,7 @@ class ReviewWords:
                 if entry.number == row["number"]
             ]
             where = f"Hand {row['line']}, {title}" if len(stories) > 1 else title.capitalize()
-            words = cost_text(row, self.by_wins), remedy(row)
+            words = spoken(row["move"]), cost_text(row, self.by_wins), remedy(row)
             slips[row["line"], row["number"]] = Slip(
                 row, where, self.name(row["player"]), entry, *words
             )
@@ -93,7 +94,8 @@ class ReviewWords:
         ]
         who = "You had" if self.you else "There were" if choices != 1 else "There was"
         found = f"{who} {choices:,} real choice{'s' * int(choices != 1)}"
-        slips = f", with {', '.join(marked)}." if marked else ", and no move was clearly costly."
+        listed = " and ".join(filter(None, [", ".join(marked[:-1]), *marked[-1:]]))
+        slips = f", with {listed}." if marked else ", and no move was clearly costly."
         return [found + (slips if choices else "."), *self._fortunes()]
 
     def _fortunes(self) -> list[str]:
@@ -114,7 +116,7 @@ class ReviewWords:
         for slip in self.worst:
             entry = slip.entry
             trick = f", after {' '.join(entry.trick)}" * bool(entry.trick)
-            chose = f"{slip.who} held {' '.join(entry.held)}{trick}, and chose {slip.row['move']}."
+            chose = f"{slip.who} held {' '.join(entry.held)}{trick}, and chose {slip.move}."
             story = " ".join(filter(None, [f"{slip.where}.", entry.headline, chose, slip.remedy]))
             rows.append({"mark": slip.row["mark"], "cost": slip.cost, "what happened": story})
         return [Section("The worst moves", text_table(rows), self.cost_note)] * bool(rows)
@@ -132,8 +134,8 @@ class ReviewWords:
                 "who": self.name(row["player"]),
                 "choices": f"{row['decisions']:,}",
                 "error rate": self._error_rate(row),
-                **{plural: row[plural] for plural in MARKS.values()},
                 "luck": f"{row['luck']:+z.0%}",
+                **{plural: row[plural] for plural in reversed(MARKS.values())},
             }
             for row in rows_of(self.tables["players"])
         ]
@@ -165,7 +167,7 @@ class ReviewWords:
 
         def add(title: str, cells: Sequence[object]) -> None:
             if cells:
-                rows.append({"": title} | dict(zip(names, cells, strict=True)))
+                rows.append({"": title} | dict(zip(names, map(_indented, cells), strict=True)))
 
         add("Total", story.totals)
         for each in story.rounds:
@@ -178,9 +180,19 @@ class ReviewWords:
         lines = [story.headline]
         lines += [f"{names[seat - 1]}: {' '.join(held)}" for seat, held in story.dealt.items()]
         slips = [
-            f"{self.sign(story, slip.entry)} {slip.where}: {slip.row['move']} cost "
+            f"{self.sign(story, slip.entry)} {slip.where}: {slip.move} cost "
             f"{slip.who.lower()} {slip.cost}. {slip.remedy}"
             for slip in self.slips_in(story)
         ]
         lead = "\n".join(filter(None, lines))
-        return Section(self.story_title(story), text_table(rows), "\n".join(slips), lead=lead)
+        table = text_table(rows).apply(_flush_left)
+        return Section(self.story_title(story), table, "\n".join(slips), lead=lead)
+
+
+def _indented(cell: object) -> str:
+    return str(cell) if str(cell).startswith(">") else f" {cell}"
+
+
+def _flush_left(column: "pd.Series[str]") -> "pd.Series[str]":
+    """So that the cards stand under each other, whatever signs follow them."""
+    return column.str.ljust(max(len(str(column.name)), *map(len, column)))

@@ -4,12 +4,20 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
+
 # From the least to the worst, each with its plural and its sign.
 MARKS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 SIGNS = dict(zip(MARKS, ("?!", "?", "??"), strict=True))
 
 _CARD = re.compile(r"\b(JO|[AKQJT2-9][CDHS])\b")
-_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+_LONE_SUIT = re.compile(r"\b[CDHS]\b")
+_SYMBOLS = dict(zip(SUIT_LETTERS, "♣♦♥♠", strict=True))
+
+
+def spoken(text: str) -> str:
+    """With a suit's name where a move has only its letter, as in `trump H` and `play JO H`."""
+    return _LONE_SUIT.sub(lambda letter: SUIT_NAMES[SUIT_LETTERS.index(letter[0])], text)
 
 
 class Entry(NamedTuple):

@@ -73,6 +73,7 @@ GOOD = {
     "train": {"rules": RULES, "against": "basic", "hands": 2, "games": 3, "seed": 1, "threads": 1},
     "solve": {"rules": RULES, "deal": DEAL, "trump": "H"},
     "replay": {"records": lambda: position().record()},
+    "review": {"records": lambda: position().record(), "seed": 1, "threads": 1},
     "load": {"path": saved},
     "merge": {"runs": run},
     "deal": {"rules": RULES},

@@ -15,6 +15,7 @@ from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.advice import AdviceWords
 from clubs_sim.display.review import cost_text, remedy
+from clubs_sim.display.story import spoken
 from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
 from clubs_sim.games import game_and_rules
 from clubs_sim.inputs.errors import InputError
@@ -124,7 +125,7 @@ class _Session:
             case ["hint"]:
                 advised, digits = self.tutor.hint(), game.figures.wording.digits
                 words = AdviceWords(advised.tables, True, digits, game.scoring.sign, False)
-                say("\n".join([*words.verdict(), *advised.findings]))
+                say(spoken("\n".join([*words.verdict(), *advised.findings])))
             case ["tutor", *state]:
                 self.has_tutor = state == ["on"] if state else not self.has_tutor
                 say(f"The tutor is {'on' if self.has_tutor else 'off'}.")
@@ -144,7 +145,7 @@ class _Session:
         if not self.has_tutor or (verdict := awaited(judged)._asdict())["mark"] not in _COSTLY:
             return True
         self.screen.say(
-            f"Tutor: {verdict['move']} is a {verdict['mark']}. It costs you "
+            f"Tutor: {spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
             f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
         )
         answer = self.screen.ask("Take it back? [y/N]")

@@ -1,0 +1,124 @@
+"""Whether a review's verdicts can be trusted, and how long a person waits for them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+import clubs_sim as cs
+from benchmarks.rates import FOUR_PLAYERS
+from benchmarks.report import Row
+from clubs_sim.advice.trials import WIN, Trial
+from clubs_sim.coaching.judging import Judge
+from clubs_sim.coaching.past_hands import past_hands
+from clubs_sim.coaching.reviewing import is_choice
+from clubs_sim.coaching.sitting import Sitting
+from clubs_sim.coaching.tutor import Tutor
+from clubs_sim.display.page import percent, rows_of
+from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import Threads, awaited
+from clubs_sim.games import game_and_rules, game_of
+from clubs_sim.model.options import Rules
+from clubs_sim.model.parts import Plan
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.stats.intervals import Z
+
+_LINEUP = ["strong", "basic", "casual", "random"]
+_STRONG = ["strong"] * 4
+
+
+def _sitting(rules: Rules, names: Sequence[str], seed: int) -> Sitting:
+    game = game_of(rules)
+    engine = Engine(game, rules, [game.players[name] for name in names])
+    return Sitting(engine, 1, [game.scoring.first_total(rules)] * rules.players, seed)
+
+
+def _game(rules: Rules, names: Sequence[str], seed: int, most_hands: int = 100) -> list[Row]:
+    sitting = _sitting(rules, names, seed)
+    while not sitting.winners and sitting.line <= most_hands:
+        while not sitting.hand.over:
+            sitting.move_unasked()
+        sitting.end_hand()
+    return [hand.record() for hand in sitting.finished]
+
+
+def error_rates() -> Iterator[Row]:
+    """The four share a table, for the first two hands of each game. Luck is that of a hand."""
+    for rules, games in zip(FOUR_PLAYERS, (40, 10), strict=True):
+        records = [record for seed in range(games) for record in _game(rules, _LINEUP, seed, 2)]
+        tables = cs.review(records, seed=1).tables
+        for row, name in zip(rows_of(tables["players"]), _LINEUP, strict=True):
+            luck = tables["hands"].query(f"player == {row['player']}")["luck"].to_numpy()
+            yield {
+                "game": rules.title,
+                "player": name,
+                "error rate": percent(row, "error_rate", 2),
+                **{key: row[key] for key in ("decisions", "inaccuracies", "mistakes", "blunders")},
+                "luck": f"{luck.mean():+.1%} ±{Z * luck.std() / len(luck) ** 0.5:.1%}",
+            }
+
+
+def losses() -> Iterator[Row]:
+    """The mean loss of `casual`'s choices: as reviewed, and on 4,000 fresh deals.
+
+    The last column picks the best of all moves and measures it on one sample of 256 deals.
+    """
+    for rules, games in zip(FOUR_PLAYERS, (20, 4), strict=True):
+        game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
+        table = judge.table(game, rules, [game.players["strong"]] * 4)
+        records = [r for seed in range(games) for r in _game(rules, ["casual"] * 4, seed, 1)]
+        for hand in past_hands(records, game_and_rules):
+            for _, before, after in (turn for turn in hand.turns() if is_choice(turn[1])):
+                study, (flag, seat, move) = judge.study(before, table), after.history[-1]
+                trial = Trial.at(study.known, seat, *table, 2, judge.workers)
+                best, made = trial.run([{flag: study.best}, {flag: move}], trial.deals.take(4000))
+                every: list[Plan] = [{flag: each} for each in [move, *before.legal_moves()[:40]]]
+                means = [each.mean(WIN) for each in trial.run(every, trial.deals.take(256))]
+                again = best.mean(WIN) - made.mean(WIN)
+                found.append((judge.verdict(study, move).loss, again, max(means) - means[0]))
+        columns = "as reviewed", "measured again", "on one sample"
+        figures = (f"{mean:.3%}" for mean in np.mean(found, axis=0))
+        yield {
+            "game": rules.title,
+            "choices": len(found),
+            **dict(zip(columns, figures, strict=True)),
+        }
+
+
+def practice() -> Iterator[Row]:
+    """Seconds in a game against `strong`, and to review one seat of three games of `casual`."""
+    for rules in FOUR_PLAYERS:
+        seconds = _waits(rules)
+        for seed in range(3):
+            records = _game(rules, ["casual"] * 4, seed)
+            seconds["review"].append(_timed(partial(cs.review, records, seat=1, seed=1)))
+        for what, times in seconds.items():
+            spread = {"median": f"{np.median(times):.3f}", "slowest": f"{max(times):.3f}"}
+            yield {"game": rules.title, "what": what, "times": len(times), **spread}
+
+
+def _waits(rules: Rules) -> dict[str, list[float]]:
+    seconds, sitting = defaultdict(list), _sitting(rules, _STRONG, 1)
+    game, judge = game_of(rules), Judge("win", 1, Workers.of())
+    with Threads(1) as background:
+        tutor = Tutor(judge, lambda _rules, _seat: [game.players["strong"]] * 4, background)
+        tutor.prepare(sitting.hand)
+        while not sitting.winners:
+            if sitting.hand.over:
+                sitting.end_hand()
+            elif sitting.hand.state.seat == sitting.seat and is_choice(sitting.hand):
+                tutor.watch(sitting.hand, sitting.line)
+                seconds["hint, asked for at once"].append(_timed(tutor.hint))
+                sitting.move_unasked()
+                seconds["tutor"].append(_timed(partial(awaited, tutor.note(sitting.hand))))
+            else:
+                seconds["computer's move"].append(_timed(sitting.move_unasked))
+    return seconds
+
+
+def _timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
