@@ -5,13 +5,21 @@ from typing import Annotated
 
 import typer
 
-from analysis import bids, dropping, melds, readings, seats, skill
+from analysis import (
+    bids,
+    clubs_play,
+    dropping,
+    honest_bids,
+    melds,
+    readings,
+    score_pad,
+    seats,
+    skill,
+)
 from analysis.page import Page
 
-STUDIES = {
-    module.__name__.rpartition(".")[2]: module
-    for module in (bids, seats, dropping, melds, skill, readings)
-}
+_MODULES = bids, score_pad, seats, dropping, melds, clubs_play, honest_bids, skill, readings
+STUDIES = {module.__name__.rpartition(".")[2].replace("_", "-"): module for module in _MODULES}
 
 
 def main(

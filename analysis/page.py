@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,11 +13,17 @@ from matplotlib.figure import Figure
 import clubs_sim as cs
 
 SEED = 1
+OPPONENTS = ("strong", "casual")
 Rules = cs.DirtyClubs | cs.Clubs
 Row = Mapping[Any, Any]
 
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
 TABLES += [cs.Clubs(players=n) for n in (3, 4, 5)]
+
+
+class Games(TypedDict):
+    games: int
+    max_hands: int
 
 
 class Page:
@@ -26,9 +32,17 @@ class Page:
         self._blocks = [f"# {question}"]
         folder.mkdir(parents=True, exist_ok=True)
 
+    @property
+    def is_full_size(self) -> bool:
+        return self._size >= 1
+
     def count(self, full: float, least: int = 40) -> int:
         """A sample size, scaled for a quick run."""
         return max(least, int(full * self._size))
+
+    def games(self, full: float) -> Games:
+        """How many to play. In a quick run they are also cut short."""
+        return Games(games=self.count(full), max_hands=self.count(500, 12))
 
     def say(self, *paragraphs: str) -> None:
         self._blocks += paragraphs
@@ -68,8 +82,8 @@ def name_of(rules: Rules) -> str:
     return f"{rules.title}, {rules.players} players"
 
 
-def rows(result: cs.Result, table: str) -> list[dict[Any, Any]]:
-    return result.tables[table].to_dict("records")
+def rows(result: cs.Result, table: str) -> list[Row]:
+    return list(result.tables[table].to_dict("records"))
 
 
 def margin(row: Row, name: str) -> float:

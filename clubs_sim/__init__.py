@@ -2,8 +2,9 @@
 
 Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
 themselves, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad,
-`review` which moves were mistakes, and `match` which strategy is better. `Env` offers the games to
-a model that learns. Every example assumes `import clubs_sim as cs`.
+`review` which moves were mistakes, `sweep` what a rule changes, and `match` which strategy is
+better. `Env` offers the games to a model that learns. Every example assumes
+`import clubs_sim as cs`.
 
 Seats are numbered clockwise from 1, on the dealer's left, so the last seat deals. A card is written
 as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from clubs_sim.api.saved import load, merge
     from clubs_sim.api.simulation import simulate
     from clubs_sim.api.solving import solve
+    from clubs_sim.api.sweep import sweep
     from clubs_sim.api.training import train
     from clubs_sim.results.bid_table import BidTable
     from clubs_sim.results.match import Match
@@ -47,7 +49,7 @@ __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
     "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
     "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
-    "replay", "review", "sample", "sample_chunks", "simulate", "solve", "train",
+    "replay", "review", "sample", "sample_chunks", "simulate", "solve", "sweep", "train",
 ]  # fmt: skip
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
@@ -64,6 +66,7 @@ _HOMES = {
     "api.saved": ("load", "merge"),
     "api.simulation": ("simulate",),
     "api.solving": ("solve",),
+    "api.sweep": ("sweep",),
     "api.training": ("train",),
     "results.bid_table": ("BidTable",),
     "results.match": ("Match",),

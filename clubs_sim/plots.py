@@ -3,11 +3,16 @@
 from clubs_sim.results.bid_table import bid_card
 from clubs_sim.results.plotting import (
     bid_success,
+    card_odds,
     lengths,
     meld_values,
     scores,
     totals,
     trick_odds,
 )
+from clubs_sim.results.sweep import sweep
 
-__all__ = ["bid_card", "bid_success", "lengths", "meld_values", "scores", "totals", "trick_odds"]
+__all__ = [
+    "bid_card", "bid_success", "card_odds", "lengths", "meld_values", "scores", "sweep", "totals",
+    "trick_odds",
+]  # fmt: skip

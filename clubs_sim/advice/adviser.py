@@ -56,6 +56,7 @@ class Adviser:
     seed: int
     workers: Workers
     samples: int | None = None
+    effort: float = 1  # a share of the usual budget
     chances: TableChances | None = None  # if the later hands are not among the same players
 
     def advise(self, origin: Hand, turn: Hand, among_casual: bool = True) -> Advised:
@@ -71,7 +72,7 @@ class Adviser:
 
         chances = self.chances or chances_among(game, rules, self.players, self.workers)
         trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
-        outcomes = weigh(trial, plans, measure, game.advice.budget, self.samples)
+        outcomes = weigh(trial, plans, measure, game.advice.budget * self.effort, self.samples)
         order = in_order(outcomes, measure)
         tables = {
             "moves": moves_table(trial, labels, outcomes, measure, has_totals),
@@ -82,7 +83,7 @@ class Adviser:
             engine = Engine(game, rules, casual)
             second = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
             samples = self.samples and min(self.samples, _MOST_CASUAL_SAMPLES)
-            budget = game.advice.budget * _CASUAL_BUDGET
+            budget = game.advice.budget * self.effort * _CASUAL_BUDGET
             others = weigh(second, plans, measure, budget, samples, favoured=order[:1])
             table = moves_table(second, labels, others, measure, has_totals)
             tables["casual"] = table.drop(columns=["p_win", "p_win_low", "p_win_high"])

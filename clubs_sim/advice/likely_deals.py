@@ -1,7 +1,7 @@
 """A supply of deals for one position, each about as likely as all the moves so far make it.
 
 Guesses are kept with a chance in proportion to how well they explain the moves. So that few are
-wasted, they already lean toward the cards that a trial run found each seat likely to hold. Where
+wasted, they already lean toward the cards that a pilot run found each seat likely to hold. Where
 even so too few would be kept, the best guesses count as equally good. The deals are then a little
 too like chance, but they always differ, and always weigh the same.
 """
@@ -19,7 +19,7 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Doubles
 
-_TRIAL_GUESSES = 4096
+PILOT_GUESSES = 4096
 _LEAST_KEPT = 1 / 30
 _FAITHFUL = 0.99  # the share of the guesses' weight that must be left once the best are levelled
 _LEANING_FROM = 1 / 60  # for a leaning, a seat's best guesses count as equal down to this share
@@ -28,7 +28,9 @@ _DEALING_COST, _HEARING_COST = 0.08, 0.25  # in whole hands, before any move is 
 
 
 class LikelyDeals:
-    def __init__(self, engine: Engine, hand: Hand, seed: int, workers: Workers) -> None:
+    def __init__(
+        self, engine: Engine, hand: Hand, seed: int, workers: Workers, pilot: int = PILOT_GUESSES
+    ) -> None:
         self._engine, self._history, self._workers = engine, hand.history, workers
         self._positions = Positions(engine, [seeded(hand.state, seed, Purpose.CHOOSE)])
         self._seats = {made.seat for made in hand.history if hand.unknown_in(made.seat)}
@@ -37,8 +39,8 @@ class LikelyDeals:
         self._leaning: Doubles | None = None
         self._guessed = 0
         if self._seats:
-            self._leaning = _leaning(*self._guesses(_TRIAL_GUESSES)[:2])
-        cards, by_seat, luck = self._guesses(_TRIAL_GUESSES)
+            self._leaning = _leaning(*self._guesses(pilot)[:2])
+        cards, by_seat, luck = self._guesses(pilot)
         self._tolerance, self.kept = _tolerance(by_seat.sum(axis=1))
         self._cards = self._those_kept(cards, by_seat, luck)
         self._taken = 0

@@ -24,7 +24,9 @@ def weigh(
     favoured: Sequence[int] = (),
 ) -> list[Outcomes]:
     """Each plan's outcomes. Those that may be best, and the `favoured`, have the most samples."""
-    racing, raced = race(trial, plans, measure, budget * _RACE, 2, samples or _FIRST_SAMPLES)
+    first = min(samples or _FIRST_SAMPLES, _FIRST_SAMPLES)
+    for_race = budget * _RACE * (first == _FIRST_SAMPLES)  # whoever wants fewer is in a hurry
+    racing, raced = race(trial, plans, measure, for_race, first, places=2)
     spread = float(raced[:, POINTS].std(axis=1).max())
     finalists = sorted({*racing, *favoured})
     affordable = trial.affordable(len(finalists), budget * _FINAL)
@@ -63,8 +65,8 @@ def race(
     plans: list[Plan],
     measure: int,
     budget: float,
+    first_samples: int,
     places: int,
-    most_at_first: int = _FIRST_SAMPLES,
 ) -> tuple[list[int], Doubles]:
     """Drop plans until there are `places` for the rest, or the budget is spent.
 
@@ -74,7 +76,7 @@ def race(
     def played(some: list[Plan], samples: int) -> Doubles:
         return np.array([each.each for each in trial.run(some, trial.deals.take(samples))], float)
 
-    running, values = np.arange(len(plans)), played(plans, min(most_at_first, _FIRST_SAMPLES))
+    running, values = np.arange(len(plans)), played(plans, first_samples)
     # A few samples may all happen to agree, so their spread is never taken as nil.
     unit = (values[:, measure].std() + 1e-9) / (values[:, POINTS].std() + 1e-9)
     least_spread = trial.engine.game.advice.precision * unit
@@ -83,7 +85,6 @@ def race(
         gaps = own - own[own.mean(axis=1).argmax()]
         reach = gaps.mean(axis=1) + _SURE * np.maximum(gaps.std(axis=1), least_spread) / done**0.5
         running, values = running[reach >= 0], values[reach >= 0]
-        is_cut_short = done == most_at_first < _FIRST_SAMPLES
-        if len(running) <= places or done > trial.affordable(len(running), budget) or is_cut_short:
+        if len(running) <= places or done > trial.affordable(len(running), budget):
             return running.tolist(), values
         values = np.concatenate([values, played([plans[n] for n in running], done)], axis=2)

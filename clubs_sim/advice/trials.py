@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.advice.likely_deals import LikelyDeals
+from clubs_sim.advice.likely_deals import PILOT_GUESSES, LikelyDeals
 from clubs_sim.advice.rollouts import plan_columns, play_out
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
@@ -61,9 +61,11 @@ class Trial:
         chances: TableChances,
         seed: int,
         workers: Workers,
+        pilot: int = PILOT_GUESSES,
     ) -> "Trial":
         """On the deals that fit what is known in `origin`."""
-        return cls(engine, LikelyDeals(engine, origin, seed, workers), chances, seat, workers)
+        deals = LikelyDeals(engine, origin, seed, workers, pilot)
+        return cls(engine, deals, chances, seat, workers)
 
     def affordable(self, plans: int, budget: float) -> int:
         """How many samples fit in a budget of whole hands."""

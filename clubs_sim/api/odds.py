@@ -1,9 +1,6 @@
 """`odds`: who wins from a score pad."""
 
-from functools import partial
-
 import numpy as np
-import pandas as pd
 
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
@@ -14,9 +11,9 @@ from clubs_sim.model.options import Rules
 from clubs_sim.results.odds import Odds
 from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, wins_from
+from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, tally_games
 from clubs_sim.runs.progress import ProgressLike, reporting
-from clubs_sim.stats.intervals import share
+from clubs_sim.stats.matches import starting_tables
 from clubs_sim.strategies.lookup import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -71,15 +68,11 @@ def odds(
     count = parse_count(DEFAULT_GAMES if games is None else games, "games")
     limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     players = players_for(game, rules, strategies)
-    start, wins, done = game.progress_at(rules, np.array(pad)), np.zeros(rules.players, int), 0
+    start = game.progress_at(rules, np.array(pad))
     with reporting(progress, "playing games out") as report:
         engine, dealer = Engine(game, rules, players), Dealer.fresh(game, rules, seed)
-        for size, won in workers.chunks(partial(wins_from, start, engine, dealer, limit), 0, count):
-            wins, done = wins + won, done + size
-            report(done, count)
-    table = pd.DataFrame(
-        {"seat": np.arange(rules.players) + 1, "total": pad, "count": wins, "samples": count}
-        | share(wins, count).columns("p_win")
-    )
+        tallies = tally_games(engine, dealer, start, count, limit, workers, report)
+    table = starting_tables(tallies, rules.players)["starting_seats"]
+    table.insert(1, "total", pad)
     lineup = lineup_of(players, strategies)
     return Odds(rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _stored={"odds": table})

@@ -1,4 +1,4 @@
-"""`sample`: the hands themselves, one row for each deal and seat."""
+"""`sample`: the hands themselves, one row for each seat or for each card played."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from clubs_sim.advice.start import Start
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, one_of
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.arrays import Columns
 from clubs_sim.model.deal_text import DealLike, parse_deal
@@ -20,7 +20,9 @@ from clubs_sim.runs.simulation import Simulation, as_frame
 from clubs_sim.strategies.lookup import players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
-MAX_SAMPLE_HANDS = 5 * 10**7  # about 10 GB
+MAX_SAMPLE_HANDS = {"seat": 5 * 10**7, "play": 10**7}  # about 10 GB
+
+_PLAYED_AT_ONCE = 4096
 
 
 def sample_chunks(
@@ -28,6 +30,7 @@ def sample_chunks(
     hands: int | float | str = 10**6,
     *,
     chunk_hands: int | float | str = 10**6,
+    per: str = "seat",
     seed: int | None = None,
     strategies: Strategies = DEFAULT,
     deal: DealLike | None = None,
@@ -46,7 +49,7 @@ def sample_chunks(
         How many hands to play in all.
     chunk_hands : int, float or str, default 1,000,000
         How many hands go into each piece.
-    seed, strategies, deal, upcard, moves, first_hand, threads : optional
+    per, seed, strategies, deal, upcard, moves, first_hand, threads : optional
         As for `sample`.
 
     Returns
@@ -62,33 +65,44 @@ def sample_chunks(
     """
     game, workers, seed = game_of(rules), Workers.of(threads), parse_seed(seed)
     count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
-    size = parse_count(chunk_hands, "chunk_hands", high=MAX_SAMPLE_HANDS)
+    size = parse_count(chunk_hands, "chunk_hands", high=_most_hands(per))
     start = Start.of(parse_deal(game, rules, deal, upcard), moves)
     engine = Engine(game, rules, players_for(game, rules, strategies))
     simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
 
-    def chunk(start: int, length: int) -> pd.DataFrame:
+    def seat_rows(first: int, length: int) -> Columns:
+        """Their number is known, so they are never in memory twice."""
         columns: Columns = {}
         row = 0
-        for part in workers.map(simulation.rows, batches(start, length)):
+        for part in workers.map(simulation.rows, batches(first, length)):
             columns = columns or {
                 n: np.empty(length * rules.players, v.dtype) for n, v in part.items()
             }
             for name, values in part.items():
                 columns[name][row : row + len(values)] = values
             row += len(part["seat"])
-        rows = as_frame(game, columns)
-        rows.index += (start - first) * rules.players
-        rows.attrs["seed"] = seed
-        return rows
+        return columns
 
-    return (chunk(*piece) for piece in batches(first, count, size))
+    def play_rows(first: int, length: int) -> Columns:
+        parts = list(workers.map(simulation.plays, batches(first, length, _PLAYED_AT_ONCE)))
+        return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        done = 0
+        for piece in batches(first, count, size):
+            rows = as_frame(game, (seat_rows if per == "seat" else play_rows)(*piece))
+            rows.index += done
+            rows.attrs["seed"], done = seed, done + len(rows)
+            yield rows
+
+    return chunks()
 
 
 def sample(
     rules: Rules,
     hands: int | float | str = 10**5,
     *,
+    per: str = "seat",
     seed: int | None = None,
     strategies: Strategies = DEFAULT,
     deal: DealLike | None = None,
@@ -97,7 +111,7 @@ def sample(
     first_hand: int = 0,
     threads: int | None = None,
 ) -> pd.DataFrame:
-    """Play many single hands, and give a row for each deal and seat.
+    """Play many single hands, and give a row for each deal and seat, or for each card played.
 
     These are the very hands that `simulate` counts for the same arguments. Use them for a question
     that its tables do not answer.
@@ -107,14 +121,17 @@ def sample(
     rules : DirtyClubs or Clubs
         The game and its options.
     hands : int, float or str, default 100,000
-        How many hands to play, up to 50 million. For more, see `sample_chunks`.
+        How many hands to play, up to 50 million, or 10 million by plays. For more, see
+        `sample_chunks`.
+    per : "seat" or "play", default "seat"
+        What a row stands for: a seat in one deal, or a card that was played to a trick.
     seed : int, optional
         The same seed gives the same rows. Without one, a fresh seed is drawn; `rows.attrs["seed"]`
         has it.
     strategies : strategy or list of them, default "strong"
         One for all seats, or one for each seat from seat 1. A strategy is "random", "basic",
-        "strong", "search", a `Strategy`, a `BidTable`, or a file such as "mine.py:counter" or
-        "card.csv".
+        "casual", "strong", "search", a `Strategy`, a `BidTable`, or a file such as
+        "mine.py:counter" or "card.csv".
     deal : str or list, optional
         Cards that every deal must have, seat by seat with / between. A ? stands for the rest of a
         seat's cards, which are dealt at random: "JH JD ? / ? / ? / ?".
@@ -135,8 +152,14 @@ def sample(
         `bid`, `tricks`, `score` (as on the score pad) and `points` (the score, signed so that more
         is better; with partners, the side's). Dirty Clubs adds `upcard`, `role`, `winning_bid`,
         `trump`, `made`, and how many `trumps`, `bauers` and `side_aces` the seat was dealt. Clubs
-        adds the `fours`, `threes`, `pairs` and `wilds` dealt; the `melds`, `pairs_laid`,
-        `tresses_laid` and `clubs_laid`; and `natural_club`, `out`, `contract` and `stalled`.
+        adds the `fours`, `threes`, `pairs` and `wilds` dealt, and of those the `twos` and `jokers`;
+        the `melds`, `pairs_laid`, `tresses_laid` and `clubs_laid`; and `natural_club`, `out`,
+        `contract` and `stalled`.
+
+        By plays, the columns are `deal`, `trick` (from 1), `seat`, `order` (1 for the lead), `card`
+        (such as "JH"), `won` (whether it took the trick) and `kind`. That is the card's rank in
+        Clubs ("ace", "joker"), and its place in Dirty Clubs ("left bauer", "side ace"), which also
+        has the seat's `role` and `trump`.
 
     Examples
     --------
@@ -145,15 +168,22 @@ def sample(
     4000
     >>> float(rows.query("bauers == 2").tricks.mean().round(1))
     3.4
+
+    How often does a side ace win the first trick?
+
+    >>> plays = cs.sample(cs.DirtyClubs(), 1000, per="play", seed=1, strategies="basic")
+    >>> float(plays.query("trick == 1 and kind == 'side ace'").won.mean().round(1))
+    0.6
     """
     count = parse_count(hands, "hands")
-    if count > MAX_SAMPLE_HANDS:
-        raise InputError(f"one sample holds {MAX_SAMPLE_HANDS:,} hands at most; use sample_chunks")
+    if count > (most := _most_hands(per)):
+        raise InputError(f"one sample holds {most:,} hands at most; use sample_chunks")
     return next(
         sample_chunks(
             rules,
             count,
             chunk_hands=count,
+            per=per,
             seed=seed,
             strategies=strategies,
             deal=deal,
@@ -163,3 +193,7 @@ def sample(
             threads=threads,
         )
     )
+
+
+def _most_hands(per: object) -> int:
+    return MAX_SAMPLE_HANDS[one_of("value of per", per, MAX_SAMPLE_HANDS)]

@@ -6,6 +6,10 @@ from functools import lru_cache
 RANK_LETTERS = "AKQJT98765432"
 SUIT_LETTERS = "CDHS"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+RANK_NAMES = (
+    "ace", "king", "queen", "jack", "ten", "nine", "eight", "seven", "six", "five", "four", "three",
+    "two",
+)  # fmt: skip
 JOKER = "JO"
 
 NUMBERS = {

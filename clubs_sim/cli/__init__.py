@@ -22,6 +22,7 @@ from clubs_sim.cli.commands import (
     rules,
     simulate,
     solve,
+    sweep,
     train,
 )
 from clubs_sim.cli.output import keeping_claims
@@ -40,6 +41,7 @@ for _command in (
     review.review,
     odds.odds,
     match.match,
+    sweep.sweep,
     train.train,
     solve.solve,
     replay.replay,

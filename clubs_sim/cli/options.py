@@ -65,9 +65,11 @@ Threads = Annotated[Text, _option("--threads", "N", "All usable cores by default
 Scheduler = Annotated[Text, _option("--scheduler", "ADDRESS", "Run on this Dask cluster.")]
 Format = Annotated[str, _option("--format", "FORMAT", "text (the default), csv, json or markdown.")]
 Table = Annotated[
-    Text, _option("--table", "NAME", "Show this table in full; picks the one for CSV.")
+    Text, _option("--table", "NAME", "Show this table in full; picks it for .csv and .parquet.")
 ]
-Out = Annotated[Text, _option("--out", "FILE", "Also write a file; a .json is a saved result.")]
+Out = Annotated[
+    Text, _option("--out", "FILE", "Also write .json (saved), .html, .csv, .parquet, .md or .txt.")
+]
 Force = Annotated[bool, _option("--force", None, "Overwrite a file that exists.")]
 Resume = Annotated[bool, _option("--resume", None, "Carry on with the run saved at --out.")]
 FirstHand = Annotated[str, _option("--first-hand", "K", "Start at deal K.")]
@@ -102,19 +104,20 @@ def games_given(
     """The game named; else the one that the options or cards imply; else both."""
     if game is not None or source is not None:
         return [rules_given(game, players, settings, source, deal)]
-    names = {option_name(setting.partition("=")[0]) for setting in settings or []}
-    games = [name for name, kind in RULES.items() if names <= kind.__dataclass_fields__.keys()]
-    if not games:
-        known = {
-            name: [o for o in kind.__dataclass_fields__ if o in names]
-            for name, kind in RULES.items()
-        }
-        games = [max(RULES, key=lambda name: (len(known[name]), _resembles(names, name)))]
+    games = games_with(settings or [])
     if len(games) > 1 and players is not None:
         games = [name for name in games if players.strip() in map(str, _table_sizes(name))] or games
     if len(games) > 1 and (deal or hand or upcard):
         games = [_game_of_cards(games, deal or [hand or ""], upcard)]
     return [rules_given(name, players, settings, None, deal) for name in games]
+
+
+def games_with(settings: list[str]) -> list[str]:
+    """The games that have all these options; failing that, the one that comes nearest."""
+    names = {option_name(setting.partition("=")[0]) for setting in settings}
+    known = {game: len(names & kind.__dataclass_fields__.keys()) for game, kind in RULES.items()}
+    games = [game for game in RULES if known[game] == len(names)]
+    return games or [max(RULES, key=lambda game: (known[game], _resembles(names, game)))]
 
 
 def _table_sizes(game: str) -> range:

@@ -93,6 +93,7 @@ GAME: Game[Clubs, State] = Game(
         findings=summary.findings,
         sections=summary.sections,
         columns=columns.columns,
+        play_columns=columns.play_columns,
         categories=columns.CATEGORIES,
         contract=columns.contract,
         wording=Wording(

@@ -34,8 +34,8 @@ _MARKED_FROM = dict(zip(MARKS, (0.01, 0.03, 0.06), strict=True))
 _PRECISION, _NEGLIGIBLE, _USUAL_SWING = 0.001, 0.003, 0.1
 
 _SURE = 2.5  # standard errors by which a loss must stand clear of nothing
-_PICKING, _MEASURING = 0.15, 0.4  # shares of the budget of one piece of advice
-_FIRST_SAMPLES = 256
+_PICKING, _MEASURING = 0.08, 0.3  # shares of the budget of one piece of advice
+_PILOT_GUESSES, _FIRST_RACED, _FIRST_SAMPLES = 1536, 128, 256
 
 
 class Table(NamedTuple):
@@ -93,9 +93,13 @@ class Judge:
         candidates, _ = hand.game.advice.candidates(known.phase, known.state, usual)
         # A bid is judged without its suit, since naming that is a choice of its own.
         moves = list(dict.fromkeys(candidate.plan[flag] for candidate in candidates))
-        trial = Trial.at(known, int(known.state.seat), *table, self.seed, self.workers)
+        trial = Trial.at(
+            known, int(known.state.seat), *table, self.seed, self.workers, _PILOT_GUESSES
+        )
         measure, budget = MEASURES[self.objective], hand.game.advice.budget * _PICKING
-        left, outcomes = race(trial, [{flag: move} for move in moves], measure, budget, places=1)
+        left, outcomes = race(
+            trial, [{flag: move} for move in moves], measure, budget, _FIRST_RACED, places=1
+        )
         means = outcomes.mean(axis=2)
         first = np.lexsort([-means[:, POINTS], -means[:, measure].round(12)])[0]
         return Study(known, trial, moves[left[first]], float(means[first, WIN]))
@@ -104,7 +108,7 @@ class Judge:
         known, measure = study.known, MEASURES[self.objective]
         made, best = known.phase.text(move), known.phase.text(study.best)
         fine = Verdict(made, made, 0.0, 0.0, 0.0, 0.0, None, study.p_win, None)
-        if made == best:
+        if made == best or (measure == WIN and study.p_win < _PRECISION):  # nothing to lose
             return fine
         unit = 1 if measure == WIN else known.game.advice.hand_points[1] / _USUAL_SWING
         both = _duel(study, move, measure, unit)

@@ -10,6 +10,8 @@ from clubs_sim.coaching.reviewing import Assumed, Verdicts
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.model.hand import Hand
 
+_HINT_EFFORT = 0.6  # it shares the cores with the study of the same position
+
 
 class Tutor:
     def __init__(self, judge: Judge, assumed: Assumed, background: Threads) -> None:
@@ -43,7 +45,7 @@ class Tutor:
             judge, known = self._judge, Start.known_to_mover(self._hand).hand
             engine, chances = self._table(known, known.state.seat)
             how = judge.objective, judge.seed, judge.workers
-            adviser = Adviser(engine.players, *how, chances=chances)
+            adviser = Adviser(engine.players, *how, effort=_HINT_EFFORT, chances=chances)
             self._hint = adviser.advise(known, known, among_casual=False)
         return self._hint
 

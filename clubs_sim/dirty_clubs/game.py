@@ -99,6 +99,7 @@ GAME: Game[DirtyClubs, State] = Game(
         findings=summary.findings,
         sections=summary.sections,
         columns=columns.columns,
+        play_columns=columns.play_columns,
         categories=columns.CATEGORIES,
         contract=columns.contract,
         wording=Wording(

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from clubs_sim.display.drawing import WHISKERS, bars, finish, legend
+from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
+from clubs_sim.display.runs import FEWEST_SHOWN, RARE_SHARE, is_usual
 
 _BIDS_SHOWN = 8
 _RANKS = "23456789TJQKA"
-_RARE_SHARE = 0.004
 _ROLES = {
     "bidder": "The bidder's tricks",
     "defender": "A defender's tricks",
     "dirty": "Tricks in a dirty hand",
 }
+_HOLDERS = {"bidder": "the bidder", "defender": "a defender", "dirty": "in a dirty hand"}
 
 
 def draw_bid_success(ax: Axes, table: pd.DataFrame, caption: Sequence[str], bid: str) -> Axes:
     numbered = pd.api.types.is_numeric_dtype(table["bid"])
-    shown = table if numbered else table.nlargest(_BIDS_SHOWN, "samples")
+    usual = table[is_usual(table["samples"])]
+    shown = usual if numbered else usual.nlargest(_BIDS_SHOWN, "samples")
     places, shares = range(len(shown)), shown["samples"] / table["samples"].sum()
     if len(shown):
         bars(ax, places, shown, "p_made", 100)
@@ -28,14 +30,14 @@ def draw_bid_success(ax: Axes, table: pd.DataFrame, caption: Sequence[str], bid:
     labels = [f"{name}\n{share:.1%}" for name, share in zip(shown["bid"], shares, strict=True)]
     ax.set_xticks(places, labels, fontsize=8.5)
     ax.set(ylim=(0, 108), yticks=range(0, 101, 20))
-    more = f" {len(table) - len(shown)} rarer bids are left out." * (len(shown) < len(table))
+    more = " Rarer bids are left out." * (len(shown) < len(table))
     x_label, y_label = f"{bid} (below it, how common it is)", "% made (higher is better)"
     return finish(ax, "How often bids are made", [*caption, WHISKERS + more], x_label, y_label)
 
 
 def draw_trick_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], role: str) -> Axes:
     odds = table[table["role"] == role]
-    usual = odds[odds["samples"] >= _RARE_SHARE * odds["count"].sum()]
+    usual = odds[odds["samples"] >= RARE_SHARE * odds["count"].sum()]
     by_tricks = list(usual.groupby("tricks"))
     handles = [
         bars(ax, rows["trumps"], rows, "p", 100, place, len(by_tricks))
@@ -49,7 +51,29 @@ def draw_trick_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], role:
     return finish(ax, title, [*caption, note], "trumps held", "% of hands with that many trumps")
 
 
+def draw_card_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], is_led: bool) -> Axes:
+    name, samples = ("p_trick_when_led", "samples_led") if is_led else ("p_trick", "samples")
+    cards = list(
+        table.loc[table.groupby("role").cumcount().argsort(kind="stable"), "card"].unique()
+    )
+    by_role = list(table[table[samples] >= FEWEST_SHOWN].groupby("role"))
+    handles: list[Handle] = []
+    for place, (_, rows) in enumerate(by_role):
+        y, colour = rows["card"].map(cards.index), line_style(place)["color"]
+        ax.hlines(y, 100 * rows[f"{name}_low"], 100 * rows[f"{name}_high"], colour, linewidth=1)
+        handles += ax.plot(100 * rows[name], y, "osD"[place], color=colour, markersize=5)
+    ax.set_yticks(range(len(cards)), cards, fontsize=8.5)
+    ax.set(xlim=(-2, 102), ylim=(len(cards) - 0.5, -0.7))
+    legend(ax, handles, [_HOLDERS[str(role)] for role, _ in by_role])
+    title = f"How often a card takes a trick{' that it leads' * is_led}"
+    ax.grid(axis="x", linewidth=0.5, alpha=0.5)
+    return finish(
+        ax, title, caption, f"% of the times that it is {'led' if is_led else 'held'}", ""
+    )
+
+
 def draw_meld_values(ax: Axes, table: pd.DataFrame, caption: Sequence[str]) -> Axes:
+    table = table[table["count"] >= min(FEWEST_SHOWN, table["count"].median())]
     ranks = [rank for rank in _RANKS if rank in set(table["rank"])]
     kinds = list(table["kind"].unique())
     # A kind that has its ranks to itself needs no place beside the others.
@@ -65,4 +89,6 @@ def draw_meld_values(ax: Axes, table: pd.DataFrame, caption: Sequence[str]) -> A
     ax.set_xticks(range(len(ranks)), ranks)
     legend(ax, handles, kinds)
     title, y_label = "What a meld earns", "points (higher is better)"
-    return finish(ax, title, [*caption, f"Once excess is zeroed. {WHISKERS}"], "rank", y_label)
+    return finish(
+        ax, title, [*caption, f"A meld beyond the bid earns nothing. {WHISKERS}"], "rank", y_label
+    )

@@ -1,4 +1,4 @@
-"""Distributions of whole numbers, drawn over each other."""
+"""Distributions of whole numbers, side by side or one above the other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
+from clubs_sim.display.lettering import PLAIN, room, wrapped
 from clubs_sim.display.page import quantiles
+from clubs_sim.stats.intervals import Doubles
+
+Shares = Sequence["pd.Series[float]"]  # for each series, by bin
 
 _MOST_BINS, _MOST_BARS, _MOST_TICKS = 110, 100, 16
+_MOST_OUTLINES, _MOST_SCALED, _LABEL_SIZE = 2, 6, 9
 _TAIL = 0.0005  # the share at each end that may be left off a wide plot
 
 
@@ -52,32 +57,77 @@ def draw_distributions(
     low, high = _range_shown(series)
     width = bin_width(high - low, grain)
     bins = np.arange(low // width, high // width + 1)
-    as_bars = width == 1 and len(bins) * len(series) <= _MOST_BARS
-    handles: list[Handle] = []
-    left_off, whiskers = 0.0, False
-    for place, one in enumerate(series):
-        counts = one.counts["count"].groupby(one.counts["value"] // width).sum()
-        shares = counts.reindex(bins, fill_value=0) / counts.sum()
-        left_off = max(left_off, counts[~counts.index.isin(bins)].sum() / counts.sum())
-        if as_bars:
-            # Intervals do not add, so only those of single values are shown.
-            has_interval = "p_low" in one.counts and one.counts["value"].is_unique
-            ends = ["p_low", "p_high"] if has_interval else []
-            rows = one.counts.set_index("value")[ends].reindex(bins) if ends else pd.DataFrame()
-            handles.append(bars(ax, bins, rows.assign(p=shares), "p", 100, place, len(series)))
-            whiskers |= has_interval
-        else:
-            edges = np.append(bins, bins[-1] + 1) * width - 0.5
-            handles.append(ax.stairs(100 * shares.to_numpy(), edges, **line_style(place)))
+    counts = [one.counts["count"].groupby(one.counts["value"] // width).sum() for one in series]
+    shares = [each.reindex(bins, fill_value=0) / each.sum() for each in counts]
+    edges, notes = np.append(bins, bins[-1] + 1) * width - 0.5, []
     ticks = _MOST_TICKS if len(bins) <= _MOST_TICKS and width == 1 else 8
     ax.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    if as_bars:
-        ax.set_xlim(low - 0.6, high + 0.6)
-    ax.set_ylim(bottom=0)
-    if any(one.label for one in series):
-        legend(ax, handles, [one.label for one in series])
-    notes = [WHISKERS] * whiskers
-    if left_off:
+    if width == 1 and len(bins) * len(series) <= _MOST_BARS:
+        _as_bars(ax, series, shares)
+        notes += [WHISKERS] * any(map(_has_interval, series))
+    elif len(series) <= _MOST_OUTLINES:
+        _as_outlines(ax, series, shares, edges)
+    else:
+        _as_rows(ax, series, shares, edges)
+        notes.append("A dashed line marks each average.")
+    if any(not each.index.isin(bins).all() for each in counts):
         notes.append(f"Tails of under {2 * _TAIL:.1%} are left off.")
     y_label += f", in bins of {width}" * (width > 1)
     return finish(ax, title, [*caption, " ".join(notes)], x_label, y_label)
+
+
+def _has_interval(one: Series) -> bool:
+    """Intervals do not add, so only those of single values are shown."""
+    return "p_low" in one.counts and one.counts["value"].is_unique
+
+
+def _as_bars(ax: Axes, series: Sequence[Series], shares: Shares) -> None:
+    bins, handles = shares[0].index, []
+    for place, (one, each) in enumerate(zip(series, shares, strict=True)):
+        ends = ["p_low", "p_high"] if _has_interval(one) else []
+        rows = one.counts.set_index("value")[ends].reindex(bins) if ends else pd.DataFrame()
+        handles.append(bars(ax, bins, rows.assign(p=each), "p", 100, place, len(series)))
+    ax.set_xlim(bins[0] - 0.6, bins[-1] + 0.6)
+    _name(ax, handles, series)
+
+
+def _as_outlines(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles) -> None:
+    outlines = [ax.stairs(100 * each, edges, **line_style(n)) for n, each in enumerate(shares)]
+    _name(ax, outlines, series)
+
+
+def _name(ax: Axes, handles: Sequence[Handle], series: Sequence[Series]) -> None:
+    ax.set_ylim(bottom=0)
+    if any(one.label for one in series):
+        legend(ax, handles, [one.label for one in series])
+
+
+def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles) -> None:
+    """Small multiples on one scale, the first at the top."""
+    tallest = 100 * max(each.max() for each in shares)
+    tick = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, tallest)[1]
+    floors = 1.25 * tallest * np.arange(len(series))[::-1]
+    for place, (one, each, floor) in enumerate(zip(series, shares, floors, strict=True)):
+        colour, mean = (
+            line_style(place)["color"],
+            np.average(one.counts["value"], weights=one.counts["count"]),
+        )
+        ax.stairs(
+            floor + 100 * each, edges, baseline=floor, fill=True, color=colour, label=one.label
+        )
+        ax.vlines(mean, floor, floor + 0.9 * tallest, "black", "dashed", linewidth=0.9)
+        label = "\n".join(
+            wrapped(f"{one.label}: average {mean:z.0f}", 0.6 * room(ax)[0], _LABEL_SIZE)
+        )
+        ax.text(
+            edges[-1],
+            floor + 1.1 * tallest,
+            label,
+            ha="right",
+            va="top",
+            fontsize=_LABEL_SIZE,
+            **PLAIN,
+        )
+    steps = [0, tick] if len(series) <= _MOST_SCALED else [0]
+    ax.set_yticks(np.add.outer(floors, steps).ravel(), [f"{s:g}" for s in steps] * len(series))
+    ax.set_ylim(0, floors[0] + 1.15 * tallest)

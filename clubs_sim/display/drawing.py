@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
+from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike
 
 from clubs_sim.display.lettering import LEADING, PLAIN, room, width_of, wrapped
@@ -73,8 +74,8 @@ def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
         text.set(text="\n".join(entry), **PLAIN)
     taken = _SMALL * (1 + rows * (0.5 + LEADING * max(map(len, lines))))
     bottom, top = ax.get_ylim()
-    ticks = [tick for tick in ax.get_yticks() if bottom <= tick <= top]
-    ax.set_yticks(ticks)
+    if not isinstance(ax.yaxis.get_major_locator(), FixedLocator):
+        ax.set_yticks([tick for tick in ax.get_yticks() if bottom <= tick <= top])
     ax.set_ylim(bottom, bottom + (top - bottom) / max(0.4, 1 - taken / (0.9 * height)))
 
 

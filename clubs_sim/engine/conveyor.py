@@ -19,7 +19,7 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES
 
 _BATCH_BYTES = 600_000
-_ARGUMENTS = (0,) * 8  # every job gets as many; C lets a function ignore the last ones
+_ARGUMENTS = (0,) * 9  # every job gets as many; C lets a function ignore the last ones
 _LINE = 1 + len(_ARGUMENTS)
 
 
@@ -62,8 +62,8 @@ def _repeat(lines: Ints, steps: Ints, cells: int, rounds: int) -> int:
     """Do all jobs, add `steps` to their arguments, and so on. Stops at one that does not give 0."""
     for _ in range(rounds):
         for start in range(0, cells, _LINE):
-            a, b, c, d, e, f, g, h = loaded_like(_ARGUMENTS, lines, start + 1, 1)
-            if call(lines[start], a, b, c, d, e, f, g, h):
+            a, b, c, d, e, f, g, h, i = loaded_like(_ARGUMENTS, lines, start + 1, 1)
+            if call(lines[start], a, b, c, d, e, f, g, h, i):
                 return 1
         for cell in range(cells):
             lines[cell] += steps[cell]

@@ -11,6 +11,7 @@ import shutil
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,7 +19,14 @@ from clubs_sim.inputs.errors import InputError, argument, quoted
 
 PathLike = str | os.PathLike[str]
 
-FILE_FORMATS = {".json": "json", ".csv": "csv", ".txt": "text", ".md": "markdown", ".html": "html"}
+FILE_FORMATS = {
+    ".json": "json",
+    ".csv": "csv",
+    ".txt": "text",
+    ".md": "markdown",
+    ".html": "html",
+    ".parquet": "parquet",
+}
 PICTURE_KINDS = (".png", ".svg", ".pdf")
 WEIGHTS_KIND = ".npz"
 MAX_LINE_CHARS = 1_000_000  # the longest hand that the rules allow takes about a fifth of this
@@ -50,6 +58,8 @@ def file_kind(path: PathLike, kinds: Iterable[str]) -> str:
     suffix, known = parse_path(path).suffix.lower(), list(kinds)
     if suffix not in known:
         raise InputError(f"cannot tell what to write to {path}; end its name in {', '.join(known)}")
+    if suffix == ".parquet" and not find_spec("pyarrow"):
+        raise InputError("a .parquet file needs pyarrow: pip install 'clubs-sim[parquet]'")
     return suffix
 
 

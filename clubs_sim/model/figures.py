@@ -34,6 +34,8 @@ class Figures(Generic[R]):
 
     # `sample`: one seat's columns, and the labels of those that hold codes.
     columns: Callable[[Hands, int], Columns]
+    # The same for cards that were played, given the lane, the seat and the number of each.
+    play_columns: Callable[[Hands, Ints, Ints, Ints], Columns]
     categories: Mapping[str, list[str]]
     contract: Callable[[Hands, int], tuple[Flags, Flags]]  # whether a seat had a bid, and made it
 

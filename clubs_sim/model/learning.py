@@ -1,6 +1,6 @@
 """The part of a `Game` that says what a network sees of it, and how to practise it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic
@@ -38,6 +38,7 @@ class Learning(Generic[R, S]):
     edition: int  # of the senses: weights that were trained on another are of no use
     folder: Path  # of the weights that come with the package
     nearest: Callable[[R], str]  # names those that were trained for rules most like these
+    familiar: Callable[[R], Mapping[str, Container[int]]]  # the values that they mostly met
     other_rules: Callable[[R, np.random.Generator], R]  # some for the same kind of table
     # In training, a move is judged by a critic: a second network that sees all the cards, through
     # these facts. Without them, other moves are played out instead, which suits short hands.

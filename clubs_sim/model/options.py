@@ -1,6 +1,7 @@
 """The base of both games' rules: a frozen, checked set of options."""
 
 import inspect
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, Self, cast
 
@@ -67,7 +68,9 @@ def changed_options(rules: Rules) -> dict[str, int]:
     return {"players": rules.players, **changed}
 
 
-def describe_rules(rules: Rules) -> str:
-    options = changed_options(rules)
-    house_rules = [f"{name}={str(value).lower()}" for name, value in options.items()][1:]
-    return f"{rules.title}, {rules.players} players, {', '.join(house_rules) or 'standard rules'}"
+def describe_rules(rules: Rules, apart_from: Collection[str] = ()) -> str:
+    options = {k: v for k, v in changed_options(rules).items() if k not in apart_from}
+    table = [f"{options.pop('players')} players"] if "players" in options else []
+    house_rules = [f"{name}={str(value).lower()}" for name, value in options.items()]
+    standard = "otherwise " * bool(apart_from) + "standard rules"
+    return ", ".join([rules.title, *table, *(house_rules or [standard])])

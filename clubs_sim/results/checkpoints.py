@@ -93,7 +93,7 @@ def _paths(out: object, records: object, resume: bool) -> tuple[Path | None, Pat
 
 @contextmanager
 def _recording(path: Path, unsaved: Callable[[InputError], None]) -> Iterator[BinaryIO]:
-    if path.suffix.lower() in (*FILE_FORMATS, ".tsv", ".xlsx", ".parquet", ".gz", ".zip"):
+    if path.suffix.lower() in (*FILE_FORMATS, ".tsv", ".xlsx", ".gz", ".zip"):
         log.warning("%s will hold JSON Lines, whatever its name; .jsonl is the usual ending.", path)
     is_played = False
     try:

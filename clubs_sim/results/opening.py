@@ -30,6 +30,7 @@ from clubs_sim.results.saved import shapes
 from clubs_sim.results.saved.file import damage_reported, read_saved
 from clubs_sim.results.saved.migrations import migrate
 from clubs_sim.results.solution import Solution
+from clubs_sim.results.sweep import Sweep
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
 
@@ -75,6 +76,14 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
         case shapes.OddsHeading():
             tables = _tables(entry, shapes.ODDS_TABLES)
             return Odds(**_played(heading), _max_hands=heading.max_hands, _stored=tables)
+        case shapes.SweepHeading():
+            return Sweep(
+                **_played(heading),
+                _varied=heading.vary,
+                _hands=heading.hands,
+                _max_hands=heading.max_hands,
+                _stored=_tables(entry, shapes.SWEEP_TABLES),
+            )
         case shapes.AdviceHeading():
             return Advice(
                 **_played(heading),

@@ -10,6 +10,7 @@ import pandas as pd
 
 from clubs_sim.inputs.errors import InputError, one_of, quoted
 from clubs_sim.inputs.names import parse_label
+from clubs_sim.inputs.numbers import parse_switch
 from clubs_sim.model.options import describe_rules
 from clubs_sim.results.result import Result
 from clubs_sim.results.tallied_result import Tallied
@@ -34,7 +35,7 @@ def scores(
     ----------
     *results : Run or Match
         One or more simulations, or matches of single hands, all of the same card game. Several are
-        drawn over each other.
+        drawn on the same axes.
     by : {"seat", "bid", "strategy"}, optional
         What gets a histogram of its own. By default one run is split by seat, and anything else by
         strategy. A match can be split only by strategy.
@@ -195,6 +196,36 @@ def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) 
     from clubs_sim.display.charts import draw_trick_odds
 
     return draw_trick_odds(axes_of(ax), run.tables["trick_odds"], _caption(run), role)
+
+
+def card_odds(run: Tallied, *, led: bool = False, ax: "Axes | None" = None) -> "Axes":
+    """Plot how often each card takes a trick in Dirty Clubs, by the role of its holder.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Dirty Clubs.
+    led : bool, default False
+        Count only the cards that led their trick.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.card_odds(run).get_yticklabels()[0].get_text()
+    'right bauer'
+    """
+    _check([run], "card_odds", "a simulation of Dirty Clubs")
+    is_led = parse_switch(led, "led")
+    from clubs_sim.display.charts import draw_card_odds
+
+    return draw_card_odds(axes_of(ax), run.tables["card_odds"], _caption(run), is_led)
 
 
 def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":

@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 from msgspec import to_builtins
 from msgspec.json import encode
+from pandas.api.types import infer_dtype
 
 from clubs_sim.display import text
 from clubs_sim.display.page import Page, Plot, Row
@@ -174,11 +175,11 @@ class Result:
         ----------
         path : str or path
             Its ending says what to write: .json is the whole result, which `cs.load` opens again;
-            .csv is one table; .txt and .md are the summary; .html is a report with plots. A bid
-            table can also be a .pdf of two pages, or a .png or .svg of the first.
+            .csv and .parquet are one table; .txt and .md are the summary; .html is a report with
+            plots. A bid table or a sweep can also be a picture: .pdf, .png or .svg.
         table : str, optional
-            Which of `tables` goes into a .csv; by default, the first. In a .txt or .md, it takes
-            the place of the summary. Other kinds of file do not use it.
+            Which of `tables` goes into a .csv or .parquet; by default, the first. In a .txt or .md,
+            it takes the place of the summary. Other kinds of file do not use it.
 
         Examples
         --------
@@ -273,7 +274,18 @@ def save_results(results: Sequence[Result], path: PathLike, table: str | None = 
     form = FILE_FORMATS[file_kind(path, FILE_FORMATS)]
     if form == "json":
         write_saved(path, [result._saved() for result in results])
+        return
+    if form == "parquet":
+        content = _parquet(_one_table(results, table))
     else:
         content = render(results, form, table).encode()
-        with explained("write", path):
-            write_atomically(path, content)
+    with explained("write", path):
+        write_atomically(path, content)
+
+
+def _parquet(table: pd.DataFrame) -> bytes:
+    """A column has one type there, so one that has both games' bids becomes text."""
+    is_mixed = {name: infer_dtype(column) == "mixed-integer" for name, column in table.items()}
+    return table.astype({name: "string" for name in table if is_mixed[name]}).to_parquet(
+        index=False
+    )

@@ -24,8 +24,9 @@ class Run(Tallied):
     `outcomes` (how often a hand is dirty, void, a walkover or stalled).
 
     Dirty Clubs adds `trick_odds`, `trick_odds_by_bauers` and `trick_odds_by_seat`: the chance of
-    each number of tricks. Clubs adds `meld_values` and `meld_kinds` (what melds earn), `holdings`
-    and `holding_values` (what the cards dealt are worth), and `lengths` (the tricks in a hand).
+    each number of tricks; and `card_odds`: the chance that each card takes one. Clubs adds
+    `meld_values` and `meld_kinds` (what melds earn), `holdings` and `holding_values` (what the
+    cards dealt are worth), and `lengths` (the tricks in a hand).
 
     Attributes
     ----------
@@ -105,11 +106,14 @@ class Run(Tallied):
             "scores-by-bid": partial(self.plot_scores, by="bid"),
             "bid-success": self.plot_bid_success,
         }
-        own: dict[str, Plot] = {
-            "trick_odds": self.plot_trick_odds,
-            "meld_values": self.plot_meld_values,
-        }
-        return plots | {name.replace("_", "-"): own[name] for name in own if name in self.tables}
+        if "trick_odds" in self.tables:
+            plots["trick-odds"] = self.plot_trick_odds
+        if len(self.tables.get("card_odds", ())):  # release 1.0 saved none
+            plots["card-odds"] = partial(plotting.card_odds, self)
+            plots["card-odds-led"] = partial(plotting.card_odds, self, led=True)
+        if "meld_values" in self.tables:
+            plots["meld-values"] = self.plot_meld_values
+        return plots
 
     def plot_scores(self, *, by: str = "seat", ax: "Axes | None" = None) -> "Axes":
         """Plot how often each score comes up in a hand.

@@ -1,6 +1,7 @@
 """Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.progress import Progress
+from clubs_sim.stats.tallies import Tallies
 
 DEFAULT_GAMES = 10_000
 DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
@@ -85,15 +89,33 @@ def play_games(
     return Games(progress, won, played)
 
 
-def wins_from(
+def tally_games(
+    engine: Engine,
+    dealer: Dealer,
+    progress: Ints,
+    games: int,
+    max_hands: int,
+    workers: Workers,
+    report: Progress,
+) -> Tallies:
+    """Each seat's `wins` and the games' `lengths`. All start from one score pad, and one dealer."""
+    work, tallies, done = partial(_games_from, progress, engine, dealer, max_hands), Tallies(), 0
+    for size, more in workers.chunks(work, 0, games):
+        tallies.add(more)
+        report(done := done + size, games)
+    return tallies
+
+
+def _games_from(
     progress: Ints, engine: Engine, dealer: Dealer, max_hands: int, first: int, games: int
-) -> Ints:
-    """How many of some games each seat wins. All start from one score pad, and one dealer."""
-    wins = np.zeros_like(progress)
+) -> Tallies:
+    tallies = Tallies()
     for begun, size in batches(first, games):
         indexes, start = np.arange(begun, begun + size), np.tile(progress, (size, 1))
-        wins += play_games(engine, dealer, indexes, 0 * indexes, start, range(max_hands)).won.sum(0)
-    return wins
+        _, won, hands = play_games(engine, dealer, indexes, 0 * indexes, start, range(max_hands))
+        tallies.count("wins", won.nonzero()[1] + 1)
+        tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
+    return tallies
 
 
 def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:

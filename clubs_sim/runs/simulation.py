@@ -13,6 +13,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
+from clubs_sim.runs.plays import CARD_LABELS, plays_of
 from clubs_sim.runs.recording import Move, play_recorded
 from clubs_sim.stats.tallies import Tallies, empty_counts
 
@@ -71,11 +72,16 @@ class Simulation:
         ]
         return {name: np.stack([s[name] for s in parts], axis=1).ravel() for name in parts[0]}
 
+    def plays(self, first: int, hands: int) -> Columns:
+        """One row for each card played."""
+        return plays_of(self.engine, self.source.deal(first, hands), self.moves_so_far)
+
 
 def as_frame(game: Game, columns: Columns) -> pd.DataFrame:
-    categories = game.figures.categories.items()
+    categories = {**game.figures.categories, "card": CARD_LABELS}
     named = {
         name: pd.Categorical.from_codes(cast(Ints, columns[name]), pd.Index(labels))
-        for name, labels in categories
+        for name, labels in categories.items()
+        if name in columns
     }
     return pd.DataFrame({**columns, **named}, copy=False)

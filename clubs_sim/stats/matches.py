@@ -1,4 +1,4 @@
-"""The tables of a duplicate match. The group of rotations is the unit of sampling."""
+"""The tables of matches and whole games. In a match, a group of rotations is one sample."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clubs_sim.stats.intervals import Doubles, Estimate, ratio, share
+from clubs_sim.stats.intervals import Doubles, Estimate, plain_mean, ratio, share
 from clubs_sim.stats.tables import Histogram, Tables, frame
+from clubs_sim.stats.tallies import Tallies
 
 
 def match_tables(
@@ -71,4 +72,18 @@ def _game_tables(tallies: Mapping[str, Histogram], length: Estimate) -> Tables:
         "games": pd.DataFrame(summary),
         "lengths": lengths.groupby("hands", as_index=False)[["count"]].sum(),
         "totals": frame(tallies["totals"], ["player", "total"]),
+    }
+
+
+def starting_tables(tallies: Tallies, players: int) -> Tables:
+    """Of games that all began with the players in the same seats."""
+    lengths = frame(tallies["lengths"], ["finished", "hands"])
+    counts, hands, wins = lengths["count"], lengths["hands"], tallies.array("wins", players + 1)[1:]
+    games = int(counts.sum())
+    length = plain_mean(games, counts @ hands, counts @ hands**2)
+    seats = {"seat": np.arange(players) + 1, "count": wins.astype(np.int64), "samples": games}
+    summary = {"games": [games], "unfinished": [int(counts[lengths["finished"] == 0].sum())]}
+    return {
+        "starting_seats": pd.DataFrame(seats | share(wins, games).columns("p_win")),
+        "games": pd.DataFrame(summary | length.columns("hands")),
     }

@@ -47,6 +47,11 @@ def card():
     return cs.bid_table(RULES, hands=2000, **BASIC)
 
 
+@cache
+def sweep():
+    return cs.sweep(vary={"min_bid": [1, 2]}, games=2, **PLAY)
+
+
 def env():
     begun = cs.Env(RULES, 3, seed=1, opponents="basic")
     begun.reset()
@@ -74,6 +79,7 @@ GOOD = {
     "solve": {"rules": RULES, "deal": DEAL, "trump": "H"},
     "replay": {"records": lambda: position().record()},
     "review": {"records": lambda: position().record(), "seed": 1, "threads": 1},
+    "sweep": {"vary": {"min_bid": [1, 2]}, "games": 2, **PLAY},
     "load": {"path": saved},
     "merge": {"runs": run},
     "deal": {"rules": RULES},
@@ -100,6 +106,8 @@ GOOD = {
     "plots.scores": {"results": run},
     "plots.bid_success": {"run": run},
     "plots.trick_odds": {"run": run},
+    "plots.card_odds": {"run": run},
+    "plots.sweep": {"result": sweep},
     "plots.meld_values": {"run": lambda: run(cs.Clubs())},
     "plots.totals": {"matches": lambda: match("games")},
     "plots.lengths": {"matches": lambda: match("games")},

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from clubs_sim.display.page import Plot
 
 _KINDS = (
-    "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, meld-values. "
-    "For a match: totals and lengths, or scores. For a bid table: card, detailed-card. "
-    "For a review: chances."
+    "For a simulation: scores (the default), scores-by-bid, bid-success, trick-odds, card-odds, "
+    "card-odds-led, meld-values. For a match: totals and lengths, or scores. For a bid table: "
+    "card, detailed-card. For a review: chances. For a sweep: length, seats, bids, points."
 )
 
 
@@ -85,7 +85,7 @@ def _of_kind(named: Named, kind: str | None) -> tuple[str, Named]:
     for file, plots in offered.items():
         if not plots:
             raise InputError(
-                f"{file} has no plots; give a saved simulation, match, review or bid table"
+                f"{file} has no plots; give a saved simulation, match, sweep, review or bid table"
             )
         kind = next(iter(plots)) if kind is None else kind.lower().replace("_", "-")
         if kind not in plots:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clubs_sim.cards.sets import EACH_RANK
+from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS
+from clubs_sim.cards.words import RANK_NAMES
 from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
 from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS
 from clubs_sim.clubs.play.melds import (
@@ -13,9 +14,9 @@ from clubs_sim.clubs.play.melds import (
     tresses_laid,
 )
 from clubs_sim.clubs.play.notation import bid_name
-from clubs_sim.model.arrays import Columns, Flags, Hands, elementwise
+from clubs_sim.model.arrays import Columns, Flags, Hands, Ints, elementwise
 
-CATEGORIES = {"bid": [bid_name(bid) for bid in LEGAL_BIDS]}
+CATEGORIES = {"bid": [bid_name(bid) for bid in LEGAL_BIDS], "kind": [*RANK_NAMES, "joker"]}
 
 _LAID = {
     "melds": ranks_laid,
@@ -33,6 +34,7 @@ def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
 def columns(batch: Hands, seat: int) -> Columns:
     melds = batch["melds", seat]
     sets = dict(zip(HOLDINGS, holdings(batch["dealt", seat]), strict=True))
+    sets |= {"twos": sets["wilds"] & TWOS, "jokers": sets["wilds"] & JOKERS}
     sets |= {name: elementwise(laid)(melds) & EACH_RANK for name, laid in _LAID.items()}
     return {
         "bid": BID_PLACES[batch["bids", seat]],
@@ -42,3 +44,7 @@ def columns(batch: Hands, seat: int) -> Columns:
         "contract": contract(batch, seat)[1],
         "stalled": batch["out"] == 0,
     }
+
+
+def play_columns(_batch: Hands, _lanes: Ints, _seats: Ints, cards: Ints) -> Columns:
+    return {"kind": (cards // 4).astype(np.int8)}

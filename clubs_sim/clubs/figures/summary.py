@@ -3,17 +3,23 @@
 import pandas as pd
 
 from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_of, text_table
+from clubs_sim.display.runs import is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
 
 POINTS = "points"
 
-
 _BIDS_SHOWN = 6
+_WHY_WIDE = (
+    "It is hardly ever made, and is not meant to be: only the melds that you bid can score, so a "
+    "large bid gives up the contract bonus to let every meld count."
+)
 _ONE_OF = {
     "fours": "four of a kind",
     "threes": "three of a kind",
     "pairs": "pair",
     "wilds": "wild card",
+    "twos": "two",
+    "jokers": "joker",
 }
 
 
@@ -23,9 +29,10 @@ def findings(tables: Tables) -> list[str]:
     usual = max(rows_of(tables["bid_success"]), key=lambda row: row["samples"])
     return [
         f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average; "
-        f"{percent(stalled, 'p', 3)} stall.",
+        f"{percent(stalled, 'p', 3)} of hands reach the limit on tricks.",
         f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
         f"The usual bid is {usual['bid']}, which earns {estimate(usual, 'points', 1)} points.",
+        *[_WHY_WIDE] * (usual["p_made"] < 0.01),
     ]
 
 
@@ -34,22 +41,19 @@ def sections(tables: Tables) -> list[Section]:
 
 
 def _bids(tables: Tables) -> Section:
-    bids, rows = tables["bid_success"], []
-    for row in rows_of(bids.nlargest(_BIDS_SHOWN, "samples")):
-        by_seat = tables["bid_success_by_seat"].query("bid == @row['bid']").set_index("seat")
-        made = by_seat["p_made"].reindex(tables["seats"]["seat"])
-        rows.append(
-            {
-                "bid": row["bid"],
-                "share": f"{row['samples'] / bids['samples'].sum():.1%}",
-                "made": percent(row, "p_made"),
-                POINTS: estimate(row, "points", 1),
-                "% made by seat": " ".join(
-                    "  -" if pd.isna(p) else f"{100 * p:3.0f}" for p in made
-                ),
-            }
-        )
-    return Section("The most common bids", text_table(rows))
+    bids = tables["bid_success"]
+    rows = [
+        {
+            "bid": row["bid"],
+            "share": f"{row['samples'] / bids['samples'].sum():.1%}",
+            "made": percent(row, "p_made"),
+            POINTS: estimate(row, "points", 1),
+            **made_by_seat(tables, row["bid"]),
+        }
+        for row in rows_of(bids[is_usual(bids["samples"])].nlargest(_BIDS_SHOWN, "samples"))
+    ]
+    note = "A bid counts pairs (P), threes of a kind (T) and fours of a kind (C)."
+    return Section("The usual bids, and how often each seat makes them", text_table(rows), note)
 
 
 def _melds(tables: Tables) -> Section:
@@ -71,7 +75,8 @@ def _melds(tables: Tables) -> Section:
                 **earned,
             }
         )
-    return Section("Melds, and what one earns once excess is zeroed", text_table(rows))
+    note = "These are averages, in which a meld beyond its owner's bid earns nothing."
+    return Section("What a meld earns, in all and by its rank", text_table(rows), note)
 
 
 def _holdings(values: pd.DataFrame) -> Section:
@@ -82,8 +87,9 @@ def _holdings(values: pd.DataFrame) -> Section:
             "chance of a natural club": percent(row, "p_natural_club", 1, "+"),
         }
         for row in rows_of(values)
+        if row["holding"] != "wilds" or "jokers" not in set(values["holding"])
     ]
-    return Section("What each is worth in place of odd cards", text_table(rows))
+    return Section("What it is worth to be dealt one more, in place of odd cards", text_table(rows))
 
 
 def _scores(tables: Tables) -> Section:
@@ -96,9 +102,10 @@ def _scores(tables: Tables) -> Section:
                 POINTS: estimate(row, "points", 1),
                 "natural club": percent(row, "p_natural_club"),
                 "out": percent(row, "p_out"),
-                "score: 10%, 50%, 90%": ", ".join(
+                "poor, middling, good score": ", ".join(
                     map(str, quantiles(scores, "score", 0.1, 0.5, 0.9))
                 ),
             }
         )
-    return Section("Scores by seat (higher is better)", text_table(rows))
+    note = "One score in ten is below the poor one, and one in ten above the good one."
+    return Section("Scores by seat (higher is better)", text_table(rows), note)

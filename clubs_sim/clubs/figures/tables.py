@@ -1,11 +1,13 @@
 """The tables of a Clubs simulation."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.notation import rank_text
 from clubs_sim.cards.sets import rank_cards
-from clubs_sim.clubs.figures.tallies import AXES, HOLDINGS, SCORE_OFFSET, SUMS
+from clubs_sim.clubs.figures.tallies import APART, AXES, HOLDINGS, SCORE_OFFSET, SUMS
 from clubs_sim.clubs.play.bids import LEGAL_BIDS
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.play.scoring import card_value, points_range
@@ -25,7 +27,13 @@ def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
     scores, melds, lengths = (
         frame(tallies[n], list(AXES[n])) for n in ("scores", "melds", "lengths")
     )
-    bids, dealt = (sums(tallies[n], list(AXES[n])[:-1], SUMS) for n in ("bids", "holdings"))
+    bids, dealt, apart = (
+        sums(tallies[n], list(AXES[n])[:-1], SUMS) for n in ("bids", "holdings", "apart")
+    )
+    holdings, values = _holdings(dealt, HOLDINGS, rules), _holding_values(dealt, HOLDINGS, rules)
+    if len(apart):  # release 1.0 did not count them
+        holdings = pd.concat([holdings, _holdings(apart, APART[-2:], rules)], ignore_index=True)
+        values = pd.concat([values, _holding_values(apart, APART, rules)[-2:]], ignore_index=True)
     scores["score"] -= SCORE_OFFSET
     by_bid = frame(tallies["bid_scores"], list(AXES["bid_scores"]))
     by_bid = by_bid.assign(score=5 * by_bid["fives"] - SCORE_OFFSET, company=rules.players)
@@ -37,8 +45,8 @@ def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
         "bid_success_by_seat": _named_bids(means(bids, ["seat", "bid"], limits, _CHANCES)),
         "meld_values": _meld_values(melds, seat_hands),
         "meld_kinds": _meld_kinds(melds, rules.players, hands),
-        "holdings": _holdings(dealt, rules),
-        "holding_values": _holding_values(dealt, rules.players),
+        "holdings": holdings,
+        "holding_values": values,
         "scores": distribution(scores, ["seat"], "score"),
         "scores_by_bid": _named_bids(distribution(by_bid, ["bid"], "score")),
         "seats": means(bids, ["seat"], limits, _CHANCES | {"p_out": "out"}),
@@ -91,23 +99,22 @@ def _meld_kinds(melds: pd.DataFrame, players: int, hands: int) -> pd.DataFrame:
     )
 
 
-def _holdings(dealt: pd.DataFrame, rules: Clubs) -> pd.DataFrame:
+def _holdings(dealt: pd.DataFrame, names: Sequence[str], rules: Clubs) -> pd.DataFrame:
     chances = {"p_natural_club": "natural_club"}
     parts = [
         means(dealt.assign(held=dealt[name]), ["held"], points_range(rules), chances, rules.players)
-        for name in HOLDINGS
+        for name in names
     ]
     return (
-        pd.concat(parts, keys=HOLDINGS, names=["holding", None])
-        .reset_index(0)
-        .reset_index(drop=True)
+        pd.concat(parts, keys=names, names=["holding", None]).reset_index(0).reset_index(drop=True)
     )
 
 
-def _holding_values(dealt: pd.DataFrame, players: int) -> pd.DataFrame:
+def _holding_values(dealt: pd.DataFrame, names: Sequence[str], rules: Clubs) -> pd.DataFrame:
     """Each one's worth in place of odd cards: slopes with the seat and the others held fixed."""
-    design = np.hstack([dealt[list(HOLDINGS)], np.eye(players)[dealt["seat"] - 1]]).astype(float)
+    players = rules.players
+    design = np.hstack([dealt[list(names)], np.eye(players)[dealt["seat"] - 1]]).astype(float)
     samples, total, squares, clubs = (dealt[name].to_numpy() for name in SUMS[:4])
     columns = effects(design, samples, total, squares, players).columns("points")
     columns |= effects(design, samples, clubs, clubs, players).columns("p_natural_club")
-    return pd.DataFrame({"holding": HOLDINGS} | {n: c[: len(HOLDINGS)] for n, c in columns.items()})
+    return pd.DataFrame({"holding": names} | {n: c[: len(names)] for n, c in columns.items()})

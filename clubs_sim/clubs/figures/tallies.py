@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clubs_sim.cards.bits import narrow
-from clubs_sim.cards.sets import ACE, EACH_RANK, count, highest
+from clubs_sim.cards.sets import ACE, EACH_RANK, JOKERS, TWOS, count, highest
 from clubs_sim.clubs.kit import of_a_kind
 from clubs_sim.clubs.play.bids import BID_CODES, BID_PLACES, LEGAL_BIDS, MOST_MELDS
 from clubs_sim.clubs.play.melds import natural_clubs
@@ -23,6 +23,7 @@ from clubs_sim.stats.tallies import Axes
 
 SCORE_OFFSET = MAX_BONUS  # a score's cell is this much higher, in saved runs too
 HOLDINGS = ("fours", "threes", "pairs", "wilds")
+APART = (*HOLDINGS[:-1], "twos", "jokers")  # the same, with the two kinds of wild card apart
 SUMS = ("samples", "total", "squares", "natural_club", "made", "out", "company")
 
 _SEATS = 6
@@ -32,8 +33,9 @@ _SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, SCORE_OFFSET + MOST_MELD_POINTS + 
 _FIVES = range(_SCORES.start // 5, _SCORES.stop // 5 + 1)
 _SCORE_CELLS, _FIVE_CELLS, _RANKS, _LENGTHS = len(_SCORES), len(_FIVES), ACE + 1, MAX_TRICKS + 1
 _HELD = _FOURS, _THREES, _PAIRS, _WILDS = 5, 7, 10, 7
+_TWOS, _JOKERS = 5, 3
 _POINT_SUMS = 4  # the first of the SUMS
-_FACTS = (0,) * 8
+_FACTS = (0,) * 9
 _FACT_CELLS = len(_FACTS) * LANES
 
 # Each tally is a histogram with these axes. An axis "sum" holds the SUMS of the hands in its cell.
@@ -42,6 +44,11 @@ AXES: dict[str, Axes] = {
     "bid_scores": {"bid": _BIDS, "fives": _FIVES},
     "bids": {"seat": _SEATS, "bid": _BIDS, "sum": _SUMS},
     "holdings": {"seat": _SEATS, **dict(zip(HOLDINGS, _HELD, strict=True)), "sum": _POINT_SUMS},
+    "apart": {
+        "seat": _SEATS,
+        **dict(zip(APART, (*_HELD[:-1], _TWOS, _JOKERS), strict=True)),
+        "sum": _POINT_SUMS,
+    },
     "melds": {"digit": 16, "rank": _RANKS, "counted": 2},
     "lengths": {"stalled": 2, "tricks": _LENGTHS},
 }
@@ -54,10 +61,11 @@ def holdings(cards: Any) -> tuple[Any, ...]:
     return fours & EACH_RANK, threes & EACH_RANK, pairs & EACH_RANK, cards & WILDS
 
 
-def _holding_cell(state: State, seat: int) -> int:
+def _holding_cells(state: State, seat: int) -> tuple[int, int]:
     fours, threes, pairs, wilds = holdings(state.dealt[seat])
     cell = (seat * _FOURS + ranks_in(fours)) * _THREES + ranks_in(threes)
-    return (cell * _PAIRS + ranks_in(pairs)) * _WILDS + count(wilds)
+    cell, twos, jokers = cell * _PAIRS + ranks_in(pairs), count(wilds & TWOS), count(wilds & JOKERS)
+    return cell * _WILDS + twos + jokers, (cell * _TWOS + twos) * _JOKERS + jokers
 
 
 def _company(state: State, seat: int) -> int:
@@ -95,23 +103,31 @@ def _add_melds(block: Block[State], lanes: int, seat: int, counts: Ints) -> None
 
 
 def _add_seat(
-    block: Block[State], lanes: int, seat: int, scores: Ints, by_bid: Ints, bids: Ints, dealt: Ints
+    block: Block[State],
+    lanes: int,
+    seat: int,
+    scores: Ints,
+    by_bid: Ints,
+    bids: Ints,
+    dealt: Ints,
+    apart: Ints,
 ) -> None:
     # Facts are found in lanes; only the counting itself has to go one hand at a time.
     facts = scratch(_FACT_CELLS, np.int32)
     for lane in range(LANES):
         state, score = block[lane], block[lane].score[seat] - _LOWEST_SCORE
-        cells = _holding_cell(state, seat), state.bids[seat], score
+        cells = _holding_cells(state, seat) + (state.bids[seat], score)
         has_club, is_out = natural_clubs(state.melds[seat]) != 0, state.out == seat
         sums = state.points[seat], has_club, state.contract[seat], is_out, _company(state, seat)
         store_spaced(facts, lane, LANES, cells + sums)
     for lane in range(lanes):
-        holding, code, score, points, club, made, out, company = loaded_like(
+        holding, finer, code, score, points, club, made, out, company = loaded_like(
             _FACTS, facts, lane, LANES
         )
         bid = BID_PLACES[code & BID_CODES - 1]
         of_bid = onward(bids, (seat * _BIDS + bid) * _SUMS)
         _add_points(onward(dealt, holding * _POINT_SUMS), points, club)
+        _add_points(onward(apart, finer * _POINT_SUMS), points, club)
         _add_points(of_bid, points, club)
         of_bid[4] += made
         of_bid[5] += out
@@ -128,6 +144,7 @@ def count_hands(
     bid_scores: Ints,
     bids: Ints,
     dealt: Ints,
+    apart: Ints,
     melds: Ints,
     lengths: Ints,
 ) -> int:
@@ -136,7 +153,7 @@ def count_hands(
         block: Block[State] = block_at(batch, number)
         lanes = lanes_in(number, size)
         for seat in range(1, block[0].players + 1):
-            _add_seat(block, lanes, seat, scores, bid_scores, bids, dealt)
+            _add_seat(block, lanes, seat, scores, bid_scores, bids, dealt, apart)
             _add_melds(block, lanes, seat, melds)
         for lane in range(lanes):
             lengths[int(block[lane].out == 0) * _LENGTHS + block[lane].tricks_played] += 1

@@ -9,7 +9,7 @@ import numpy as np
 from clubs_sim.clubs.play.state import BID, FOLLOW, LEAD, MELD, State
 from clubs_sim.clubs.players import bid_facts, meld_facts, trick_facts
 from clubs_sim.clubs.players.open_facts import open_facts
-from clubs_sim.clubs.rules import Clubs
+from clubs_sim.clubs.rules import MAX_TRICKS, Clubs
 from clubs_sim.model.learning import Facts, Learning
 
 _BONUSES = 0, 0, 20, 50, 100, 200, 1000, 1000
@@ -29,6 +29,19 @@ def _nearest(rules: Clubs) -> str:
     table = "partners" if rules.partners else str(rules.players)
     is_honest = table == "4" and rules.shortfall_penalty >= 4
     return "honest-bids" if is_honest else table
+
+
+def _familiar(rules: Clubs) -> dict[str, range]:
+    """From about half to twice what the nearest weights were mostly trained with."""
+    is_honest = _nearest(rules) == "honest-bids"
+    return {
+        "target": range(250, 2001),
+        "out_bonus": range(20, 101),
+        "no_club_penalty": range(20, 101),
+        "contract_bonus": range(50, 201),
+        "shortfall_penalty": range(4, 21) if is_honest else range(4),
+        "max_tricks": range(20, MAX_TRICKS + 1),
+    }
 
 
 def _other_rules(rules: Clubs, chance: np.random.Generator) -> Clubs:
@@ -59,6 +72,7 @@ LEARNING: Learning[Clubs, State] = Learning(
     edition=1,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
+    familiar=_familiar,
     other_rules=_other_rules,
     open_facts=open_facts,
 )

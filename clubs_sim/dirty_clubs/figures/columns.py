@@ -4,10 +4,11 @@ import numpy as np
 
 from clubs_sim.cards.sets import ACES
 from clubs_sim.cards.words import SUIT_LETTERS
+from clubs_sim.dirty_clubs.figures.card_odds import KIND_PLACES, KINDS
 from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
-from clubs_sim.model.arrays import Columns, Flags, Hands
+from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
 
-CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS)}
+CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS}
 
 
 def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
@@ -31,4 +32,13 @@ def columns(batch: Hands, seat: int) -> Columns:
         "upcard": batch["upcard"],
         **{name: values.astype(np.int8) for name, values in small.items()},
         "made": contract(batch, seat)[1],
+    }
+
+
+def play_columns(batch: Hands, lanes: Ints, seats: Ints, cards: Ints) -> Columns:
+    trump = batch["trump"][lanes]
+    return {
+        "kind": KIND_PLACES[cards ^ trump],
+        "role": batch["role"][lanes, seats - 1].astype(np.int8),
+        "trump": trump.astype(np.int8),
     }

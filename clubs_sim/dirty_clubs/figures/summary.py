@@ -2,20 +2,25 @@
 
 import pandas as pd
 
+from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.runs import FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
 
 POINTS = "off your score"
 
-
-_RARE_SHARE = 0.004
+_CARDS_SHOWN = (
+    "right bauer", "left bauer", "ace of trumps", "king of trumps", "ten of trumps", "side ace",
+    "side king",
+)  # fmt: skip
+_CARD_COLUMNS = ("held", "p_trick", "samples"), ("led", "p_trick_when_led", "samples_led")
 
 
 def findings(tables: Tables) -> list[str]:
     kinds = {row["outcome"]: percent(row, "p") for row in rows_of(tables["outcomes"])}
     best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
     found = [
-        "Hands: {dirty} dirty, {void} void, {walkover} walkovers.".format_map(kinds),
+        "{dirty} of hands are dirty; all pass in {void}, and drop in {walkover}.".format_map(kinds),
         f"Seat {best['seat']} does best: {estimate(best, 'points')} off its score a hand.",
     ]
     if bids := rows_of(tables["bid_success"]):
@@ -28,32 +33,49 @@ def findings(tables: Tables) -> list[str]:
 
 
 def sections(tables: Tables) -> list[Section]:
-    return [_bids(tables), _tricks(tables["trick_odds"]), _scores(tables)]
+    return [_bids(tables), _tricks(tables["trick_odds"]), *_cards(tables), _scores(tables)]
 
 
 def _bids(tables: Tables) -> Section:
-    rows = []
-    for row in rows_of(tables["bid_success"]):
-        by_seat = tables["bid_success_by_seat"].query("bid == @row['bid']").set_index("seat")
-        made = by_seat["p_made"].reindex(tables["seats"]["seat"])
-        rows.append(
-            {
-                "bid": row["bid"],
-                "hands": f"{row['samples']:,}",
-                "made": percent(row, "p_made"),
-                POINTS: estimate(row, "points"),
-                "% made by seat": " ".join(
-                    "  -" if pd.isna(p) else f"{100 * p:3.0f}" for p in made
-                ),
-            }
-        )
-    return Section("Winning bids", text_table(rows))
+    bids = tables["bid_success"]
+    usual = bids[is_usual(bids["samples"])]
+    rows = [
+        {
+            "bid": row["bid"],
+            "share": f"{row['samples'] / bids['samples'].sum():.1%}",
+            "made": percent(row, "p_made"),
+            POINTS: estimate(row, "points"),
+            **made_by_seat(tables, row["bid"]),
+        }
+        for row in rows_of(usual)
+    ]
+    rare = [f"{row['bid']} ({row['samples']:,} times)" for row in rows_of(bids.drop(usual.index))]
+    note = f"Too rare to show: {', '.join(rare)}." * bool(rare)
+    return Section("Winning bids, and how often each seat makes them", text_table(rows), note)
+
+
+def _cards(tables: Tables) -> list[Section]:
+    odds, rows = tables["card_odds"], {card: {"card": card} for card in _CARDS_SHOWN}
+    for row in rows_of(odds[odds["card"].isin(_CARDS_SHOWN)]):
+        for event, name, samples in _CARD_COLUMNS:
+            chance = f"{100 * row[name]:.0f}" if row[samples] >= FEWEST_SHOWN else "-"
+            rows[row["card"]][f"{row['role']}\n{event}"] = chance
+    note = "A side card is one that is not a trump."
+    playing = tables["trick_odds"]["count"].sum() - _walkovers(tables)
+    if odds["samples"].sum() < HAND_SIZE * playing:
+        note += " Hands that release 1.0 saved are not counted here."
+    shown = text_table([row for row in rows.values() if len(row) > 1])
+    return [Section("Chance that a card takes a trick, in %", shown, note)] * bool(len(shown))
+
+
+def _walkovers(tables: Tables) -> int:
+    return int(tables["outcomes"].query("outcome == 'walkover'")["count"].sum())
 
 
 def _tricks(odds: pd.DataFrame) -> Section:
     rows = []
     in_role = odds.groupby("role")["count"].transform("sum")
-    for (role, trumps), group in odds[odds["samples"] >= _RARE_SHARE * in_role].groupby(
+    for (role, trumps), group in odds[odds["samples"] >= RARE_SHARE * in_role].groupby(
         ["role", "trumps"]
     ):
         margin = max((group["p_high"] - group["p"]).max(), (group["p"] - group["p_low"]).max())

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from clubs_sim.dirty_clubs.figures.card_odds import card_odds
 from clubs_sim.dirty_clubs.figures.tallies import AXES, SCORE_OFFSET
 from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, IDLE, ROLES
@@ -11,7 +12,9 @@ from clubs_sim.stats.tallies import Tallies
 
 
 def tables(rules: DirtyClubs, tallies: Tallies, hands: int) -> Tables:
-    seats, scores, auctions = (frame(tallies[name], list(axes)) for name, axes in AXES.items())
+    seats, scores, auctions = (
+        frame(tallies[n], list(AXES[n])) for n in ("seats", "scores", "auctions")
+    )
     scores["score"] -= SCORE_OFFSET
     auctions["score"] -= SCORE_OFFSET
     limits = points_range(rules)
@@ -37,6 +40,7 @@ def tables(rules: DirtyClubs, tallies: Tallies, hands: int) -> Tables:
         "trick_odds_by_seat": _trick_odds(
             playing.assign(company=1), ["role", "seat", "trumps", "bauers"]
         ),
+        "card_odds": card_odds(tallies["cards"]),
         "scores": distribution(scores, ["seat"], "score"),
         "scores_by_bid": distribution(bids, ["bid"], "score"),
         "seats": means(by_seat, ["seat"], limits, {"p_bidder": "bids"}),

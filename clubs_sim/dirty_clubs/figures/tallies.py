@@ -3,6 +3,7 @@
 import numpy as np
 
 from clubs_sim.cards.seats import seat_bit
+from clubs_sim.dirty_clubs.figures.card_odds import CARD_AXES, count_cards
 from clubs_sim.dirty_clubs.play.state import ROLES, State
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY
 from clubs_sim.engine.batch import blocks_in, lanes_in
@@ -34,6 +35,7 @@ AXES: dict[str, Axes] = {
     },
     "scores": {"seat": _SEATS, "score": _SCORES},
     "auctions": {"seat": _SEATS, "bid": _UP_TO_FIVE, "walkover": 2, "score": _SCORES},
+    "cards": CARD_AXES,
 }
 
 
@@ -58,8 +60,10 @@ def _auction_cell(state: State) -> int:
     return cell * _SCORE_CELLS + state.score[state.bidder] - _LOWEST_SCORE
 
 
-@batch_routine(int, np.int64, np.int64, np.int64)
-def count_hands(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints) -> int:
+@batch_routine(int, *[np.int64] * len(AXES))
+def count_hands(
+    batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints, cards: Ints
+) -> int:
     # Cells are found in lanes; only the counting itself has to go one hand at a time.
     prefer_wide_vectors()
     first, second = scratch(LANES, np.uint32), scratch(LANES, np.uint32)
@@ -77,4 +81,5 @@ def count_hands(batch: Hands, size: int, seats: Ints, scores: Ints, auctions: In
             first[lane] = _auction_cell(block[lane])
         for lane in range(lanes):
             auctions[first[lane]] += 1
+        count_cards(block, lanes, cards)
     return 0

@@ -98,6 +98,8 @@ class View(SeatView, _Options):
 
 
 class State(View, HandState):
+    leads: Cards = row()  # the cards that led a trick
+    takers: Cards = row()  # and those that took one
     role: BySeat = outcome(bits=4)
     trumps_held: BySeat = outcome(bits=4)
     bauers_held: BySeat = outcome(bits=4)

@@ -33,6 +33,7 @@ def card_foul(view: View, card: Cards) -> str:
 
 def lead(state: State, card: Cards) -> None:
     state.led = suit_with(card, state.trumps)
+    state.leads |= card
     _play(state, card, True)
 
 
@@ -55,6 +56,7 @@ def _play(state: State, card: Cards, wins: bool) -> None:
 def take_trick(state: State, _move: int) -> None:
     winner = state.winner
     state.tricks[winner] += 1
+    state.takers |= state.trick & state.dealt[winner]
     state.seat = state.leader = winner
     state.trick = state.led = state.beating = state.winner = 0
     state.phase = where(count(state.seen) == HAND_SIZE * count(state.staying), OVER, LEAD)

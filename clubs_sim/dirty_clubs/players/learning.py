@@ -1,6 +1,7 @@
 """How a network player learns Dirty Clubs."""
 
 from bisect import bisect
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,16 @@ def _nearest(rules: DirtyClubs) -> str:
     table = f"{rules.players}{'-no-trick' * bool(rules.no_trick_penalty)}"
     is_euchre = table == "4-no-trick" and rules.deck == 24 and rules.bidder_leads
     return "euchre-deck" if is_euchre else table
+
+
+def _familiar(_rules: DirtyClubs) -> dict[str, Container[int]]:
+    """From about half to twice what the weights were mostly trained with."""
+    return {
+        "start_score": range(7, 31),
+        "set_penalty": range(2, 11),
+        "no_trick_penalty": (0, *range(2, 11)),
+        "min_bid": (1, 2),
+    }
 
 
 def _other_rules(rules: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
@@ -71,6 +82,7 @@ LEARNING: Learning[DirtyClubs, State] = Learning(
     edition=1,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
+    familiar=_familiar,
     other_rules=_other_rules,
     open_facts=None,
 )

@@ -68,6 +68,14 @@ class OddsHeading(OfPlayers, kw_only=True, tag="odds"):
     max_hands: Count
 
 
+class SweepHeading(OfPlayers, kw_only=True, tag="sweep"):
+    vary: dict[str, list[bool | int]]
+    hands: Count
+    games: Count
+    max_hands: Count
+    partial: bool
+
+
 class BidTableHeading(OfPlayers, kw_only=True, tag="bid table"):
     full: bool
     hands: Count
@@ -108,6 +116,7 @@ SavedHeading = (
     | MatchHeading
     | AdviceHeading
     | OddsHeading
+    | SweepHeading
     | BidTableHeading
     | SolutionHeading
     | ReplayHeading
@@ -158,6 +167,13 @@ ADVICE_TABLES = {
 ODDS_TABLES = {
     "odds": {"seat": Seat, "total": int, "count": Count, "samples": Count}
     | _estimates(Chance, "p_win")
+}
+SWEEP_TABLES = {
+    "bid_success": {"bid": Count | str, "samples": Count} | _estimates(Chance, "p_made"),
+    "seats": {"seat": Seat, "samples": Count} | _estimates(Figure, "points"),
+    "starting_seats": {"seat": Seat, "count": Count, "samples": Count}
+    | _estimates(Chance, "p_win"),
+    "games": {"games": Count, "unfinished": Count} | _estimates(Figure, "hands"),
 }
 CARD_TABLES = {"bids": _CARD, "checks": _CHECKS}
 FULL_TABLES = {"bids": _BID_ROW | {"hand": str, "trump": str}, "card": _CARD, "checks": _CHECKS}

@@ -1,0 +1,89 @@
+"""`clubs-sim sweep`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import clubs_sim as cs
+from clubs_sim.cli import options as opt
+from clubs_sim.cli.cluster import cluster
+from clubs_sim.cli.output import Output
+from clubs_sim.inputs.errors import InputError, Interrupted, one_of, quoted
+from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+from clubs_sim.runs.progress import progress_shown
+
+_VARY = "An option and its values, such as set_penalty=2,5,10. Give it once or twice."
+
+
+def sweep(
+    vary: Annotated[list[str], typer.Option(metavar="NAME=V,V,...", help=_VARY)],
+    game: opt.Game = None,
+    players: opt.Players = None,
+    settings: opt.Set = None,
+    rules: opt.Rules = None,
+    strategy: opt.Strategy = "strong",
+    hands: Annotated[
+        opt.Text, typer.Option(metavar="COUNT", help="For each setting; 100,000 by default.")
+    ] = None,
+    games: opt.Games = None,
+    max_hands: opt.MaxHands = "500",
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    scheduler: opt.Scheduler = None,
+    form: opt.Format = "text",
+    table: opt.Table = None,
+    out: opt.Out = None,
+    force: opt.Force = False,
+) -> None:
+    """What does this rule change?
+
+    Plays the same deals under each setting, as single hands and as whole games. --out FILE.png
+    draws the result.
+    """
+    opt.check_numbers(seed, hands=hands, games=games)
+    varied = _varied(vary)
+    if game is None and rules is None:
+        game, *others = opt.games_with([*varied, *(settings or [])])
+        if others:
+            raise InputError("both games have that option; add --game clubs or --game dirty-clubs")
+    chosen = opt.rules_given(game, players, settings, rules)
+    output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
+    if table is not None:  # a misspelt table must not cost a long run
+        from clubs_sim.api.sweep import table_names
+
+        one_of("table", table, table_names(chosen))
+    try:
+        with cluster(scheduler) as executor, progress_shown("playing") as progress:
+            result = cs.sweep(
+                chosen,
+                varied,
+                hands,
+                games=games,
+                max_hands=max_hands,
+                seed=seed,
+                strategies=strategy,
+                threads=threads,
+                executor=executor,
+                progress=progress,
+            )
+    except Interrupted as stop:
+        if stop.partial:
+            output.deliver([stop.partial])
+            print("Stopped. The result is partial.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    if seed is None and output.form == "csv":
+        print(f"seed {result.seed}", file=sys.stderr)
+    output.deliver([result])
+
+
+def _varied(vary: list[str]) -> dict[str, str]:
+    varied: dict[str, str] = {}
+    for each in vary:
+        name, equals, values = each.partition("=")
+        if not equals:
+            raise InputError(f"--vary takes NAME=V,V, such as min_bid=1,2,3, not {quoted(each)}")
+        if name in varied:
+            raise InputError(f"{name} is varied twice; list its values once")
+        varied[name] = values
+    return varied
