@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
 from clubs_sim.display.runs import FEWEST_SHOWN, RARE_SHARE, is_usual
 
-_BIDS_SHOWN = 8
+_BIDS_SHOWN = 6
 _RANKS = "23456789TJQKA"
 _ROLES = {
     "bidder": "The bidder's tricks",
@@ -53,9 +53,8 @@ def draw_trick_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], role:
 
 def draw_card_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], is_led: bool) -> Axes:
     name, samples = ("p_trick_when_led", "samples_led") if is_led else ("p_trick", "samples")
-    cards = list(
-        table.loc[table.groupby("role").cumcount().argsort(kind="stable"), "card"].unique()
-    )
+    fullest = table["role"].mode()[:1]  # that role's rows have the cards in their order
+    cards = list(dict.fromkeys([*table["card"][table["role"].isin(fullest)], *table["card"]]))
     by_role = list(table[table[samples] >= FEWEST_SHOWN].groupby("role"))
     handles: list[Handle] = []
     for place, (_, rows) in enumerate(by_role):
@@ -65,7 +64,7 @@ def draw_card_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], is_led
     ax.set_yticks(range(len(cards)), cards, fontsize=8.5)
     ax.set(xlim=(-2, 102), ylim=(len(cards) - 0.5, -0.7))
     legend(ax, handles, [_HOLDERS[str(role)] for role, _ in by_role])
-    title = f"How often a card takes a trick{' that it leads' * is_led}"
+    title = "How often a lead takes the trick" if is_led else "How often a card takes a trick"
     ax.grid(axis="x", linewidth=0.5, alpha=0.5)
     return finish(
         ax, title, caption, f"% of the times that it is {'led' if is_led else 'held'}", ""

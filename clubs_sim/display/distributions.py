@@ -69,7 +69,7 @@ def draw_distributions(
         _as_outlines(ax, series, shares, edges)
     else:
         _as_rows(ax, series, shares, edges)
-        notes.append("A dashed line marks each average.")
+        notes.append("Dashes mark the averages.")
     if any(not each.index.isin(bins).all() for each in counts):
         notes.append(f"Tails of under {2 * _TAIL:.1%} are left off.")
     y_label += f", in bins of {width}" * (width > 1)
@@ -106,7 +106,7 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
     """Small multiples on one scale, the first at the top."""
     tallest = 100 * max(each.max() for each in shares)
     tick = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, tallest)[1]
-    floors = 1.25 * tallest * np.arange(len(series))[::-1]
+    floors = 1.55 * tallest * np.arange(len(series))[::-1]
     for place, (one, each, floor) in enumerate(zip(series, shares, floors, strict=True)):
         colour, mean = (
             line_style(place)["color"],
@@ -121,7 +121,7 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
         )
         ax.text(
             edges[-1],
-            floor + 1.1 * tallest,
+            floor + 1.42 * tallest,
             label,
             ha="right",
             va="top",
@@ -130,4 +130,4 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
         )
     steps = [0, tick] if len(series) <= _MOST_SCALED else [0]
     ax.set_yticks(np.add.outer(floors, steps).ravel(), [f"{s:g}" for s in steps] * len(series))
-    ax.set_ylim(0, floors[0] + 1.15 * tallest)
+    ax.set_ylim(0, floors[0] + 1.45 * tallest)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from clubs_sim.display.runs import is_usual
 from clubs_sim.inputs.errors import InputError, one_of, quoted
 from clubs_sim.inputs.names import parse_label
 from clubs_sim.inputs.numbers import parse_switch
@@ -320,7 +321,8 @@ def _score_groups(result: Tallied, by: str) -> Groups:
     rows = result.tables["scores_by_bid" if by == "bid" else "scores"]
     rows = rows.rename(columns={"score": "value"})
     if by == "bid":
-        bids = rows.groupby("bid")["count"].sum().nlargest(_BIDS_SHOWN).index
+        counts = rows.groupby("bid")["count"].sum()
+        bids = counts[is_usual(counts)].nlargest(_BIDS_SHOWN).index
         return [(f"bid {bid}", rows[rows["bid"] == bid]) for bid in sorted(bids)]
     if by == "strategy":
         played_by = rows["seat"].map(dict(enumerate(names, 1)))

@@ -1,9 +1,11 @@
 """In a real Jupyter kernel, results read and save as they do in a terminal."""
 
+import json
 import sys
 
 import pytest
 from command_line import PATIENCE
+from folders import ROOT
 from jupyter_client.manager import KernelManager
 
 import clubs_sim as cs
@@ -53,3 +55,11 @@ def test_a_result_shows_as_one_output(cell, text):
     [output] = cell("run")
     assert output["data"]["text/plain"] == text
     assert "<table" in output["data"]["text/html"]
+
+
+def test_the_tour_for_analysts_runs(cell):
+    tour = json.loads((ROOT / "docs" / "tour.ipynb").read_text(encoding="utf-8"))
+    code = ["".join(each["source"]) for each in tour["cells"] if each["cell_type"] == "code"]
+    shown = [output.get("data", {}) for source in code for output in cell(source)]
+    assert any("image/png" in data for data in shown)
+    assert "review of 1 hand" in shown[-1]["text/html"]

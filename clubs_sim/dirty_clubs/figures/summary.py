@@ -60,7 +60,10 @@ def _cards(tables: Tables) -> list[Section]:
         for event, name, samples in _CARD_COLUMNS:
             chance = f"{100 * row[name]:.0f}" if row[samples] >= FEWEST_SHOWN else "-"
             rows[row["card"]][f"{row['role']}\n{event}"] = chance
-    note = "A side card is one that is not a trump."
+    note = (
+        "A side card is not a trump. A bidder's low trumps do well because it saves them for "
+        "trumping in, or until the high ones are gone."
+    )
     playing = tables["trick_odds"]["count"].sum() - _walkovers(tables)
     if odds["samples"].sum() < HAND_SIZE * playing:
         note += " Hands that release 1.0 saved are not counted here."
