@@ -7,11 +7,14 @@ _HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
 
 
 def study(page: Page) -> None:
-    cards = {r: cs.bid_table(r, hands=page.count(_HANDS[r.game]), seed=SEED) for r in TABLES}
+    cards = {
+        r: cs.bid_table(r, hands=page.count(_HANDS[r.game]), seed=SEED) for r in page.some(TABLES)
+    }
     page.say(
-        "Bid by the pocket card for your table, below. Each is made for winning the game against "
-        "`strong` players under the standard rules. `clubs-sim bids` makes one for your own rules, "
-        "with a detailed card as its second page.",
+        "**Bid by the pocket card for your table, below.** Each is made for winning the game "
+        "against `strong` players under the standard rules, and says where to bid otherwise "
+        "against `casual` ones. `clubs-sim bids` makes a card for your own rules, with more "
+        "detail on a second page.",
         "The table gives the share of games that one seat wins by the card, if it plays its cards "
         "as `strong` does. In Dirty Clubs that is a little short of a fair share among `strong` "
         "players, who see more in a hand than a card has room for.",

@@ -4,62 +4,107 @@ from collections.abc import Mapping, Sequence
 
 import clubs_sim as cs
 from analysis import rules_of_thumb as habit
-from analysis.page import OPPONENTS, SEED, Page, figure, margin, mean_of, rows
+from analysis.page import OPPONENTS, SEED, Page, Row, mean_of, rows, shown
+from analysis.rules_of_thumb import ALWAYS, FISH, FOR_A_FOUR, FOR_A_THREE, NEVER
 
 RULES = cs.Clubs()
 
 _JOKERS = {
-    "hunt: with three of a kind, lead it and name the fourth's suit, or catch the fourth with it": (
-        habit.FOR_A_FOUR, habit.HUNT,
-    ),
-    "keep it as a wild card for a meld": (habit.FOR_A_FOUR, habit.KEEP),
-    "take a trick with it at the first chance": (habit.FOR_A_FOUR, habit.SPEND),
-}  # fmt: skip
+    "fish, and then lead your lowest card": (NEVER, FISH, 0),
+    "fish, but then save your twos": (NEVER, FISH, 1),
+    "keep it as a wild card for a meld": (NEVER, NEVER, 0),
+    "take every trick that you can with it": (NEVER, ALWAYS, 0),
+}
 _TRICKS = {
-    "never: always duck": (habit.NEVER, habit.HUNT),
-    "if it holds your fourth of a kind": (habit.FOR_A_FOUR, habit.HUNT),
-    "if it holds your third or fourth": (habit.FOR_A_THREE, habit.HUNT),
-    "whenever you can": (habit.ALWAYS, habit.HUNT),
+    "never": (NEVER, FISH, 0),
+    "if the trick holds your fourth of a kind": (FOR_A_FOUR, FISH, 0),
+    "if it holds your third or fourth": (FOR_A_THREE, FISH, 0),
+    "whenever you can": (ALWAYS, FISH, 0),
 }
 _MELDS = {
-    "anything that you can, with wild cards": (2, 1),
-    "anything that you can, but no wild cards": (2, 0),
-    "only three or four of a kind": (3, 1),
-    "only four of a kind": (4, 1),
+    "whatever you can, with wild cards": (2, 1),
+    "whatever you can, but keep the wild cards": (2, 0),
+    "no new meld below three of a kind": (3, 1),
+    "no new meld below four of a kind": (4, 1),
 }
 
 
-def _points(page: Page, strategy: cs.Strategy | str, others: str) -> tuple[float, float]:
-    match = cs.match(RULES, [strategy, *[others] * 3], hands=page.count(2e5), seed=SEED)
-    first = rows(match, "standings")[0]
-    return first["points"], margin(first, "points")
+def _points(page: Page, name: str, strategy: cs.Strategy | str, heading: str) -> Row:
+    row = {heading: name}
+    for others in OPPONENTS:
+        match = cs.match(RULES, [strategy, *[others] * 3], hands=page.count(2e5), seed=SEED)
+        row[f"points among `{others}`"] = shown(rows(match, "standings")[0], "points")
+    return row
 
 
-def _compared(
-    page: Page, strategy: cs.Strategy, habits: Mapping[str, Sequence[int]]
-) -> dict[str, list[tuple[float, float]]]:
-    return {
-        name: [_points(page, strategy.with_params(params), others) for others in OPPONENTS]
-        for name, params in habits.items()
-    }
+def _compare(
+    page: Page, strategy: cs.Strategy, habits: Mapping[str, Sequence[int]], heading: str
+) -> None:
+    page.table(
+        _points(page, name, strategy.with_params(habits[name]), heading)
+        for name in page.some(list(habits), 1)
+    )
+
+
+def _jokers(page: Page, playing: cs.Strategy) -> None:
+    hands = page.count(2e5, 400)
+    seats, plays = (cs.sample(RULES, hands, per=per, seed=SEED) for per in ("seat", "play"))
+    first = seats[seats["seat"] == 1]
+    clubs = [mean_of(first["natural_club"][first["jokers"] == n], True) for n in (0, 1)]
+    leads = plays[plays["order"] == 1]
+    by_joker = leads["kind"].eq("joker").groupby(leads["trick"]).mean()
+    page.say(
+        "## What jokers are for",
+        "A joker takes any trick, and the winner picks the trick up, joker and all. So you can "
+        "play it again and again. When you lead it, the others must play the suit that you name. "
+        "To *fish* is to do that, naming the suit that your best rank lacks, until you hold four "
+        "of a kind. If you have made an exact bid, you also use the joker to get the lead.",
+        "You can meld only after losing a trick, and nobody has to follow an ordinary lead. So "
+        "getting rid of the lead is the hard part, and your lowest card is the best hope.",
+        f"With a joker, `strong` in seat 1 ends with a natural club in {clubs[1]} of hands. "
+        f"Without one, it does so in {clubs[0]}. At a table of `strong` players, a joker leads "
+        f"the second trick in {by_joker[2]:.0%} of hands.",
+    )
+    _compare(page, playing, _JOKERS, "with a joker")
+    with page.figure("leads", "What strong players lead, trick by trick") as ax:
+        early = leads[leads["trick"] <= 7]
+        kinds = (
+            early["kind"].astype(str).where(early["kind"].isin(["joker", "two"]), "another card")
+        )
+        shares = 100 * kinds.groupby(early["trick"]).value_counts(normalize=True).unstack()
+        shares.reindex(columns=["joker", "two", "another card"]).plot.bar(
+            stacked=True, ax=ax, rot=0
+        )
+        ax.set(title="What strong players lead", ylabel="% of leads")
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
 def study(page: Page) -> None:
     playing = cs.Strategy("habit", base="strong", play=habit.play)
     melding = cs.Strategy("habit", base="strong", meld=habit.meld)
-    found = {
-        "With a joker": _compared(page, playing, _JOKERS),
-        "Try for a trick": _compared(page, playing, _TRICKS),
-        "Lay": _compared(page, melding, _MELDS),
-    }
-    page.say("LEAD", str([_points(page, "strong", o) for o in OPPONENTS]))
-    for title, habits in found.items():
-        page.table(
-            {title.lower(): name}
-            | {f"among `{o}`": figure(*each) for o, each in zip(OPPONENTS, points, strict=True)}
-            for name, points in habits.items()
-        )
-    plays = cs.sample(RULES, page.count(1e5), per="play", seed=SEED)
-    jokers = plays[plays["kind"] == "joker"]
-    page.say(mean_of(jokers["order"].eq(1).groupby(jokers["deal"]).mean(), True))
-    page.say(str(plays.groupby("order").won.mean()), str(jokers.groupby("trick").size()))
+    page.say(
+        "**Use a joker to fish for four of a kind. Otherwise duck: lose tricks on purpose, and lay "
+        "a meld at every chance.** Against `casual` players the advice is the same, except that "
+        "fishing pays far more, and it hardly matters whether you duck.",
+        "Each table below tries some plain habits in one seat of four, and gives its average "
+        "points in a hand. `strong` makes that seat's other decisions.",
+    )
+    _jokers(page, playing)
+    page.say(
+        "## When to duck",
+        "A trick that you win gives you more cards to get rid of, and costs you a turn to meld. "
+        "These players all fish with their jokers, and differ in when they try to win a trick with "
+        "an ordinary card.",
+    )
+    _compare(page, playing, _TRICKS, "try for the trick")
+    page.say(
+        "## When to meld",
+        "A hand is over in about six tricks, and you get one meld after each that you lose. A "
+        "small meld can still grow later, so waiting gains little.",
+    )
+    _compare(page, melding, _MELDS, "lay")
+    page.say(
+        "## What the habits leave out",
+        "`strong` itself scores more than any of them, mostly by its choice of cards to play.",
+    )
+    page.table([_points(page, "`strong`", "strong", "player")])

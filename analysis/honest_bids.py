@@ -1,26 +1,19 @@
 """What does `honest-bids` do to Clubs?"""
 
-import re
-
 import clubs_sim as cs
-from analysis.page import OPPONENTS, SEED, Page, Row, mean_of, rows, shown
+from analysis.page import OPPONENTS, SEED, Page, Row, is_exact, mean_of, rows, shown
 
 _PENALTIES = [0, 5, 10, 20]
 
 
 def _measured(page: Page, rules: cs.Clubs, strategy: str) -> Row:
     seats = cs.sample(rules, page.count(2e5, 400), seed=SEED, strategies=strategy)
-    melds_bid = seats["bid"].map(lambda bid: sum(map(int, re.findall(r"\d+", bid)))).astype(int)
-    deals = (
-        seats.assign(wide=melds_bid > 4)
-        .groupby("deal")[["wide", "contract", "natural_club", "points"]]
-        .mean()
-    )
-    size = page.games(20_000)
-    [games] = rows(cs.match(rules, strategy, seed=SEED, **size), "games")
+    seats["wide"] = ~seats["bid"].map(is_exact).astype(bool)
+    deals = seats.groupby("deal")[["wide", "contract", "natural_club", "points"]].mean()
+    [games] = rows(cs.match(rules, strategy, seed=SEED, **page.games(20_000)), "games")
     return {
         "most common bid": seats["bid"].mode()[0],
-        "bids of five melds or more": mean_of(deals["wide"], percent=True),
+        "wide bids": mean_of(deals["wide"], percent=True),
         "bids that are made": mean_of(deals["contract"], percent=True),
         "seats with a natural club": mean_of(deals["natural_club"], percent=True),
         "points a hand": mean_of(deals["points"]),
@@ -35,15 +28,26 @@ def study(page: Page) -> None:
         for strategy in OPPONENTS
         for name, rules in both.items()
     }
-    page.say("LEAD")
+    before, after = found["strong", "standard"], found["strong", "honest"]
+    page.say(
+        "**It all but ends wide bids, and leaves the rest of the game much as it was.** Among "
+        f"`strong` players, bids of five melds or more fall from {before['wide bids']} of all bids "
+        f"to {after['wide bids']}. Scores are lower, so a game lasts a little longer. But hardly "
+        "more bids are made: a player without hope now bids one club, and fails at that.",
+        "`casual` players never bid wide, so for them the rule only lowers the scores.",
+        "`honest-bids` is a house rule under which each meld that you bid and do not lay costs 10 "
+        "points. The table is for four players, who all play in the way that its column says.",
+    )
     page.table(
         {"": measure} | {f"`{who}`, {rules}": row[measure] for (who, rules), row in found.items()}
         for measure in found["strong", "standard"]
     )
-    size = page.games(10_000)
-    sweep = cs.sweep(
-        cs.Clubs(), {"shortfall_penalty": _PENALTIES}, page.count(1e5), seed=SEED, **size
-    )
-    page.say(str(sweep))
+    page.say("## Other sizes of penalty", "Half the penalty already does most of the work.")
+    vary = {"shortfall_penalty": page.some(_PENALTIES)}
+    sweep = cs.sweep(cs.Clubs(), vary, page.count(1e5), seed=SEED, **page.games(10_000))
+    bids = sweep.tables["bid_success"]
+    wide = bids["samples"].mask(bids["bid"].map(is_exact), 0).groupby(bids["shortfall_penalty"])
+    shares = wide.sum() / bids.groupby("shortfall_penalty")["samples"].sum()
+    page.table([{"penalty": "wide bids"} | {str(n): f"{share:.0%}" for n, share in shares.items()}])
     with page.figure("length", "How long a game lasts, by the size of the penalty") as ax:
         cs.plots.sweep(sweep, "length", ax=ax)

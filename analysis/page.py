@@ -1,10 +1,11 @@
 """A Markdown page with figures, and the wording of its numbers."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,6 +17,9 @@ SEED = 1
 OPPONENTS = ("strong", "casual")
 Rules = cs.DirtyClubs | cs.Clubs
 Row = Mapping[Any, Any]
+T = TypeVar("T")
+
+_QUICK = 0.01
 
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
 TABLES += [cs.Clubs(players=n) for n in (3, 4, 5)]
@@ -32,10 +36,6 @@ class Page:
         self._blocks = [f"# {question}"]
         folder.mkdir(parents=True, exist_ok=True)
 
-    @property
-    def is_full_size(self) -> bool:
-        return self._size >= 1
-
     def count(self, full: float, least: int = 40) -> int:
         """A sample size, scaled for a quick run."""
         return max(least, int(full * self._size))
@@ -43,6 +43,10 @@ class Page:
     def games(self, full: float) -> Games:
         """How many to play. In a quick run they are also cut short."""
         return Games(games=self.count(full), max_hands=self.count(500, 12))
+
+    def some(self, cases: Sequence[T], few: int = 2) -> Sequence[T]:
+        """All of them, or in a quick run only the first few."""
+        return cases if self._size >= _QUICK else cases[:few]
 
     def say(self, *paragraphs: str) -> None:
         self._blocks += paragraphs
@@ -71,7 +75,8 @@ class Page:
 
     def write(self) -> Path:
         self.say(
-            f"Made by `python -m analysis {self._name}` with seed {SEED}. ± is a 95% interval."
+            f"Made by `python -m analysis {self._name}` from fixed seeds. ± is a 95% interval. "
+            "[Strategies](../docs/strategies.md) describes `strong`, `casual` and the others."
         )
         path = self.folder / f"{self._name}.md"
         path.write_text("\n\n".join(self._blocks) + "\n", encoding="utf-8")
@@ -80,6 +85,11 @@ class Page:
 
 def name_of(rules: Rules) -> str:
     return f"{rules.title}, {rules.players} players"
+
+
+def is_exact(bid: str) -> bool:
+    """A Clubs bid of more than four melds is hardly ever made, nor meant to be."""
+    return sum(map(int, re.findall(r"\d+", bid))) <= 4
 
 
 def rows(result: cs.Result, table: str) -> list[Row]:

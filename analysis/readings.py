@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 import clubs_sim as cs
-from analysis.page import SEED, Page, Row, Rules, mean_of
+from analysis.page import OPPONENTS, SEED, Page, Row, Rules, mean_of
 
 _READINGS: dict[Rules, dict[str, Any]] = {
     cs.DirtyClubs(): {
@@ -50,35 +50,46 @@ def _answers(page: Page, rules: Rules, strategy: str) -> tuple[Row, pd.DataFrame
             name.replace("_", " "): mean_of(shares[name], True)
             for name in ("natural_club", "contract")
         }
-    card = cs.bid_table(
-        rules, strategies=strategy, hands=page.count(_CARD_HANDS[rules.game]), seed=SEED
-    )
-    return answers, card.tables["bids"]
+    return answers, _card(page, rules, strategy, SEED)
+
+
+def _card(page: Page, rules: Rules, strategy: str, seed: int) -> pd.DataFrame:
+    hands = page.count(_CARD_HANDS[rules.game])
+    return cs.bid_table(rules, strategies=strategy, hands=hands, seed=seed).tables["bids"]
+
+
+def _cases(page: Page, standard: Rules) -> list[Row]:
+    cases = {"standard": (standard, "strong"), "all `casual`": (standard, "casual")}
+    cases["all `basic`"] = standard, "basic"
+    for name, value in _READINGS[standard].items():
+        cases[f"`{name}={value}`".lower()] = replace(standard, **{name: value}), "strong"
+    found = {name: _answers(page, *cases[name]) for name in page.some(list(cases))}
+    usual, again = found["standard"][1], _card(page, standard, "strong", SEED + 1)
+    return [
+        {
+            "case": name,
+            **answers,
+            "bids that change": _changed(again if card is usual else card, usual),
+        }
+        for name, (answers, card) in found.items()
+    ]
 
 
 def study(page: Page) -> None:
     page.say(
-        "Four players, all `strong` unless the row names another strategy. The last column is how "
-        "often the bid card clearly says something else than the standard one."
+        "**The doubtful rules change little, and who is playing changes more.** Under any one of "
+        "the other readings, the bid card stays much the same. `casual` players bid lower than "
+        "`strong` ones in Dirty Clubs and are set less, and in Clubs they lay far more natural "
+        "clubs. So trust the bid cards more than the averages of a run.",
+        "The published rules leave some cases open, and the rule pages mark how we read them. "
+        "Each row changes one such reading, or else the players, of whom there are four. The "
+        "last column is how often the detailed bid card then clearly says something else. In the "
+        "first row, it is for a second card under the standard rules, and so shows what mere "
+        "chance does.",
     )
-    for standard, readings in _READINGS.items():
-        cases = {"standard": (standard, "strong")}
-        cases |= {
-            f"{k}={v}".lower(): (replace(standard, **{k: v}), "strong") for k, v in readings.items()
-        }
-        cases |= {f"all {strategy}": (standard, strategy) for strategy in ("basic", "random")}
-        found = {name: _answers(page, *case) for name, case in cases.items()}
-        changes = {name: _changed(card, found["standard"][1]) for name, (_, card) in found.items()}
-        most = max(changes, key=lambda name: float(changes[name].rstrip("%")))
-        page.say(
-            f"## {standard.title}",
-            f"The card moves most with {most}: in {changes[most]} of decisions.",
-        )
-        page.table(
-            {"case": name, **answers, "bid changes": changes[name]}
-            for name, (answers, _) in found.items()
-        )
-        strategies = ["strong", "basic", "random"]
-        runs = [cs.simulate(standard, page.count(1e5), seed=SEED, strategies=s) for s in strategies]
+    for standard in _READINGS:
+        page.say(f"## {standard.title}")
+        page.table(_cases(page, standard))
+        runs = [cs.simulate(standard, page.count(1e5), seed=SEED, strategies=s) for s in OPPONENTS]
         with page.figure(standard.game, f"Scores in {standard.title} by strategy") as ax:
             cs.plots.scores(*runs, ax=ax)

@@ -3,8 +3,8 @@
 from clubs_sim.clubs import kit
 from clubs_sim.clubs.kit import JOKERS, NATURALS, WILDS, Cards, Params, View
 
-NEVER, FOR_A_FOUR, FOR_A_THREE, ALWAYS = range(4)  # when to try for a trick
-HUNT, KEEP, SPEND = range(3)  # what to do with a joker
+# When to try for a trick with an ordinary card; or with a joker, for which FISH is until a four.
+NEVER, FOR_A_FOUR, FOR_A_THREE, ALWAYS, FISH = range(5)
 
 
 def _wanted(view: View, least: int) -> Cards:
@@ -20,23 +20,30 @@ def _spare(view: View, cards: Cards) -> Cards:
     return kit.prefer(kit.prefer(cards, NATURALS), ~kit.of_a_kind(view.hand, 2, melds))
 
 
+def _plays_joker(view: View, jokers: int, has_four: bool) -> bool:
+    bid = view.bids[view.seat]
+    is_exact = kit.pairs_bid(bid) + kit.tresses_bid(bid) + kit.clubs_bid(bid) <= 4
+    fishes = jokers == FISH and not has_four and (view.trick == 0 or is_exact)
+    return fishes or jokers == ALWAYS
+
+
 def play(view: View, params: Params) -> int:
-    """`params` say when to try for a trick, and what to do with a joker."""
-    fights, jokers = int(params[0]), int(params[1])
-    joker, fourth = kit.highest(view.legal & JOKERS), _wanted(view, 3) & ~view.melded
+    """`params` say when to try for a trick, when to play a joker, and whether to spare twos."""
+    fights, jokers, spares_twos = int(params[0]), int(params[1]), params[2] != 0
+    fourth, third = _wanted(view, 3) & ~view.melded, _wanted(view, 2) & ~view.melded
+    fours, joker = kit.of_a_kind(view.hand, 4), kit.highest(view.legal & JOKERS)
+    has_four = fours | kit.natural_clubs(view.melds[view.seat]) != 0
+    if not _plays_joker(view, jokers, has_four):
+        joker = 0
     if view.trick == 0:
-        hunts = jokers == HUNT and fourth != 0
-        card = (
-            joker if joker and (hunts or jokers == SPEND) else kit.lowest(_spare(view, view.legal))
-        )
-        suit = kit.suit_of(kit.highest(fourth)) if hunts else kit.SPADES
-        return kit.naming(card, suit) if card & JOKERS else card
-    has_fourth, has_third = view.trick & fourth != 0, view.trick & _wanted(view, 2) != 0
-    tries = fights == ALWAYS or (fights >= FOR_A_FOUR and has_fourth)
-    tries = tries or (fights == FOR_A_THREE and has_third)
-    if joker & view.beating and (jokers == SPEND or (jokers == HUNT and has_fourth)):
+        lowest = kit.lowest(kit.prefer(kit.prefer(view.legal, ~JOKERS), ~fours))
+        usual = lowest if has_four and not spares_twos else kit.lowest(_spare(view, view.legal))
+        card, missing = joker or usual, fourth or third or NATURALS
+        return kit.naming(card, kit.suit_of(kit.highest(missing))) if card & JOKERS else card
+    if joker & view.beating:
         return joker
-    if tries and view.legal & view.beating & ~JOKERS:
+    prizes = fourth if fights == FOR_A_FOUR else third if fights == FOR_A_THREE else 0
+    if (fights == ALWAYS or view.trick & prizes) and view.legal & view.beating & ~JOKERS:
         return kit.highest(_spare(view, view.legal & view.beating & ~JOKERS))
     return kit.highest(_spare(view, kit.prefer(view.legal, ~view.beating)))
 

@@ -6,10 +6,15 @@ import numpy as np
 import pandas as pd
 
 import clubs_sim as cs
-from analysis.page import SEED, Page, Rules, rows, shown
+from analysis.page import SEED, Page, Rules, is_exact, rows, shown
 
-LEVEL, CHASING, AHEAD = "level, at the start", "behind, and a rival is nearly home", "far ahead"
-_STANDINGS = (LEVEL, "behind, early on", CHASING, "all nearly home", AHEAD)
+_STANDINGS = (
+    "level at the start",
+    "behind early on",
+    "behind a rival who is nearly home",
+    "level with all nearly home",
+    "far ahead",
+)
 
 
 class _Game(NamedTuple):
@@ -18,6 +23,7 @@ class _Game(NamedTuple):
     hands: float
     pads: list[list[int]]  # one for each standing
     bold: str  # what counts as a bold bid
+    answer: str
 
 
 _DIRTY = _Game(
@@ -26,6 +32,7 @@ _DIRTY = _Game(
     2e6,
     [[15, 15, 15, 15], [11, 11, 11, 18], [10, 2, 10, 8], [3, 3, 3, 3], [11, 11, 11, 4]],
     "bids 3 or more over a bid of 2",
+    "bid more boldly from behind, most boldly when all are nearly home, and carefully from ahead",
 )
 _CLUBS = _Game(
     cs.Clubs(),
@@ -33,6 +40,7 @@ _CLUBS = _Game(
     6e5,
     [[0, 0, 0, 0], [200, 0, 200, 200], [250, 300, 450, 250], [450] * 4, [250, 450, 250, 250]],
     "makes an exact bid",
+    "bid as usual from behind, but play safe with a wide bid when you are far ahead",
 )
 
 
@@ -48,7 +56,7 @@ def _bold_shares(page: Page, game: _Game, pad: list[int]) -> tuple[float, float]
 def _is_bold(bids: "pd.Series[str]") -> "pd.Series[bool]":
     if pd.api.types.is_numeric_dtype(bids):
         return bids.astype(int) > 0
-    return bids.map(lambda bid: sum(map(int, bid[::2])) <= 4)  # any more melds are not meant
+    return bids.map(is_exact)
 
 
 def _section(page: Page, game: _Game, found: dict[str, tuple[float, float]]) -> None:
@@ -71,17 +79,29 @@ def _section(page: Page, game: _Game, found: dict[str, tuple[float, float]]) -> 
 
 
 def study(page: Page) -> None:
-    standings = _STANDINGS if page.is_full_size else _STANDINGS[:1]
     dirty, clubs = (
         {
             name: _bold_shares(page, game, pad)
-            for name, pad in zip(standings, game.pads, strict=False)
+            for name, pad in zip(page.some(_STANDINGS, 1), game.pads, strict=False)
         }
         for game in (_DIRTY, _CLUBS)
     )
-    page.say("LEAD")
+    page.say(
+        *(f"**In {game.rules.title}, {game.answer}.**" for game in (_DIRTY, _CLUBS)),
+        "Against `casual` players the pattern is the same, and you can be somewhat bolder "
+        "throughout. Each row below comes from a bid card that was made for that score pad, with "
+        "`clubs-sim bids --totals`. Your own total is in bold.",
+    )
     _section(page, _DIRTY, dirty)
+    page.say(
+        "When all are nearly home, whoever names trump is likely to win with this hand, so passing "
+        "is seldom safe. From far ahead, being set is the main way left to lose."
+    )
     _section(page, _CLUBS, clubs)
+    page.say(
+        "An [exact bid](../docs/clubs.md#exact-and-wide-bids) scores much or nothing. A wide one "
+        "scores a little nearly always, which is all that you need from 450."
+    )
     with page.figure("bold", "How often to bid boldly, by the score pad") as ax:
         places = np.arange(len(dirty))
         for shift, game, found in ((-0.2, _DIRTY, dirty), (0.2, _CLUBS, clubs)):

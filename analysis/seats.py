@@ -16,23 +16,28 @@ def _wins(page: Page, rules: Rules, strategy: str) -> list[Row]:
 
 
 def study(page: Page) -> None:
-    for rules in (cs.DirtyClubs(), cs.Clubs()):
-        strong, casual = (_wins(page, rules, strategy) for strategy in OPPONENTS)
-        best, theirs = (max(wins, key=lambda row: row["p_win"]) for wins in (strong, casual))
-        page.say(
-            f"**In four-player {rules.title}, it is best to start in seat {best['seat']}.** Among "
-            f"`strong` players that seat wins {shown(best, 'p_win')} of games, where 25% is a fair "
-            f"share. Among `casual` players, seat {theirs['seat']} does best, with "
-            f"{shown(theirs, 'p_win')}."
-        )
     page.say(
-        "Seat 1 is on the dealer's left, so it bids first and leads first. A seat matters much "
-        "more to one hand than to a game, because the deal moves round. The tables below give "
-        "each seat's average points in a hand. In Dirty Clubs those come off its score."
+        "**For one hand, seat 1 is usually the best.** It is on the dealer's left, so it bids "
+        "first and leads first. Over a whole game that mostly evens out, because the deal moves "
+        "round. Against `casual` players the same holds in Dirty Clubs, while in Clubs the seats "
+        "then differ less.",
+        "This is the share of four-player games won from each seat of the first hand. In Clubs, "
+        "seat 2 is the best start, because it is seat 1 in the next hand, when seat 1 has become "
+        "the dealer.",
+    )
+    page.table(
+        {"table": f"{rules.title}, all `{strategy}`"}
+        | {f"seat {row['seat']}": shown(row, "p_win") for row in _wins(page, rules, strategy)}
+        for rules in (cs.DirtyClubs(), cs.Clubs())
+        for strategy in OPPONENTS
+    )
+    page.say(
+        "The next two tables give each seat's average points in one hand. In Dirty Clubs, those "
+        "come off its score."
     )
     for strategy in OPPONENTS:
         page.say(f"## Among `{strategy}` players")
-        page.table(_points(page, rules, strategy) for rules in TABLES)
+        page.table(_points(page, rules, strategy) for rules in page.some(TABLES, 1))
     page.say("## The scores of each seat")
     for rules in (cs.DirtyClubs(), cs.Clubs()):
         with page.figure(rules.game, f"Scores by seat in {rules.title}") as ax:

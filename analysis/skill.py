@@ -6,9 +6,10 @@ import numpy as np
 from scipy.stats import binom
 
 import clubs_sim as cs
-from analysis.page import SEED, Page, Row, Rules, rows, shown
+from analysis.page import Page, Row, Rules, rows, shown
 
-_RUNGS = [("basic", "random"), ("strong", "basic"), ("search", "basic"), ("search", "strong")]
+_RUNGS = [("strong", "casual"), ("casual", "basic"), ("basic", "random"), ("search", "strong")]
+_GAMES, _LADDER_SEED = 30_000, 2**50  # as in the manual, so that the two pages agree
 _SEARCH_GAMES = {"dirty-clubs": 400, "clubs": 80}
 
 
@@ -23,13 +24,13 @@ def games_to_tell(won: float, fair: float) -> float:
 
 
 def _rung(page: Page, rules: Rules, one: str, others: str) -> tuple[cs.Match, Row]:
-    games = page.count(_SEARCH_GAMES[rules.game] if one == "search" else 40_000, least=4)
+    games = page.count(_SEARCH_GAMES[rules.game] if one == "search" else _GAMES, least=4)
     match = cs.match(
         rules,
         [one] + [others] * (rules.players - 1),
         games=games,
         max_hands=page.count(500, 2),
-        seed=SEED,
+        seed=_LADDER_SEED,
     )
     standing, gap, fair = (
         rows(match, "standings")[0],
@@ -51,18 +52,22 @@ def _rung(page: Page, rules: Rules, one: str, others: str) -> tuple[cs.Match, Ro
 
 
 def study(page: Page) -> None:
-    page.say(
-        "One player among three weaker ones, in duplicate games. The last column is how many "
-        "ordinary games it takes until, four times in five, the better player has won clearly "
-        "more than a fair share."
+    dirty, clubs = (
+        [_rung(page, rules, *rung) for rung in page.some(_RUNGS)]
+        for rules in (cs.DirtyClubs(), cs.Clubs())
     )
-    for rules in (cs.DirtyClubs(), cs.Clubs()):
-        matches, table = zip(*(_rung(page, rules, *rung) for rung in _RUNGS), strict=True)
-        page.say(
-            f"## {rules.title}",
-            f"`strong` wins {table[1]['wins']} of games among `basic` players, where "
-            f"{1 / rules.players:.0%} is fair. Games needed to tell: {table[1]['games to tell']}.",
-        )
-        page.table(table)
-        with page.figure(rules.game, f"Final totals of strong among basic in {rules.title}") as ax:
-            matches[1].plot_totals(ax=ax)
+    page.say(
+        "**Dirty Clubs is mostly luck over an evening, and Clubs is mostly skill.** Among three "
+        f"`casual` players, it takes a `strong` one {dirty[0][1]['games to tell']} games of Dirty "
+        f"Clubs to show that it is better, and {clubs[0][1]['games to tell']} of Clubs. In Clubs "
+        "that is largely because `casual` players let it [fish with a joker](clubs-play.md).",
+        "Each row seats one player among three others, where 25% of the games is a fair share. The "
+        "last column is how many games it takes until, four times in five, the one has won clearly "
+        'more than that. Where it says "over", too few games were played to show a lead.',
+    )
+    for rungs in (dirty, clubs):
+        match = rungs[0][0]
+        page.say(f"## {match.rules.title}")
+        page.table(row for _, row in rungs)
+        with page.figure(match.rules.game, "Final totals of strong among casual") as ax:
+            match.plot_totals(ax=ax)
