@@ -82,7 +82,7 @@ def _suspects(rules: Rules, strategy: str, flag: int, find: Finder) -> pd.DataFr
             )
             losses = {"points": obvious[0] - made[0], "chance": obvious[1] - made[1]}
             parts.append(pd.DataFrame({"kind": kinds, **losses}))
-    return pd.concat(parts)
+    return pd.concat(parts) if parts else pd.DataFrame(columns=["kind", "points", "chance"])
 
 
 def blunders() -> Iterator[Row]:

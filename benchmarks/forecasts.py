@@ -54,7 +54,7 @@ def pads() -> Iterator[Row]:
             "others": others,
             "mean error": f"{np.mean(errors):.1%}",
             "largest": f"{max(errors):.1%}",
-            "within the margin": f"{np.mean(np.less_equal(errors, np.add(margins, 0.005))):.0%}",
+            "within margin + 0.5%": f"{np.mean(np.less_equal(errors, np.add(margins, 0.005))):.0%}",
         }
 
 

@@ -32,8 +32,7 @@ def heading(rules: Rules) -> Row:
 
 def seated(rules: Rules, one: str, others: str) -> list[str]:
     """One player, or one pair, among others."""
-    side = game_of(rules).scoring.sides(rules)[0]
-    return [one if seat in side else others for seat in range(1, rules.players + 1)]
+    return game_of(rules).one_side(rules, one, others)
 
 
 def ladder() -> Iterator[Row]:

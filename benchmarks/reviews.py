@@ -63,7 +63,7 @@ def error_rates() -> Iterator[Row]:
 def losses() -> Iterator[Row]:
     """The mean loss of `casual`'s choices: as reviewed, and on 4,000 fresh deals.
 
-    The last column picks the best of all moves and measures it on one sample of 256 deals.
+    The last column picks the best of up to 40 moves, and measures it, on one sample of 256 deals.
     """
     for rules, games in zip(FOUR_PLAYERS, (20, 4), strict=True):
         game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
@@ -103,7 +103,7 @@ def _waits(rules: Rules) -> dict[str, list[float]]:
     seconds, sitting = defaultdict(list), _sitting(rules, _STRONG, 1)
     game, judge = game_of(rules), Judge("win", 1, Workers.of())
     with Threads(1) as background:
-        tutor = Tutor(judge, lambda _rules, _seat: [game.players["strong"]] * 4, background)
+        tutor = Tutor(judge, lambda _seat: [game.players["strong"]] * 4, background)
         tutor.prepare(sitting.hand)
         while not sitting.winners:
             if sitting.hand.over:

@@ -208,7 +208,8 @@ def check_strategy(
     chance = Random(seed)
     for each in _rule_sets(rules, parse_count(rule_sets, "rule_sets"), chance):
         mixed = [strategy if chance.random() < 0.5 else "random" for _ in range(each.players)]
-        mixed[chance.randrange(each.players)] = strategy
+        own, other = chance.sample(range(each.players), 2)
+        mixed[own], mixed[other] = strategy, "random"
         try:
             for seats in ([strategy], mixed):
                 simulate(each, hands, seed=seed, strategies=seats)
@@ -231,12 +232,9 @@ def _compare_with_python(strategy: StrategyLike, rules: Rules, count: int, seed:
     game, chance = game_of(rules), Random(seed)
     player = player_for(game, rules, strategy)
     engine = Engine(game, rules, [player] * rules.players)
-    policies = {
-        phase: player.policy(game.layout, rules, phase) for phase in game.phases if phase.decision
-    }
     for _, position in zip(range(count), _wandering(engine, seed, chance), strict=False):
         hand = position._hand
-        phase, policy = hand.phase, policies[hand.phase]
+        phase, policy = hand.phase, engine.policy_of(1, hand.phase)
         if policy.rerun is None or len(hand.legal_moves()) == 1:  # a forced move may not be asked
             continue
         compiled = engine.usual_move(hand.state)

@@ -32,8 +32,8 @@ def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: 
     if min(best.mean(HAS_BID), rival.mean(HAS_BID)) > 0.99:
         particular.insert(0, _Reason(MADE, 1, "makes your bid more often", ".0%"))
     ending = [
-        _Reason(trials.WON_NOW, 1, "wins the game with this hand more often", ".0%"),
-        _Reason(trials.LOST_NOW, -1, "loses the game with this hand less often", ".0%"),
+        _Reason(trials.WON_NOW, 1, "wins you the game on this very deal more often", ".0%"),
+        _Reason(trials.LOST_NOW, -1, "loses the game on this very deal less often", ".0%"),
     ]
     form = f"z.{game.figures.wording.digits}f"
     scoring = [
@@ -41,7 +41,7 @@ def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: 
         _Reason(trials.RIVAL_POINTS, -1, "leaves the others a worse score", form),
     ]
     lead = best.mean(measure) - rival.mean(measure)
-    kinds = [ending, particular, scoring] if measure == trials.WIN else [particular, scoring[:1]]
+    kinds = [particular, ending, scoring] if measure == trials.WIN else [particular, scoring[:1]]
     for reasons in kinds:
         parts = [_explained(reason, best, rival, measure) for reason in reasons]
         if max(parts) > (0 if reasons is kinds[-1] else _TELLING * lead):
@@ -51,6 +51,8 @@ def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: 
                 format(sign * o.mean(chosen.measure), chosen.form) for o in (best, rival)
             )
             return f"Why: it {chosen.words} than {rivals_name} ({ours} against {theirs})."
+    if best.mean(POINTS) > rival.mean(POINTS):
+        return f"Why: it scores slightly better for you than {rivals_name}."
     return (
         f"Why: it scores no better than {rivals_name}, but its results suit the score pad better."
     )

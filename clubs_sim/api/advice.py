@@ -15,7 +15,7 @@ from clubs_sim.results.advice import Advice
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.strategies.lookup import lineup_of, quick_players_for, with_opponents
+from clubs_sim.strategies.seating import lineup_of, quick_players_for, with_opponents
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLES = 10**7

@@ -15,7 +15,7 @@ from clubs_sim.results.bid_table import BidTable
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike, reporting
-from clubs_sim.strategies.lookup import lineup_of, quick_players_for
+from clubs_sim.strategies.seating import lineup_of, quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_CARD_HANDS, MAX_FULL_HANDS = 10**9, 10**10  # beyond, one task's samples would not fit in memory

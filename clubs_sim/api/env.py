@@ -17,7 +17,7 @@ from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
-from clubs_sim.strategies.lookup import opponents_for
+from clubs_sim.strategies.seating import opponents_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SIZE = 2**20  # a step of this many rows takes gigabytes

@@ -20,7 +20,7 @@ from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HAND
 from clubs_sim.runs.matches import Duplicate
 from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import Chunk
-from clubs_sim.strategies.lookup import lineup_of, players_for
+from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 

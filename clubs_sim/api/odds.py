@@ -14,7 +14,7 @@ from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, tally_games
 from clubs_sim.runs.progress import ProgressLike, reporting
 from clubs_sim.stats.matches import starting_tables
-from clubs_sim.strategies.lookup import lineup_of, players_for
+from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 

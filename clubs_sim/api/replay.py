@@ -7,7 +7,8 @@ from clubs_sim.games import game_and_rules
 from clubs_sim.model.hand import Record
 from clubs_sim.results.replay import replay_of
 from clubs_sim.results.result import Result
-from clubs_sim.runs.records import Records, is_many, verdicts
+from clubs_sim.runs.records import Records, is_many
+from clubs_sim.runs.referee import verdicts
 
 
 def replay(records: Records | Position | Iterable[Record | Position]) -> Result:

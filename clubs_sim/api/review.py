@@ -15,13 +15,13 @@ from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.model.deal_text import seat_number
 from clubs_sim.model.hand import Record
 from clubs_sim.model.options import Rules
-from clubs_sim.model.player import Player
+from clubs_sim.model.player import Player, with_seat
 from clubs_sim.results.result import Result
 from clubs_sim.results.review import Review
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress, ProgressLike, reporting
 from clubs_sim.runs.records import Records
-from clubs_sim.strategies.lookup import around, opponents_for, require_quick
+from clubs_sim.strategies.seating import around, opponents_for, require_quick
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 
@@ -29,7 +29,7 @@ def review(
     records: Records | Position | Iterable[Record | Position],
     *,
     seat: int | str | None = None,
-    opponents: Strategies = DEFAULT,
+    opponents: Strategies | None = None,
     objective: str = "win",
     seed: int | str | None = None,
     threads: int | str | None = None,
@@ -47,9 +47,10 @@ def review(
     seat : int or "dealer", optional
         Judge only the player who has this seat in a game's first hand. The other seats' cards may
         then be unknown, and written as ?.
-    opponents : strategy or list of them, default "strong"
+    opponents : strategy or list of them, optional
         How the other seats are assumed to play: one for all, or one each, clockwise from the left
-        of the seat that is judged. That seat is assumed to play on as "strong" does.
+        of the seat that is judged. By default they are the built-in strategies that a record names,
+        or else "strong". The judged seat is assumed to play on as "strong" does.
     objective : "win" or "points", default "win"
         What the best move is best at: winning the game, or scoring in this hand.
     seed : int, optional
@@ -82,10 +83,16 @@ def review(
 
     @cache
     def others(rules: Rules) -> list[Player]:
-        return require_quick(opponents_for(game_of(rules), rules, opponents))
+        return require_quick(
+            opponents_for(game_of(rules), rules, DEFAULT if opponents is None else opponents)
+        )
 
-    def assumed(rules: Rules, seat: int) -> list[Player]:
-        return around(game_of(rules).players[DEFAULT], others(rules), seat)
+    def assumed(hand: PastHand, seat: int) -> list[Player]:
+        built_in, rules = hand.dealt.game.players, hand.dealt.rules
+        if opponents is None and hand.strategies:  # a record must not be able to name a file to run
+            named = [built_in.get(name, built_in[DEFAULT]) for name in hand.strategies]
+            return with_seat(named, seat, built_in[DEFAULT])
+        return around(built_in[DEFAULT], others(rules), seat)
 
     for hand in hands:  # so that a strategy which suits only some of them is refused at once
         others(hand.dealt.rules)
@@ -96,14 +103,13 @@ def review(
 def reviewed(
     reviewer: Reviewer, hands: list[PastHand], known: Verdicts, progress: Progress
 ) -> Review:
-    names = [player.name for player in reviewer.assumed(hands[0].dealt.rules, 1)[1:]]
     return Review(
         rules=None,
         seed=reviewer.judge.seed,
         _hands=hands,
         _player=reviewer.player,
         _objective=reviewer.judge.objective,
-        _opponents=names if len(set(names)) > 1 else names[:1],
+        _opponents=reviewer.opponents(hands),
         _stored=reviewer.tables(hands, known, progress),
         _notes=reviewer.caveats(hands),
     )

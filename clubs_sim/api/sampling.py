@@ -17,7 +17,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.simulation import Simulation, as_frame
-from clubs_sim.strategies.lookup import players_for
+from clubs_sim.strategies.seating import players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLE_HANDS = {"seat": 5 * 10**7, "play": 10**7}  # about 10 GB

@@ -18,7 +18,7 @@ from clubs_sim.runs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike
 from clubs_sim.runs.simulation import RECORDED_HANDS, Chunk, Simulation
-from clubs_sim.strategies.lookup import lineup_of, players_for
+from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 

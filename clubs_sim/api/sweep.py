@@ -26,7 +26,7 @@ from clubs_sim.runs.sweeps import settings_of, with_settings
 from clubs_sim.stats.matches import starting_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
-from clubs_sim.strategies.lookup import lineup_of, players_for
+from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 DEFAULT_HANDS = 100_000

@@ -20,7 +20,8 @@ from clubs_sim.results.played import Lineup
 from clubs_sim.results.training import Training
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import ProgressLike, reporting
-from clubs_sim.strategies.lookup import player_for, quick_players_for
+from clubs_sim.strategies.lookup import player_for
+from clubs_sim.strategies.seating import quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, StrategyLike, as_strategy
 from clubs_sim.training.course import Course, Trained, followed
 
@@ -123,8 +124,7 @@ def train(
         if path:
             player.save(path)
     others = DEFAULT if against is None else against
-    side = game.scoring.sides(rules)[0]
-    seats = [player if seat in side else others for seat in range(1, rules.players + 1)]
+    seats: list[StrategyLike] = game.one_side(rules, player, others)
     games = min(games, _GAMES_AFTER_CTRL_C) if trained.is_cut_short else games
     try:
         played = match(

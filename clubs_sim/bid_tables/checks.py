@@ -20,7 +20,6 @@ from clubs_sim.model.player import Player, with_seat
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
-from clubs_sim.runs.games import hands_to_go
 from clubs_sim.runs.matches import Duplicate
 from clubs_sim.stats.intervals import Estimate, around, plain_mean
 from clubs_sim.stats.matches import match_tables
@@ -84,7 +83,7 @@ class _Checker:
             "gain_over_basic_bidding": gain(
                 game, rules, player, plain, engine.players[1:], sizes["hands"], seed, self.workers
             ),
-            "loss_to_advise": regret(
+            "loss_to_advise": regret(  # its released name
                 engine, follower, sizes["deals"], sizes["samples"], seed, self.workers
             ),
         }
@@ -106,7 +105,7 @@ class _Checker:
         """Of player 1. NaN if too many games do not end."""
         game, rules, tallies = engine.game, engine.rules, Tallies()
         match = Duplicate(engine, Dealer.fresh(game, rules, self.chairs[0].seed), _LONGEST_GAME)
-        shorter = min(1, _USUAL_GAME_HANDS / hands_to_go(game, rules, [0] * rules.players))
+        shorter = min(1, _USUAL_GAME_HANDS / _game_length(game, rules))
         groups = max(2, int(self.sizes["games"] * shorter) // rules.players)
         for chunk in self.workers.map(match.tally, batches(0, groups, min(groups // 2 + 1, 4096))):
             tallies.add(chunk.tallies)
@@ -124,6 +123,12 @@ class _Checker:
         hands = self.sizes["hands"] // (size * rules.players) * size * rules.players
         sums = np.sum(list(self.workers.map(work, batches(0, hands, size))), axis=0)
         return {"p_win_gain_over_strong": plain_mean(hands, *sums)}
+
+
+def _game_length(game: Game, rules: Rules) -> float:
+    """A rough guess, in hands."""
+    mean, spread = game.advice.hand_points
+    return float(np.clip(game.scoring.goal(rules) / (mean + 0.4 * spread), 1, 500))
 
 
 def _gains(chairs: list[Chair], player: Player, first: int, hands: int) -> tuple[float, float]:

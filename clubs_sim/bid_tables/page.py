@@ -112,23 +112,20 @@ class CardPages:
                 "Bidding this one hand by the card, and not as strong would, changes a seat's "
                 f"chance of winning by {percent(gain, 'value', 2, '+')}."
             ]
-        names = (
-            "p_win_of_pocket_card",
-            "p_win_among_casual",
-            "p_win_of_bolder_card",
-            "p_win_of_timid_card",
-        )
-        if not set(names) <= set(checks):
+        if not (own := checks.get("p_win_of_pocket_card")):
             return ["Too few trial games ended to say how often this card wins."]
-        own, casual, bolder, timid = (checks[name] for name in names)
-        fair = 1 / len(self.game.scoring.sides(self.rules))
-        also = f" and {casual['value']:.0%} among casual ones" * (
-            self.opponents != "casual players"
-        )
+        fair, also, steps = 1 / len(self.game.scoring.sides(self.rules)), "", ""
+        if (casual := checks.get("p_win_among_casual")) and self.opponents != "casual players":
+            also = f" and {casual['value']:.0%} among casual ones"
+        bolder, timid = checks.get("p_win_of_bolder_card"), checks.get("p_win_of_timid_card")
+        if bolder and timid:
+            steps = (
+                f"; bidding a step higher, it wins {bolder['value']:.1%}, "
+                f"and a step lower {timid['value']:.1%}"
+            )
         return [
             f"A seat that bids by this card and plays its cards well wins {percent(own, 'value')} "
-            f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share; bidding a "
-            f"step higher, it wins {bolder['value']:.1%}, and a step lower {timid['value']:.1%}."
+            f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share{steps}."
         ]
 
     def _about_full_table(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a bidder loses against one that plays out the likely bids first, as `advise` does."""
+"""What a bidder loses against one that plays out the likely bids first, as `search` does."""
 
 from dataclasses import dataclass
 

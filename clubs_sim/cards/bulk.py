@@ -7,7 +7,7 @@ import pandas as pd
 
 from clubs_sim.cards.columns import as_sets, one_set
 from clubs_sim.cards.notation import CardsLike, cards_text, parse_rank, parse_suit
-from clubs_sim.cards.sets import JOKERS, rank_cards, suit_cards
+from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, rank_cards, suit_cards
 
 Sets = Any  # one hand, an array or a column of them; what comes back is of the same sort
 
@@ -19,7 +19,8 @@ def parse(cards: Sets) -> Sets:
     ----------
     cards : str, list of str, int, array or Series
         Cards in any form, such as "JH JD 10c", "AKQh J9s" or ["JH", "JD"]. An array or a
-        Series may hold a whole hand in each row, as `text` gives them.
+        Series may hold a whole hand in each row, as `text` gives them. If each row is one card,
+        and they all differ, they are taken for one hand.
 
     Returns
     -------
@@ -34,6 +35,8 @@ def parse(cards: Sets) -> Sets:
     if isinstance(cards, np.ndarray | pd.Series) and cards.size:
         sets = as_sets(cards)
         if isinstance(sets, int) or np.any(np.bitwise_count(sets) != 1):
+            return sets
+        if len(np.unique(np.asarray(sets))) < cards.size - (np.sum(sets >= FIRST_JOKER) == 2):
             return sets
     return one_set(cards)
 

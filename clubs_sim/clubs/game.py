@@ -4,7 +4,7 @@ import numpy as np
 
 from clubs_sim.clubs.advice import candidates, inference
 from clubs_sim.clubs.advice.aspects import ASPECTS
-from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_page
+from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
 from clubs_sim.clubs.encoding import actions, observation
 from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
@@ -137,7 +137,7 @@ GAME: Game[Clubs, State] = Game(
             decisions={"bid": pocket.bid},
             fit=pocket.fit,
             candidates=pocket.candidates,
-            studies=[pocket.FIGURES],
+            studies=[pocket_figures.FIGURES],
             habits=None,
             page=pocket_page.page,
             rule_words=pocket_page.RULE_WORDS,

@@ -7,6 +7,7 @@ from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.options import Rules, documented, number, switch
 
 DECK_SIZE = 54
+MOST_SEATS = 5
 MAX_BONUS = 1000
 MAX_SHORTFALL_PENALTY = 100
 MAX_TRICKS = 1000
@@ -46,7 +47,7 @@ class Clubs(Rules):
     game: ClassVar[str] = "clubs"
     title: ClassVar[str] = "Clubs"
 
-    players: int = number(4, 3, 5, "seats at the table")
+    players: int = number(4, 3, MOST_SEATS, "seats at the table")
     partners: bool = switch(False, "seats 1 and 3 play against 2 and 4")
     target: int = number(500, 1, 100_000, "the total that wins a game")
     out_bonus: int = number(50, 0, MAX_BONUS, "points for going out")

@@ -9,13 +9,16 @@ from clubs_sim.cards.words import SUIT_NAMES
 from clubs_sim.clubs.advice.candidates import BIDS
 from clubs_sim.clubs.advice.inference import gist
 from clubs_sim.clubs.play import melds
+from clubs_sim.clubs.play.bids import bid_of
 from clubs_sim.clubs.play.meld_shorthand import spelled_out
 from clubs_sim.clubs.play.notation import bid_name
-from clubs_sim.clubs.play.scoring import counted_melds, melds_short
+from clubs_sim.clubs.play.scoring import counted_melds, score_parts
 from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State, partner_of
 from clubs_sim.clubs.play.tricks import suit_named
 from clubs_sim.model.parts import Telling
 from clubs_sim.model.phase import Made, Phase
+
+_EVERY_MELD = bid_of(7, 7, 7)
 
 
 def _arranged(_state: State, cards: Cards) -> list[list[Cards]]:
@@ -42,15 +45,13 @@ def _in_view(state: State, history: Sequence[Made], seat: int) -> dict[str, str]
 
 
 def _outcome(state: State, seat: int) -> str:
-    laid, bid = state.melds[seat], state.bids[seat]
-    bonuses = {
-        "contract": state.contract[seat] * state.contract_bonus,
-        "out": (state.out == seat) * state.out_bonus,
-        "no natural club": (not melds.natural_clubs(laid)) * -state.no_club_penalty,
-        "melds short": melds_short(laid, bid) * -state.shortfall_penalty,
-    }
-    parts = [f"{name} {points}" for name, points in bonuses.items() if points]
-    return ", ".join([f"melds {counted_melds(laid, bid)[1]}", *parts])
+    value, *others = score_parts(state, seat)
+    named = zip(("contract", "out", "no natural club", "melds short"), others, strict=True)
+    wasted = counted_melds(state.melds[seat], _EVERY_MELD)[1] - value
+    laid = f"bid {bid_name(state.bids[seat])}: melds {value}" + f" ({wasted} not bid)" * bool(
+        wasted
+    )
+    return ", ".join([laid, *(f"{name} {points}" for name, points in named if points)])
 
 
 def _cards_of(phase: Phase[State], move: int) -> str:
@@ -103,7 +104,7 @@ TELLING: Telling[State] = Telling(
         spelled_out(text, phase.legal_moves(state)) if phase.flag == MELD else None
     ),
     questions={
-        "bid": "Your bid (P is for pairs, T for threes, C for fours)",
+        "bid": "Your bid (P for pairs, T for tresses of 3 cards, C for clubs of 4)",
         "play": "Your card",
         "meld": "Your meld",
     },

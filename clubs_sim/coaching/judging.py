@@ -27,11 +27,12 @@ from clubs_sim.model.parts import Plan
 from clubs_sim.model.player import Player
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.table_chances import TableChances, chances_among
+from clubs_sim.runs.win_chances import USUAL_SWING
 from clubs_sim.stats.intervals import Z
 
 # In chance of winning. For points, a tenth of that is taken to be the spread of a hand's score.
 _MARKED_FROM = dict(zip(MARKS, (0.01, 0.03, 0.06), strict=True))
-_PRECISION, _NEGLIGIBLE, _USUAL_SWING = 0.001, 0.003, 0.1
+_PRECISION, _NEGLIGIBLE = 0.001, 0.003
 
 _SURE = 2.5  # standard errors by which a loss must stand clear of nothing
 _PICKING, _MEASURING = 0.08, 0.3  # shares of the budget of one piece of advice
@@ -110,7 +111,7 @@ class Judge:
         fine = Verdict(made, made, 0.0, 0.0, 0.0, 0.0, None, study.p_win, None)
         if made == best or (measure == WIN and study.p_win < _PRECISION):  # nothing to lose
             return fine
-        unit = 1 if measure == WIN else known.game.advice.hand_points[1] / _USUAL_SWING
+        unit = 1 if measure == WIN else known.game.advice.hand_points[1] / USUAL_SWING
         both = _duel(study, move, measure, unit)
         loss, error = _loss(both, measure)
         win_loss, win_error = _loss(both, WIN)

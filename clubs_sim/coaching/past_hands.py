@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from clubs_sim.cards.notation import as_list
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.model.deal_text import set_totals
@@ -18,6 +19,7 @@ class PastHand:
     played: Hand  # after its moves
     game_number: int
     player_at: list[int]  # from seat 1. A player's number is its seat in the game's first hand.
+    strategies: list[str]  # by seat, if the record names them
 
     def turns(self) -> Iterator[tuple[int, Hand, Hand]]:
         """Each move's number, and the hand before and after it."""
@@ -46,12 +48,18 @@ def past_hand(line: int, record: object, find_game: FindGame, earlier: PastHand 
     if foul := verdict(played, moves, claims)["foul"]:
         raise IllegalMoveError(foul)
     # A simulation numbers its deals, and they only follow on from each other by chance.
-    is_simulated = isinstance(record, Mapping) and "index" in record
-    if earlier and not is_simulated and _follows(earlier.played, dealt):
-        moved_on = [*earlier.player_at[1:], earlier.player_at[0]]
-        return PastHand(line, dealt, played, earlier.game_number, moved_on)
-    number = earlier.game_number + 1 if earlier else 1
-    return PastHand(line, dealt, played, number, list(range(1, dealt.rules.players + 1)))
+    assert isinstance(record, Mapping)
+    number, player_at = (
+        earlier.game_number if earlier else 0,
+        list(range(1, dealt.rules.players + 1)),
+    )
+    if earlier and "index" not in record and _follows(earlier.played, dealt):
+        player_at = [*earlier.player_at[1:], earlier.player_at[0]]
+    else:
+        number += 1
+    named = as_list(record.get("strategies")) or []
+    strategies = list(map(str, named)) * (len(named) == len(player_at))
+    return PastHand(line, dealt, played, number, player_at, strategies)
 
 
 def past_hands(records: object, find_game: FindGame) -> list[PastHand]:

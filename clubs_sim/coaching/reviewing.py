@@ -15,14 +15,12 @@ from clubs_sim.display.story import MARKS
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.stopping import interruptible
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress
 from clubs_sim.stats.intervals import plain_mean
 from clubs_sim.stats.tables import Tables
 
-Assumed = Callable[[Rules, int], Sequence[Player]]  # the players that a seat is judged among
 Verdicts = Mapping[tuple[int, int], Verdict]  # by line, and the number of the move
 
 _BETWEEN_EQUALS = (
@@ -41,7 +39,7 @@ def is_choice(hand: Hand) -> bool:
 @dataclass(frozen=True)
 class Reviewer:
     judge: Judge
-    assumed: Assumed
+    assumed: Callable[[PastHand, int], Sequence[Player]]  # the players that a seat is judged among
     player: int | None  # None for all
 
     def tables(self, hands: Sequence[PastHand], known: Verdicts, progress: Progress) -> Tables:
@@ -60,6 +58,17 @@ class Reviewer:
         by_hand = pd.DataFrame(chances)
         return {"decisions": judged, "players": self._players(judged, by_hand), "hands": by_hand}
 
+    def opponents(self, hands: Sequence[PastHand]) -> list[str]:
+        """The names of the strategies that were assumed."""
+        names = (
+            player.name
+            for hand in hands
+            for seat in hand.seats_of(self.player)
+            for other, player in enumerate(self.assumed(hand, seat), 1)
+            if other != seat
+        )
+        return list(dict.fromkeys(names))
+
     def caveats(self, hands: Sequence[PastHand]) -> list[str]:
         notes = []
         for hand in hands:
@@ -68,8 +77,7 @@ class Reviewer:
         return list(dict.fromkeys(notes))
 
     def _table(self, hand: PastHand, seat: int) -> Table:
-        rules = hand.dealt.rules
-        return self.judge.table(hand.dealt.game, rules, self.assumed(rules, seat))
+        return self.judge.table(hand.dealt.game, hand.dealt.rules, self.assumed(hand, seat))
 
     def _decisions(
         self, hand: PastHand, tables: Mapping[int, Table], known: Verdicts

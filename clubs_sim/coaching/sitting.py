@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clubs_sim.coaching.past_hands import totals_after
+from clubs_sim.display.page import Row
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
@@ -51,6 +52,12 @@ class Sitting:
     def winners(self) -> list[int]:
         won = self.game.winners(self.rules, self._progress())[0]
         return [player for player, has_won in enumerate(won, 1) if has_won]
+
+    def record(self) -> Row:
+        """Of the hand in play. It names the opponents, so that a review can assume them."""
+        players = self._engine.players
+        names = ["person" if n == self.person else players[n - 1].name for n in self.player_at]
+        return self.hand.record() | {"strategies": names}
 
     def move_unasked(self) -> None:
         """Make the computer's move, or the person's if there is only one."""

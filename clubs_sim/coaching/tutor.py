@@ -1,20 +1,25 @@
 """A tutor: gives hints, and judges a person's choices on another thread while the game goes on."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
 from clubs_sim.advice.adviser import Advised, Adviser
 from clubs_sim.advice.start import Start
 from clubs_sim.coaching.judging import Judge, Study, Table, Verdict
-from clubs_sim.coaching.reviewing import Assumed, Verdicts
+from clubs_sim.coaching.reviewing import Verdicts
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.model.hand import Hand
+from clubs_sim.model.player import Player
 
 _HINT_EFFORT = 0.6  # it shares the cores with the study of the same position
 
 
 class Tutor:
-    def __init__(self, judge: Judge, assumed: Assumed, background: Threads) -> None:
+    def __init__(
+        self, judge: Judge, assumed: Callable[[int], Sequence[Player]], background: Threads
+    ) -> None:
+        """`assumed` gives the players that the person is judged among, by the person's seat."""
         self._judge, self._assumed, self._background = judge, assumed, background
         self._verdicts: dict[tuple[int, int], Future[Verdict]] = {}
 
@@ -34,7 +39,7 @@ class Tutor:
         self._hint: Advised | None = None
 
     def _table(self, hand: Hand, seat: int) -> Table:
-        return self._judge.table(hand.game, hand.rules, self._assumed(hand.rules, seat))
+        return self._judge.table(hand.game, hand.rules, self._assumed(seat))
 
     def _studied(self, hand: Hand) -> Future[Study]:
         table = self._table(hand, hand.state.seat)

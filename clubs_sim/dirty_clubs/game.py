@@ -149,7 +149,6 @@ GAME: Game[DirtyClubs, State] = Game(
             rule_words=pocket_page.RULE_WORDS,
         ),
         auction=Auction(
-            levels=bidding.BIDS,
             to_beat=bidding.to_beat,
             deals_for=bidding.deals_for,
             timid=bidding.timid,

@@ -18,6 +18,7 @@ Shares = Sequence["pd.Series[float]"]  # for each series, by bin
 
 _MOST_BINS, _MOST_BARS, _MOST_TICKS = 110, 100, 16
 _MOST_OUTLINES, _MOST_SCALED, _LABEL_SIZE = 2, 6, 9
+_BEHIND_LABEL = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1}
 _TAIL = 0.0005  # the share at each end that may be left off a wide plot
 
 
@@ -106,7 +107,7 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
     """Small multiples on one scale, the first at the top."""
     tallest = 100 * max(each.max() for each in shares)
     tick = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, tallest)[1]
-    floors = 1.55 * tallest * np.arange(len(series))[::-1]
+    floors = 1.3 * tallest * np.arange(len(series))[::-1]
     for place, (one, each, floor) in enumerate(zip(series, shares, floors, strict=True)):
         colour, mean = (
             line_style(place)["color"],
@@ -121,13 +122,14 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
         )
         ax.text(
             edges[-1],
-            floor + 1.42 * tallest,
+            floor + 0.62 * tallest,
             label,
             ha="right",
-            va="top",
+            va="bottom",
+            bbox=_BEHIND_LABEL,
             fontsize=_LABEL_SIZE,
             **PLAIN,
         )
     steps = [0, tick] if len(series) <= _MOST_SCALED else [0]
     ax.set_yticks(np.add.outer(floors, steps).ravel(), [f"{s:g}" for s in steps] * len(series))
-    ax.set_ylim(0, floors[0] + 1.45 * tallest)
+    ax.set_ylim(0, floors[0] + 1.15 * tallest)

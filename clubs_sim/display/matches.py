@@ -85,7 +85,7 @@ def match_sections(tables: Tables, sides: Sides, digits: int, unit: str) -> list
         | {per_hand: marked(row, "points", estimate(row, "points", digits, "+"))}
         for row in _gaps(tables, names)
     ]
-    note = "Settled: the interval is clear of zero. Of equal players, one pair in twenty is too."
+    note = "A gap is settled if it is larger than its ±. Luck alone does that one time in twenty."
     return [
         Section("Standings", text_table(standings)),
         Section("Differences", text_table(gaps), note),

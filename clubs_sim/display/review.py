@@ -1,5 +1,6 @@
 """A review in words and tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,10 @@ def cost_text(verdict: Row, by_wins: bool) -> str:
 
 def remedy(verdict: Row) -> str:
     return spoken(f"Better was {verdict['best']}: {verdict['why'].removeprefix('Why: ')}")
+
+
+def _of_another(text: str) -> str:
+    return re.sub(r"\byou\b", "them", re.sub(r"\byour\b", "their", text))
 
 
 class Slip(NamedTuple):
@@ -68,7 +73,8 @@ class ReviewWords:
                 if entry.number == row["number"]
             ]
             where = f"Hand {row['line']}, {title}" if len(stories) > 1 else title.capitalize()
-            words = spoken(row["move"]), cost_text(row, self.by_wins), remedy(row)
+            better = remedy(row) if self.you else _of_another(remedy(row))
+            words = spoken(row["move"]), cost_text(row, self.by_wins), better
             slips[row["line"], row["number"]] = Slip(
                 row, where, self.name(row["player"]), entry, *words
             )
@@ -108,7 +114,8 @@ class ReviewWords:
         return [
             f"Your chance of winning the game {course}. {deals} was worth "
             f"{own['luck'].sum():+z.0%}, and your choices cost "
-            f"{self.tables['decisions']['loss'].sum():.0%}."
+            f"{self.tables['decisions']['loss'].sum():.0%}. The rest came of the others' moves, "
+            "and of how the play fell out."
         ]
 
     def worst_section(self) -> list[Section]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 RARE_SHARE = 0.004
 FEWEST_SHOWN = 30  # samples, for a figure that is shown without its interval
+BY_SEAT_NOTE = "Under a seat is how often the bid succeeds there; - is too rare to say."
 
 
 def is_usual(samples: "pd.Series[int]") -> "pd.Series[bool]":

@@ -102,6 +102,8 @@ class Batch:
         """A field for every hand: `batch["trick"]`, `batch["score", seat]`, `batch["score"]`."""
         name, seat = (key, 0) if isinstance(key, str) else key
         field = self.layout.fields[name]
+        if field.shared:
+            return np.full(self.size, self.words[0, 0, self.layout.places[name]], np.int64)
         if field.by_seat and not seat:
             return np.stack([self[name, s] for s in range(1, self.players + 1)], axis=1)
         words = self._row(name, seat)

@@ -25,8 +25,6 @@ class Views(Mapping[str, Ints]):
             return shown["move"]
         if name not in self._fields:
             raise KeyError(f"the view has no field {quoted(name)}")
-        if self._fields[name].shared:
-            return np.full(shown.size, shown.words[0, 0, shown.layout.places[name]], np.int64)
         if self._fields[name].by_seat:
             return np.column_stack([np.zeros(shown.size, np.int64), shown[name]])
         return shown[name]

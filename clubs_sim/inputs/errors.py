@@ -113,11 +113,13 @@ def plain_text(value: object) -> str:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during `simulate` or `match`. It is a `KeyboardInterrupt` that keeps the work done.
+    """Ctrl-C during `simulate`, `match`, `sweep` or `train`. It keeps the work that was done.
+
+    It is a `KeyboardInterrupt`.
 
     Parameters
     ----------
-    partial : Run, Match or None
+    partial : Result or None
         The result so far, or None if nothing had been played. It is kept as `partial`.
 
     Examples

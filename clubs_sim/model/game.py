@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import Generic
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver, Te
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player
 from clubs_sim.model.state import S
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -65,6 +67,11 @@ class Game(Generic[R, S]):
         """[seat, side]: 1 where the seat is on the side."""
         seats, sides = range(1, rules.players + 1), self.scoring.sides(rules)
         return np.array([[seat in side for side in sides] for seat in seats], np.int64)
+
+    def one_side(self, rules: R, own: T, others: T) -> list[T]:
+        """By seat: one for seat 1 and any partner of it, and another for the rest."""
+        side = self.scoring.sides(rules)[0]
+        return [own if seat in side else others for seat in range(1, rules.players + 1)]
 
     def totals_at(self, rules: R, progress: Ints) -> Ints:
         """The totals on the score pad, from the points made so far."""

@@ -1,1 +1,1 @@
-"""Long jobs: simulations and matches, in chunks, on threads or a cluster."""
+"""Playing many hands and games, on threads or a cluster, and reading their records."""

@@ -1,6 +1,5 @@
 """Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.game import Game
-from clubs_sim.model.options import Rules
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress
 from clubs_sim.stats.tallies import Tallies
@@ -116,10 +113,3 @@ def _games_from(
         tallies.count("wins", won.nonzero()[1] + 1)
         tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
     return tallies
-
-
-def hands_to_go(game: Game, rules: Rules, progress: Sequence[int]) -> float:
-    """A rough guess at how long a game will last, for budgets."""
-    mean, spread = game.advice.hand_points
-    to_go = game.scoring.goal(rules) - (np.array(progress) @ game.side_matrix(rules)).max()
-    return float(np.clip(to_go / (mean + 0.4 * spread), 1, DEFAULT_MAX_HANDS))

@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from clubs_sim.engine.batch import Batch, batches
+from clubs_sim.engine.batch import batches
 from clubs_sim.engine.compiler import cache
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import interruptible
@@ -56,10 +56,6 @@ class TableChances(WinChances):
         kinds = range(1, self.kinds.max() + 1)
         return [*usual, *nearness, *((self.kinds == k) * shape for k in kinds for shape in by_kind)]
 
-    def after(self, hands: Batch) -> Doubles:
-        """[hand, seat]: the chance of winning the game once each of these hands is scored."""
-        return self.after_hand(self.game.progress_at(self.rules, hands["totals"] + hands["score"]))
-
     def margin(self, chance: Doubles) -> Doubles:
         """About how far a fitted chance may be from the true one: half a 95% interval."""
         variance = self.terms.size / self.games + 4 * self.misfit**2
@@ -67,19 +63,21 @@ class TableChances(WinChances):
 
     @property
     def caveats(self) -> list[str]:
+        found = []
         if self.unfinished > _POOR_UNFINISHED:
-            return [
+            found.append(
                 f"Under these rules many games last over {_LONGEST_GAME} hands, so the chances of "
                 "winning are poor: such a game was counted for whoever led then. Go by the points."
-            ]
-        if self.misfit > _POOR_MISFIT:
-            return [
+            )
+        elif self.misfit > _POOR_MISFIT:
+            found.append(
                 "Under these rules the chances of winning are rough: in trial games they were "
                 f"typically off by {self.misfit:.0%}. The command odds plays games out."
-            ]
-        return [
+            )
+        stand_in = (
             "The chances of winning take it that strong plays the later hands in a model's place."
-        ] * self.has_stand_in
+        )
+        return found + [stand_in] * self.has_stand_in
 
 
 _fitted: dict[object, TableChances] = {}

@@ -23,7 +23,7 @@ LONGEST_FITTED_GAME = 40  # hands
 
 _FITTING_SEED, _FITTED_GAMES = 2**61, 4096
 # Beside the chance of winning, so that a seat which has none left still plays sensibly.
-_POINTS_WEIGHT, _USUAL_SWING = 0.05, 0.1
+_POINTS_WEIGHT, USUAL_SWING = 0.05, 0.1
 _GAP_TERMS, _TIME_TERMS = 2, 3
 _MOST_FITTED_PADS = 40_000
 _PRIOR_WEIGHT = 2.0  # in pads: it only matters where the games say next to nothing
@@ -147,14 +147,17 @@ class WinChances:
         won = self.game.winners(self.rules, progress)
         return np.where(won.any(axis=1, keepdims=True), won, chances)
 
-    def worth(self, hands: Batch, swing: float = _USUAL_SWING) -> Doubles:
+    def after(self, hands: Batch) -> Doubles:
+        """[hand, seat]: the chance of winning the game once each of these hands is scored."""
+        return self.after_hand(self.game.progress_at(self.rules, hands["totals"] + hands["score"]))
+
+    def worth(self, hands: Batch, swing: float = USUAL_SWING) -> Doubles:
         """[hand, seat]: the chance of winning after a finished hand, and a little for its points.
 
         `swing` is the standard deviation of the change that a hand makes to that chance.
         """
-        progress = self.game.progress_at(self.rules, hands["totals"] + hands["score"])
         points = (hands["points"] / self.spread).clip(-4, 4)
-        return np.asarray(self.after_hand(progress) + _POINTS_WEIGHT * swing * points)
+        return np.asarray(self.after(hands) + _POINTS_WEIGHT * swing * points)
 
 
 @lru_cache(maxsize=32)

@@ -1,1 +1,1 @@
-"""Tallies, intervals and tidy tables, from plain counts. Imports nothing else of the package."""
+"""Tallies, intervals and tidy tables, from plain counts."""

@@ -1,11 +1,10 @@
-"""From a name, a file or a `Strategy` to the players at the table."""
+"""From a name, a file or a `Strategy` to a player."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from clubs_sim.advice.search import SearchPlayer, built_in_players
+from clubs_sim.advice.search import built_in_players
 from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
 from clubs_sim.environment.policy_player import PolicyPlayer
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
@@ -18,13 +17,10 @@ from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights_file import load_weights
 from clubs_sim.results.bid_table import BidTable
 from clubs_sim.results.opening import load_all
-from clubs_sim.results.played import Lineup
 from clubs_sim.results.result import Result
 from clubs_sim.results.training import Training
 from clubs_sim.strategies.python_files import load_from_file
-from clubs_sim.strategies.strategy import Strategies, Strategy, StrategyLike, as_strategy
-
-T = TypeVar("T")
+from clubs_sim.strategies.strategy import Strategy, StrategyLike, as_strategy
 
 
 def player_for(
@@ -47,8 +43,9 @@ def player_for(
             base = PolicyPlayer(strategy.name, game, strategy._policy)
         # With no functions of its own, it tunes its base: `basic` has a parameter.
         if not strategy._functions and len(strategy.params):
-            tunable = base is game.players["basic"] or isinstance(strategy.base, Strategy)
-            if not tunable or not isinstance(base, ScalarPlayer):
+            while isinstance(base, ScalarPlayer) and base.base and not base.functions:
+                base = base.base
+            if not isinstance(base, ScalarPlayer) or not _reads_params(game, base):
                 raise StrategyError(
                     f"strategy {strategy.name} has params but no function to read them, and "
                     f"{base.name} takes none"
@@ -83,6 +80,14 @@ def player_for(
     raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv", "TRAINED.npz"])
 
 
+def _reads_params(game: Game, player: ScalarPlayer) -> bool:
+    """A user's functions may. Of our own, which have an edition, only those of `basic` do."""
+    basic = game.players["basic"]
+    return not player.edition or (
+        isinstance(basic, ScalarPlayer) and player.functions == basic.functions
+    )
+
+
 def _bid_rows(result: Result, name: str) -> PlacedRows:
     if not isinstance(result, BidTable):
         raise InputError(f"{name} is a result, but not a bid table")
@@ -95,83 +100,9 @@ def _from_file(file: str, name: str) -> Strategy:
         raise StrategyError(f"{file} defines no strategy; add NAME = cs.Strategy(...)")
     if not name and len(found) == 1:
         return next(iter(found.values()))
+    if not name:
+        raise InputError(f"{file} defines {', '.join(found)}; pick one, as in {file}:{min(found)}")
     by_name = {strategy.name: strategy for strategy in found.values()} | found
     if name not in by_name:
         raise unknown(f"strategy in {file}", name, found)
     return by_name[name]
-
-
-def _listed(strategies: Strategies) -> list[StrategyLike]:
-    if isinstance(strategies, str):
-        return [name.strip() for name in strategies.split(",")]
-    if isinstance(strategies, Sequence) and not isinstance(strategies, bytes):
-        return list(strategies)
-    return [as_strategy(strategies)]
-
-
-def _one_each(strategies: Strategies, count: int, of_whom: str) -> list[StrategyLike]:
-    listed = _listed(strategies)
-    if len(listed) not in (1, count):
-        raise InputError(
-            f"give one strategy, or one for each of the {count} {of_whom}, not {len(listed)}"
-        )
-    return listed * (count // len(listed))
-
-
-def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
-    """One player for each seat. Seats with the same strategy share one, and so one call."""
-    return _shared_players(game, rules, _one_each(strategies, rules.players, "seats"))
-
-
-def opponents_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
-    """One for each player but the first."""
-    return _shared_players(game, rules, _one_each(strategies, rules.players - 1, "opponents"))
-
-
-def with_opponents(
-    rules: Rules, strategies: Strategies, opponents: Strategies, seat: int
-) -> list[StrategyLike]:
-    """By seat: this one's own strategy, and the opponents clockwise from its left."""
-    own = _one_each(strategies, rules.players, "seats")[seat - 1]
-    return around(own, _one_each(opponents, rules.players - 1, "opponents"), seat)
-
-
-def around(own: T, others: Sequence[T], seat: int) -> list[T]:
-    """By seat: one in this seat, and the others clockwise from its left."""
-    table = [own, *others]
-    return table[1 - seat :] + table[: 1 - seat]
-
-
-def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> list[Player]:
-    keys = [each if isinstance(each, str) else id(each) for each in listed]
-    found = {
-        key: player_for(game, rules, each)
-        for key, each in dict(zip(keys, listed, strict=True)).items()
-    }
-    return [found[key] for key in keys]
-
-
-def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
-    """For work that plays out each choice thousands of times."""
-    return require_quick(players_for(game, rules, strategies))
-
-
-def require_quick(players: list[Player]) -> list[Player]:
-    if any(map(searches, players)):
-        raise InputError("search is too slow to be assumed in rollouts; use strong in its place")
-    return players
-
-
-def searches(player: Player | None) -> bool:
-    while isinstance(player, ScalarPlayer):
-        player = player.base
-    return isinstance(player, SearchPlayer)
-
-
-def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
-    """What a result says of its players: their names and versions, and how to name them again."""
-    listed = _listed(strategies)
-    typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
-    sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
-    names, versions = [each.name for each in players], [each.version for each in players]
-    return Lineup(names, versions, sources, all(each.repeats for each in players))

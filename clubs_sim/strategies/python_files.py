@@ -8,13 +8,14 @@ from types import ModuleType
 
 from clubs_sim.engine.user_errors import place, raised_at, users_line
 from clubs_sim.inputs.errors import InputError, StrategyError
-from clubs_sim.inputs.files import read_text
+from clubs_sim.inputs.files import parse_path, read_text
 
 MAX_STRATEGY_BYTES = 10_000_000
 
 
 def load_from_file(file: str) -> dict[str, object]:
     """The file's globals. It may import modules and packages that lie beside it."""
+    file = str(parse_path(file))
     source, folder = read_text(file, MAX_STRATEGY_BYTES), Path(file).resolve().parent
     module = ModuleType("clubs_strategy")
     module.__file__ = file

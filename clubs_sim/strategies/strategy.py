@@ -123,7 +123,8 @@ Strategies = StrategyLike | Sequence[StrategyLike]
 def as_strategy(value: object) -> StrategyLike:
     if not isinstance(value, str | os.PathLike | Strategy | Result):
         raise InputError(
-            f"a strategy is a name, a file, a cs.Strategy or a bid table, not {quoted(value)}"
+            f"a strategy is a name, a file, a cs.Strategy, a bid table or a trained player, "
+            f"not {quoted(value)}"
         )
     return value
 

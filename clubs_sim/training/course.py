@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, is_done_soon
+from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
 from clubs_sim.inputs.errors import Interrupted
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
@@ -75,7 +75,4 @@ def followed(course: Course, threads: int, progress: Progress) -> Trained:
 
 def _each(pool: Threads, work: Callable[[Task], Answer], tasks: Iterable[Task]) -> list[Answer]:
     futures = [pool.submit(partial(work, task)) for task in tasks]
-    for future in futures:
-        while not is_done_soon(future):
-            pass
-    return [future.result() for future in futures]
+    return list(map(awaited, futures))

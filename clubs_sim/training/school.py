@@ -29,7 +29,7 @@ _SITTINGS = 2  # in one update; each may have its own rules, and its own thread
 _FIRST_RATE, _LAST_RATE = 3.5e-3, 1e-4
 _FIRST_MIXING, _FIRST_MIXING_FROM_NOTHING = 3, 10  # times the last
 _CRITIC_RATE, _CRITIC_WIDTH = 2e-3, 64
-_CRITIC_FIRST = 6  # updates in which only the critics learn
+_CRITIC_FIRST = 6  # updates in which only the critics learn, if that is under a quarter of all
 
 _FITS = 6  # of the chance of winning, which changes as the play does
 _GLANCED_GAMES, _LONGEST_GLANCED_GAME = 128, 16  # for the score pads under other options
@@ -86,9 +86,7 @@ class School:
         self._updates += 1
 
     def _engine(self, rules: Rules, pupil: Player, others: Player | None) -> Engine:
-        side = self._game.scoring.sides(rules)[0]
-        players = [pupil if n in side else others or pupil for n in range(1, rules.players + 1)]
-        return Engine(self._game, rules, players)
+        return Engine(self._game, rules, self._game.one_side(rules, pupil, others or pupil))
 
     def _fitted(
         self, engine: Engine, games: int, chance: np.random.Generator
@@ -126,7 +124,7 @@ class School:
             critic.learn(
                 FIT, decisions.for_critic(), outcomes, order[::2], _CRITIC_RATE * (0.2 + left)
             )
-        if not critic or self._updates >= _CRITIC_FIRST:
+        if not critic or self._updates >= _CRITIC_FIRST or left <= 0.75:
             worth = np.concatenate([lesson.worth for lesson in own])
             rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * left
             mixing = self._game.learning.senses[phase].mixing * self._first_mixing**left

@@ -13,6 +13,7 @@ from command_line import COMMAND, PATIENCE, printed, refusal
 
 import clubs_sim as cs
 from clubs_sim.clubs.play.meld_shorthand import spelled_out
+from clubs_sim.clubs.play.notation import meld_text
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -34,7 +35,8 @@ def records():
 
 
 def test_a_game_is_played_to_its_end_kept_and_reviewed_as_its_file_is(typing):
-    line = f"{DIRTY} --totals 3,3,3,3 --no-tutor --records game.jsonl --out game.json"
+    line = f"{DIRTY} --totals 3,3,3,3 --opponents casual,strong,basic --no-tutor"
+    line += " --records game.jsonl --out game.json"
     text = typing(line, "5 hearts", *["0", "1"] * 60)
     hands = records()
     assert len(hands) > 1 and hands[0]["totals"] == [3, 3, 3, 3]
@@ -114,6 +116,13 @@ def to_meld():
 )  # fmt: skip
 def test_a_meld_needs_neither_its_verb_nor_its_suits(typed, meant):
     assert spelled_out(typed, to_meld()) == meant
+
+
+def test_the_standard_form_of_a_meld_keeps_its_meaning():
+    legal = to_meld()
+    assert "add 5 5H 2C" in map(meld_text, legal)
+    for text in map(meld_text, legal):
+        assert spelled_out(text, legal) in (None, text)
 
 
 def test_ranks_that_make_no_meld_are_refused():

@@ -164,10 +164,10 @@ def test_records_stream_in_constant_memory(form, monkeypatch):
 
     # Judging a hand is slow under tracemalloc, so each gets a fresh copy of one verdict.
     row = json.dumps({"game": "clubs", "over": True, "tricks": [1], "score": [1], "foul": None})
-    monkeypatch.setattr("clubs_sim.runs.records.open_record", lambda *_: ())
-    monkeypatch.setattr("clubs_sim.runs.records.verdict", lambda: json.loads(row))
+    monkeypatch.setattr("clubs_sim.runs.referee.open_record", lambda *_: ())
+    monkeypatch.setattr("clubs_sim.runs.referee.verdict", lambda: json.loads(row))
     monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 200)
-    monkeypatch.setattr("clubs_sim.runs.records._AT_ONCE", 200)
+    monkeypatch.setattr("clubs_sim.runs.referee._AT_ONCE", 200)
     assert peak(1000) * 2 > peak(10_000)
 
 

@@ -197,3 +197,7 @@ def test_junk_is_bad_input(name):
     for junk in JUNK + [None] * (name in NEEDED):
         with pytest.raises(cs.InputError):
             (NEEDED | OPTIONAL)[name](junk)
+
+
+def test_a_column_of_single_cards_with_repeats_stays_a_column():
+    assert cs.cards.parse(pd.Series(["AC", "AD", "AC"])).tolist() == [1, 2, 1]

@@ -8,7 +8,7 @@ import pytest
 
 import clubs_sim as cs
 from clubs_sim.games import game_and_rules
-from clubs_sim.runs import records
+from clubs_sim.runs import records, referee
 
 TABLES = [
     cs.DirtyClubs(),
@@ -33,11 +33,11 @@ def singly(record):
 @pytest.fixture
 def judged_singly(monkeypatch):
     """The engine gets even a few records. This lists the hands that Python had to judge."""
-    monkeypatch.setattr(records, "_WORTH_THE_ENGINE", 0)
-    monkeypatch.setattr(records, "_WORTH_A_BATCH", 1)
-    monkeypatch.setattr(records, "_AT_ONCE", 300)
+    monkeypatch.setattr(referee, "_WORTH_THE_ENGINE", 0)
+    monkeypatch.setattr(referee, "_WORTH_A_BATCH", 1)
+    monkeypatch.setattr(referee, "_AT_ONCE", 300)
     hands, verdict = [], records.verdict
-    monkeypatch.setattr(records, "verdict", lambda *given: hands.append(given) or verdict(*given))
+    monkeypatch.setattr(referee, "verdict", lambda *given: hands.append(given) or verdict(*given))
     return hands
 
 

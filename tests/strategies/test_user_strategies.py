@@ -226,3 +226,13 @@ def test_a_player_repeats_unless_it_or_its_base_draws_unseeded_numbers(function,
     mine = bidding(function)
     assert player_for(GAME, RULES, mine).repeats is repeats
     assert player_for(GAME, RULES, cs.Strategy("heir", base=mine)).repeats is repeats
+
+
+def test_params_reach_basic_through_a_strategy_that_only_renames_it():
+    def points(base):
+        bold = cs.Strategy("bold", base=base, params=[1])
+        return cs.sample(cs.DirtyClubs(), 200, seed=1, strategies=bold)["points"].tolist()
+
+    assert points(cs.Strategy("plain", base="basic")) == points("basic")
+    with pytest.raises(cs.StrategyError, match="strong takes none"):
+        points(cs.Strategy("plain", base="strong"))

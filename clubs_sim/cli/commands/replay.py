@@ -47,7 +47,7 @@ def replay(
 
     from clubs_sim.games import game_and_rules
     from clubs_sim.results.replay import replay_of
-    from clubs_sim.runs.records import verdicts
+    from clubs_sim.runs.referee import verdicts
 
     record: Row = {}
     if deal is not None:

@@ -62,7 +62,7 @@ def review(
         result = cs.review(
             records,
             seat=seat,
-            opponents="strong" if opponents is None else opponents,
+            opponents=opponents,
             objective=objective,
             seed=seed,
             threads=threads,

@@ -1,6 +1,7 @@
 """The course of a game: turns, the tutor's remarks, the records, and the review at the end."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,7 +48,9 @@ def play_game(
         if sitting.finished:
             hands = past_hands([hand.record() for hand in sitting.finished], game_and_rules)
             with progress_shown("reviewing") as progress:
-                reviewer = Reviewer(setting.judge, setting.assumed, sitting.person)
+                reviewer = Reviewer(
+                    setting.judge, lambda _, seat: setting.assumed(seat), sitting.person
+                )
                 review = reviewed(reviewer, hands, tutor.verdicts(len(hands)), progress)
             print()
             show_pages([review._summary()], is_plain)
@@ -81,7 +84,7 @@ class _Session:
         if self.records:
             mode = "ab" if self.sitting.finished else "wb"
             with explained("write", self.records), self.records.open(mode) as file:
-                file.write(f"{json.dumps(self.sitting.hand.record())}\n".encode())
+                file.write(f"{json.dumps(self.sitting.record())}\n".encode())
 
     def _turn(self) -> None:
         hand, before = self.sitting.hand, self.sitting.hand.copy()
@@ -149,6 +152,10 @@ class _Session:
             f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
         )
         answer = self.screen.ask("Take it back? [y/N]")
+        while command_in(answer) in ("hint", "help") and sys.stdin.isatty():
+            answer = self.screen.ask(
+                "Type y to choose again, or n to keep your move. Take it back?"
+            )
         if answer.lower() in _YES:
             return not self._takes_back()
         if answer.lower() not in _NO:  # a script cannot know that it will be asked

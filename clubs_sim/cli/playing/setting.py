@@ -12,7 +12,7 @@ from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.model.player import Player
 from clubs_sim.results.result import command_line
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.strategies.lookup import around, opponents_for, searches
+from clubs_sim.strategies.seating import around, opponents_for, searches
 from clubs_sim.strategies.strategy import DEFAULT
 
 Text = str | None
@@ -36,9 +36,9 @@ class Setting:
         players = opponents_for(game, rules, DEFAULT if opponents is None else opponents)
         return cls(rules, opponents, players, seat_number(rules, seat), pad, judge)
 
-    def assumed(self, rules: Rules, seat: int) -> list[Player]:
+    def assumed(self, seat: int) -> list[Player]:
         """For hints and verdicts, in which `search` would be far too slow."""
-        strong = game_of(rules).players[DEFAULT]
+        strong = game_of(self.rules).players[DEFAULT]
         return around(strong, [strong if searches(p) else p for p in self.opponents], seat)
 
     def sitting(self) -> Sitting:

@@ -6,17 +6,13 @@ import pandas as pd
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import JOKERS, count
 from clubs_sim.clubs.advice.candidates import BIDS, WIDE
-from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, features_of, labels, moves, place_of
-from clubs_sim.clubs.figures.columns import contract
+from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, labels, place_of
 from clubs_sim.clubs.play.bids import bid_of, melds_bid, pairs_bid
-from clubs_sim.clubs.play.state import BID, View
-from clubs_sim.clubs.players.common_facts import MOST_SEATS
-from clubs_sim.clubs.rules import Clubs
-from clubs_sim.engine.batch import Batch
+from clubs_sim.clubs.play.state import View
+from clubs_sim.clubs.rules import MOST_SEATS, Clubs
 from clubs_sim.model.arrays import Ints, Params
-from clubs_sim.model.bid_card import Chair, Study
 from clubs_sim.players.scalar import looked_up
-from clubs_sim.stats.intervals import Z, plain_mean, share
+from clubs_sim.stats.intervals import Z
 from clubs_sim.stats.tables import Tables
 
 USUAL, AFTER_SMALL_BID, BOTH_JOKERS = range(3)
@@ -62,7 +58,7 @@ def bid(view: View, params: Params) -> int:
     return looked_up(params, context(view, params) * view.players * KINDS + place_of(view))
 
 
-def _classes(rows: pd.DataFrame) -> Ints:
+def class_of(rows: pd.DataFrame) -> Ints:
     """For each row, the first of `CLASSES` that it fits."""
     fours, threes, _, wilds, joker, case = rows[[*FEATURES, "context"]].to_numpy().T
     jokers, twos = joker * (1 + (case == BOTH_JOKERS)), wilds > joker
@@ -79,7 +75,7 @@ def _means(trials: pd.DataFrame) -> pd.DataFrame:
     parts = (
         trials[["gap", "made"]].mul(weight, axis=0).assign(error=(weight * trials["error"]) ** 2)
     )
-    sums = parts.assign(weight=weight).groupby([_classes(trials), trials["candidate"]]).sum()
+    sums = parts.assign(weight=weight).groupby([class_of(trials), trials["candidate"]]).sum()
     means = sums.assign(error=sums["error"] ** 0.5).div(sums["weight"], axis=0)
     table = pd.DataFrame(means.assign(weight=sums["weight"]).unstack())
     return table.reindex(CLASSES.index, fill_value=0)
@@ -110,62 +106,21 @@ def _best(means: pd.DataFrame) -> Ints:
     return np.asarray((means["gap"] - 2 * Z * means["error"] * is_futile).to_numpy().argmax(axis=1))
 
 
-def _looked_up(pocket: pd.DataFrame, rows: pd.DataFrame, column: str) -> Ints:
-    return np.asarray(pocket[column].map(_NUMBERS).to_numpy()[_classes(rows)])
+def bids_in(pocket: pd.DataFrame, rows: pd.DataFrame, column: str) -> Ints:
+    return np.asarray(pocket[column].map(_NUMBERS).to_numpy()[class_of(rows)])
 
 
 def candidates(rules: Clubs, tables: Tables, rows: pd.DataFrame, boldness: int) -> Ints:
-    """A bolder card never bids wide, and adds a pair. A timid one drops a pair, or goes wide."""
-    bids = _looked_up(tables["pocket"], rows, "bid")
+    """A bolder card never bids wide, and adds a pair if that gives one of `BIDS`.
+
+    A timid one drops a pair, or goes wide.
+    """
+    bids = bids_in(tables["pocket"], rows, "bid")
     if not boldness:
         return bids
     moved = [
         bid + boldness * bid_of(1, 0, 0) if pairs_bid(bid) or boldness > 0 else WIDE for bid in BIDS
     ]
     numbers = [BIDS.index(bid) if bid in BIDS else number for number, bid in enumerate(moved)]
-    exact = _looked_up(tables["pocket"], rows, "exact_bid")
+    exact = bids_in(tables["pocket"], rows, "exact_bid")
     return np.where((bids == _WIDE) & (boldness > 0), exact, np.array(numbers)[bids])
-
-
-def _figure_hands(rules: Clubs) -> int:
-    return 24_000
-
-
-def _figure_rows(
-    rules: Clubs, tables: Tables, chair: Chair[Batch], first: int, deals: int
-) -> pd.DataFrame:
-    hands, seat, pocket = chair.at_turn(BID, first, deals), chair.seat, tables["pocket"]
-    dealt = hands["dealt", seat]
-    rows = pd.DataFrame(map(features_of, dealt.tolist()), columns=FEATURES)
-    rows["context"] = chair.contexts(hands)
-    bids, exact = (_looked_up(pocket, rows, column) for column in ("bid", "exact_bid"))
-    results = np.zeros((2, 3, hands.size))
-    for which, lanes in enumerate([np.arange(hands.size), np.flatnonzero(exact != bids)]):
-        ended, _, win = chair.play(hands, lanes, moves(dealt[lanes], (bids, exact)[which][lanes]))
-        results[which:, :, lanes] = contract(ended, seat)[1], ended["points", seat], win
-    (made, points, win), (exact_made, exact_points, exact_win) = results
-    return pd.DataFrame(
-        {
-            "class": _classes(rows),
-            "p_made": made,
-            "p_exact_made": exact_made,
-            "points": points,
-            "exact_loss": points - exact_points,
-            "p_win_exact_loss": win - exact_win,
-        }
-    )
-
-
-def _with_figures(rules: Clubs, tables: Tables, rows: pd.DataFrame) -> Tables:
-    keys, pocket = "class", tables["pocket"]
-    values, index = rows.set_index(keys), pocket.index
-    n = values.groupby(keys).size().reindex(index, fill_value=0).to_numpy()
-    totals, squares = ((values**power).groupby(keys).sum().reindex(index) for power in (1, 2))
-    for name in map(str, values):
-        is_share = name.endswith("made")
-        figure = share(totals[name], n) if is_share else plain_mean(n, totals[name], squares[name])
-        pocket = pocket.assign(**figure.columns(name))
-    return {"pocket": pocket.assign(samples=n)}
-
-
-FIGURES = Study(_figure_hands, _figure_rows, _with_figures)

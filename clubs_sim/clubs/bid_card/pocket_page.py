@@ -29,8 +29,7 @@ WIDE_BID = (
 )
 _COUNTING = (
     "Take the first table that fits your jokers, and in it the first row that fits. A triple is "
-    "three cards of one rank. Jokers and 2s do not count toward a triple or four of a kind. The "
-    "score does not change the bid."
+    "three cards of one rank. Jokers and 2s do not count toward a triple or four of a kind."
 )
 _TITLES = {
     (0, False): "No joker",

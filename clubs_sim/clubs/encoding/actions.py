@@ -32,10 +32,9 @@ from clubs_sim.clubs.play.melds import (
     NEW,
     PAIR,
     SKIP,
-    clubs_laid,
     meld_foul,
     meld_move,
-    ranks_laid,
+    unfinished,
 )
 from clubs_sim.clubs.play.notation import bid_text, play_text
 from clubs_sim.clubs.play.state import BID, FOLLOW, LEAD, MELD, NATURALS, State, partner_of
@@ -136,10 +135,6 @@ def _mark_melds(state: State, kind: int, ranks: Cards, mask: Flags) -> None:
         marks &= marks - 1
 
 
-def _unfinished(melds: int) -> Cards:
-    return ranks_laid(melds) & ~clubs_laid(melds)
-
-
 def mark_legal(state: State, mask: Flags) -> None:
     if state.phase == BID:
         for action in range(_BIDS, _SKIP):
@@ -148,8 +143,8 @@ def mark_legal(state: State, mask: Flags) -> None:
         mask[_SKIP] = True
         twos = where(state.hand & TWOS == TWOS, TWOS, 0)
         _mark_melds(state, NEW, of_a_kind(state.hand, PAIR) | twos, mask)
-        _mark_melds(state, ADD, _unfinished(state.melds[state.seat]), mask)
-        _mark_melds(state, GIVE, _unfinished(state.melds[partner_of(state, state.seat)]), mask)
+        _mark_melds(state, ADD, unfinished(state.melds[state.seat]), mask)
+        _mark_melds(state, GIVE, unfinished(state.melds[partner_of(state, state.seat)]), mask)
     else:
         cards = state.legal & (NATURALS | TWOS)
         while cards:

@@ -5,7 +5,7 @@ from clubs_sim.cards.notation import rank_text
 from clubs_sim.cards.sets import ACE, JOKERS, SECOND_JOKER, Cards, is_single, rank_shift
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import State
-from clubs_sim.clubs.rules import DECK_SIZE
+from clubs_sim.clubs.rules import DECK_SIZE, MOST_SEATS
 from clubs_sim.model.encoding import Bit, Feature, Form, cards, decision, labelled, suits
 
 
@@ -69,14 +69,14 @@ def disguise(state: State) -> None:
     """
     lone = first_nonempty(_lone_joker(state.seen), _lone_joker(state.hand))
     lone = first_nonempty(first_nonempty(lone, _lone_joker(state.trick)), _lone_joker(state.melded))
-    for seat in range(1, 6):
+    for seat in range(1, MOST_SEATS + 1):
         lone = first_nonempty(lone, _lone_joker(state.known[seat]))
-    for seat in range(1, 6):
+    for seat in range(1, MOST_SEATS + 1):
         lone = first_nonempty(lone, _lone_joker(state.dealt[seat]))
     swaps = lone == SECOND_JOKER
     state.seen, state.melded = _swapped(state.seen, swaps), _swapped(state.melded, swaps)
     state.hand, state.legal = _swapped(state.hand, swaps), _swapped(state.legal, swaps)
     state.trick = _swapped(state.trick, swaps)
-    for seat in range(1, 6):
+    for seat in range(1, MOST_SEATS + 1):
         state.known[seat] = _swapped(state.known[seat], swaps)
         state.dealt[seat] = _swapped(state.dealt[seat], swaps)

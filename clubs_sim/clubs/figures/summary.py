@@ -1,14 +1,17 @@
 """A Clubs simulation on one screen."""
 
+import re
+
 import pandas as pd
 
 from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_of, text_table
-from clubs_sim.display.runs import is_usual, made_by_seat
+from clubs_sim.display.runs import BY_SEAT_NOTE, is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
 
 POINTS = "points"
 
 _BIDS_SHOWN = 6
+_MOST_MEANT = 4  # melds, in a bid that a player hopes to make
 _WHY_WIDE = (
     "It is hardly ever made, and is not meant to be: only the melds that you bid can score, so a "
     "large bid gives up the contract bonus to let every meld count."
@@ -18,7 +21,7 @@ _ONE_OF = {
     "threes": "three of a kind",
     "pairs": "pair",
     "wilds": "wild card",
-    "twos": "two",
+    "twos": "deuce (a 2)",
     "jokers": "joker",
 }
 
@@ -31,9 +34,14 @@ def findings(tables: Tables) -> list[str]:
         f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average; "
         f"{percent(stalled, 'p', 3)} of hands reach the limit on tricks.",
         f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
-        f"The usual bid is {usual['bid']}, which earns {estimate(usual, 'points', 1)} points.",
-        *[_WHY_WIDE] * (usual["p_made"] < 0.01),
+        "A bid counts pairs (P), tresses of three cards (T) and clubs of four (C).",
+        f"The most common bid is {usual['bid']}, worth {estimate(usual, 'points', 1)} points.",
+        *[_WHY_WIDE] * (usual["p_made"] < 0.01 and _is_wide(usual["bid"])),
     ]
+
+
+def _is_wide(name: str) -> bool:
+    return sum(map(int, re.findall(r"\d+", name))) > _MOST_MEANT
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -52,8 +60,10 @@ def _bids(tables: Tables) -> Section:
         }
         for row in rows_of(bids[is_usual(bids["samples"])].nlargest(_BIDS_SHOWN, "samples"))
     ]
-    note = "A bid counts pairs (P), threes of a kind (T) and fours of a kind (C)."
-    return Section("The usual bids, and how often each seat makes them", text_table(rows), note)
+    note = BY_SEAT_NOTE
+    return Section(
+        "The usual bids: how common they are, and how often they succeed", text_table(rows), note
+    )
 
 
 def _melds(tables: Tables) -> Section:
@@ -75,7 +85,10 @@ def _melds(tables: Tables) -> Section:
                 **earned,
             }
         )
-    note = "These are averages, in which a meld beyond its owner's bid earns nothing."
+    note = (
+        "These are averages, in which a meld beyond its owner's bid earns nothing. The kinds "
+        "differ in all partly because they are laid in different ranks."
+    )
     return Section("What a meld earns, in all and by its rank", text_table(rows), note)
 
 
@@ -89,7 +102,9 @@ def _holdings(values: pd.DataFrame) -> Section:
         for row in rows_of(values)
         if row["holding"] != "wilds" or "jokers" not in set(values["holding"])
     ]
-    return Section("What it is worth to be dealt one more, in place of odd cards", text_table(rows))
+    return Section(
+        "What it is worth to be dealt one more, in place of unmatched cards", text_table(rows)
+    )
 
 
 def _scores(tables: Tables) -> Section:

@@ -11,7 +11,12 @@ from clubs_sim.clubs.play.bids import BID_CODES, BID_PLACES, LEGAL_BIDS, MOST_ME
 from clubs_sim.clubs.play.melds import natural_clubs
 from clubs_sim.clubs.play.scoring import MOST_MELD_POINTS, ranks_in
 from clubs_sim.clubs.play.state import WILDS, State
-from clubs_sim.clubs.rules import MAX_BONUS, MAX_SHORTFALL_PENALTY, MAX_TRICKS
+from clubs_sim.clubs.rules import (
+    MAX_BONUS,
+    MAX_SHORTFALL_PENALTY,
+    MAX_TRICKS,
+    MOST_SEATS,
+)
 from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.memory import loaded_like, onward, scratch, store_spaced
 from clubs_sim.engine.routines import batch_routine
@@ -26,7 +31,7 @@ HOLDINGS = ("fours", "threes", "pairs", "wilds")
 APART = (*HOLDINGS[:-1], "twos", "jokers")  # the same, with the two kinds of wild card apart
 SUMS = ("samples", "total", "squares", "natural_club", "made", "out", "company")
 
-_SEATS = 6
+_SEATS = MOST_SEATS + 1
 _SUMS, _BIDS = len(SUMS), len(LEGAL_BIDS)
 _LOWEST_SCORE = -MAX_BONUS - MOST_MELDS * MAX_SHORTFALL_PENALTY
 _SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, SCORE_OFFSET + MOST_MELD_POINTS + 2 * MAX_BONUS + 1)

@@ -6,6 +6,7 @@ from clubs_sim.cards.bits import fair, foul, where
 from clubs_sim.cards.seats import left_of
 from clubs_sim.clubs.play.state import BID, LEAD, State, View
 from clubs_sim.clubs.play.turns import begin_turn
+from clubs_sim.clubs.rules import DECK_SIZE, MOST_SEATS
 
 MOST_MELDS = 13
 BID_CODES = 1 << 12
@@ -103,11 +104,11 @@ def melds_bid(bid: int) -> int:
 
 def hand_size(players: int, seat: int) -> int:
     """C1: 54 cards go round one at a time."""
-    return where(seat <= players, (54 + players - seat) // players, 0)
+    return where(seat <= players, (DECK_SIZE + players - seat) // players, 0)
 
 
 def pick_up_cards(state: State, _move: int) -> None:
-    for seat in range(1, 6):
+    for seat in range(1, MOST_SEATS + 1):
         state.sizes[seat] = hand_size(state.players, seat)
     state.seat, state.phase = 1, BID
     begin_turn(state)

@@ -24,6 +24,9 @@ def spelled_out(text: str, legal: list[int]) -> str | None:
     if not (found := _MOVE.fullmatch(letters.replace("10", "T").replace("JOKER", "JO"))):
         return None
     verb, named, rank = found[1], re.findall(_CARD, found[2]), found[3]
+    # In the standard form, `add 5 5H`, the first word is the meld's rank and no card.
+    if verb in ("ADD", "GIVE") and len(named[0]) == 1 and any(len(name) > 1 for name in named):
+        return None
     fitting = {
         (kind_of_move(move), rank_of_move(move)): move
         for move in reversed(legal)
@@ -36,7 +39,10 @@ def spelled_out(text: str, legal: list[int]) -> str | None:
     if fitting:
         return meld_text(*fitting.values())
     if any(len(name) == 1 for name in named):
-        raise InputError(f"{quoted(text)} is not among the melds that you can lay now")
+        raise InputError(
+            f"{quoted(text)} is not among the melds that you can lay now. You must hold the cards, "
+            "and a new meld needs two of one rank that are not wild (C9)"
+        )
     # The rules will say what is wrong with it.
     return None if verb else f"{'add' if rank or len(named) == 1 else 'meld'} {text}"
 

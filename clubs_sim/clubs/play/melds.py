@@ -17,6 +17,7 @@ from clubs_sim.cards.sets import (
     rank_of,
     rank_shift,
     ranks_marked,
+    whole_ranks,
 )
 from clubs_sim.clubs.play.state import DECK, NATURALS, WILDS, State, View, partner_of
 from clubs_sim.clubs.play.turns import give_up, next_to_meld
@@ -239,6 +240,16 @@ def ranks_laid(melds: int) -> Cards:
     'AC AD AH AS KC KD KH KS QC QD QH QS JC JD JH JS'
     """
     return ranks_marked(melds >> 1 | melds >> 2)
+
+
+def unfinished(melds: int) -> Cards:
+    """The ranks of the melds that have room for another card."""
+    return ranks_laid(melds) & ~clubs_laid(melds)
+
+
+def growable(melds: int, hand: Cards) -> Cards:
+    """Those of them for which the hand has such a card."""
+    return unfinished(melds) & where(hand & WILDS, NATURALS, whole_ranks(hand))
 
 
 def _owner(view: View, move: int) -> int:

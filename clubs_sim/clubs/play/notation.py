@@ -18,7 +18,7 @@ from clubs_sim.model.move_words import MoveWords, Reading
 
 BEFORE_SUIT = ("NAMING", "CALLING", "IN", "FOR")
 
-_PART = re.compile(r"([0-9]{1,9}) ?(PAIRS?|P|TRESSES|TRES|T|CLUBS?|C) ?[-+/]?")
+_PART = re.compile(r"([0-9]{1,9}) ?(PAIRS?|P|TRESSES|TRES|TRIPLES?|T|CLUBS?|C) ?[-+/]?")
 _PARTS = re.compile(f"(?:{_PART.pattern})+")
 _MOST_WORDS = 6
 _VERBS = {melds.NEW: "meld", melds.ADD: "add", melds.GIVE: "give"}

@@ -111,18 +111,32 @@ def melds_short(melds: int, bid: int) -> int:
     )
 
 
-def score_seat(state: State, seat: int) -> None:
-    """C18, C19."""
+def score_parts(state: State, seat: int) -> tuple[int, int, int, int, int]:
+    """C19, as the hand lies: melds, the contract, going out, no natural club, and melds short."""
     melds, bid = state.melds[seat], state.bids[seat]
-    counted, value = counted_melds(melds, bid)
-    short = melds_short(melds, bid)
-    made = (short == 0) & (natural_clubs(melds) != 0)
-    bonuses = where(state.out == seat, state.out_bonus, 0) + where(made, state.contract_bonus, 0)
-    penalty = (
-        where(natural_clubs(melds), 0, state.no_club_penalty) + short * state.shortfall_penalty
+    return (
+        counted_melds(melds, bid)[1],
+        where(_is_made(melds, bid), state.contract_bonus, 0),
+        where(state.out == seat, state.out_bonus, 0),
+        where(natural_clubs(melds), 0, -state.no_club_penalty),
+        -melds_short(melds, bid) * state.shortfall_penalty,
     )
-    state.counted[seat], state.contract[seat] = counted, int(made)
-    state.score[seat] = value + bonuses - penalty
+
+
+def score_now(state: State, seat: int) -> int:
+    value, contract, out, no_club, short = score_parts(state, seat)
+    return value + contract + out + no_club + short
+
+
+def _is_made(melds: int, bid: int) -> bool:
+    """C18."""
+    return (melds_short(melds, bid) == 0) & (natural_clubs(melds) != 0)
+
+
+def score_seat(state: State, seat: int) -> None:
+    melds, bid, score = state.melds[seat], state.bids[seat], score_now(state, seat)
+    state.counted[seat] = counted_melds(melds, bid)[0]
+    state.contract[seat], state.score[seat] = int(_is_made(melds, bid)), score
 
 
 def review_seat(state: State, seat: int) -> None:

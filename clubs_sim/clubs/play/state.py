@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import JOKERS, TWOS, Cards, deck_of
-from clubs_sim.clubs.rules import Clubs
+from clubs_sim.clubs.rules import DECK_SIZE, MOST_SEATS, Clubs
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, option_fields, outcome, row
 
 DEALT, BID, LEAD, FOLLOW, TAKE, MELD = (1 << place for place in range(6))
 
-DECK = deck_of(54)
+DECK = deck_of(DECK_SIZE)
 WILDS = TWOS | JOKERS
 NATURALS = DECK & ~WILDS
 
@@ -104,7 +104,7 @@ class State(View, HandState):
     contract: BySeat = outcome(bits=1)
 
 
-LAYOUT = Layout(State, View, word_bits=64, seats=5)
+LAYOUT = Layout(State, View, word_bits=64, seats=MOST_SEATS)
 
 
 def partner_of(view: View, seat: int) -> int:

@@ -13,7 +13,6 @@ from clubs_sim.clubs.kit import (
     View,
     add_to,
     bid_of,
-    clubs_laid,
     first_nonempty,
     give_to,
     highest,
@@ -33,6 +32,7 @@ from clubs_sim.clubs.kit import (
     whole_ranks,
     wild_melds,
 )
+from clubs_sim.clubs.play.melds import unfinished
 
 
 def bid(view: View, params: Params) -> int:
@@ -60,7 +60,7 @@ def play(view: View, params: Params) -> int:
 def _growth(hand: Cards, melds: int, view: View) -> Cards:
     """The natural cards that can be added to one of `melds`."""
     barred = (view.natural_club_first != 0) & (natural_clubs(melds) == 0)
-    open_ranks = ranks_laid(melds) & ~clubs_laid(melds) & ~where(barred, wild_melds(melds), 0)
+    open_ranks = unfinished(melds) & ~where(barred, wild_melds(melds), 0)
     cards = hand & NATURALS & open_ranks
     cards &= whole_ranks(highest(cards))
     return where(cards & tresses_laid(melds), highest(cards), cards)
@@ -85,7 +85,7 @@ def meld(view: View, params: Params) -> int:
     given = _growth(hand, view.melds[partner_of(view, view.seat)], view)
 
     may_go_wild = has_club | (view.natural_club_first == 0)
-    targets = ranks_laid(mine) & ~clubs_laid(mine) & ~where(may_go_wild, 0, tresses_laid(mine))
+    targets = unfinished(mine) & ~where(may_go_wild, 0, tresses_laid(mine))
     wild = where(late & (targets != 0), highest(hand & WILDS), 0)
     laid = where((hand & TWOS == TWOS) & may_go_wild & (fours == 0), TWOS, laid)
 

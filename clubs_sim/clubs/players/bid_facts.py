@@ -20,12 +20,7 @@ from clubs_sim.clubs.kit import (
 from clubs_sim.clubs.play.bids import melds_bid
 from clubs_sim.clubs.play.scoring import WORTH_5, WORTH_15
 from clubs_sim.clubs.play.state import State
-from clubs_sim.clubs.players.common_facts import (
-    how_many,
-    lead_over,
-    score_facts,
-    seat_after,
-)
+from clubs_sim.clubs.players.common_facts import how_many, lead_over, score_facts, seat_after
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.learning import Facts, Notes, Senses
 

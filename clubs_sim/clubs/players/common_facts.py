@@ -27,10 +27,10 @@ from clubs_sim.clubs.kit import (
 )
 from clubs_sim.clubs.play.melds import meld_sizes
 from clubs_sim.clubs.play.scoring import WORTH_5
+from clubs_sim.clubs.rules import MOST_SEATS
 from clubs_sim.model.learning import Facts
 from clubs_sim.players.facts import graded, graded_gap
 
-MOST_SEATS = 5
 _POINTS_SHIFT = 5  # totals are told apart in steps of 32 points
 _FAR = 1 << 30
 

@@ -4,13 +4,11 @@ from clubs_sim.cards.bits import up_to
 from clubs_sim.cards.sets import ACE, EACH_RANK, rank_counts, rank_shift
 from clubs_sim.clubs.kit import (
     JOKERS,
-    NATURALS,
     SKIP,
     TWOS,
     WILDS,
     Cards,
     View,
-    clubs_laid,
     count,
     highest,
     natural_clubs,
@@ -19,7 +17,6 @@ from clubs_sim.clubs.kit import (
     ranks_laid,
     unseen,
     where,
-    whole_ranks,
 )
 from clubs_sim.clubs.play.melds import (
     ADD,
@@ -28,6 +25,7 @@ from clubs_sim.clubs.play.melds import (
     NEW,
     PAIR,
     TRES,
+    growable,
     kind_of_move,
     meld_move,
     rank_of_move,
@@ -86,19 +84,15 @@ def _list_for(view: View, owner: int, ranks: Cards, moves: Ints, listed: int) ->
     return listed
 
 
-def _unfinished(melds: int, hand: Cards) -> Cards:
-    return ranks_laid(melds) & ~clubs_laid(melds) & where(hand & WILDS, NATURALS, whole_ranks(hand))
-
-
 def _list_melds(view: View, moves: Ints) -> int:
     """Every legal move, except that of those which differ only in suits there is one."""
     hand, melds, partner = view.hand, view.melds[view.seat], partner_of(view, view.seat)
     may_go_wild = (view.natural_club_first == 0) | (natural_clubs(melds) != 0)
     moves[0], moves[1] = SKIP, meld_move(NEW, 2, TWOS)
     listed = 1 + ((hand & TWOS == TWOS) & may_go_wild)
-    own = of_a_kind(hand, 2) & ~ranks_laid(melds) | _unfinished(melds, hand)
+    own = of_a_kind(hand, 2) & ~ranks_laid(melds) | growable(melds, hand)
     listed = _list_for(view, view.seat, own, moves, listed)
-    return _list_for(view, partner, _unfinished(view.melds[partner], hand), moves, listed)
+    return _list_for(view, partner, growable(view.melds[partner], hand), moves, listed)
 
 
 def _melding_table(view: View) -> Facts:

@@ -9,9 +9,8 @@ from clubs_sim.clubs.kit import (
     count,
     natural_clubs,
     ranks_laid,
-    where,
 )
-from clubs_sim.clubs.play.scoring import WORTH_5, counted_melds, melds_short
+from clubs_sim.clubs.play.scoring import WORTH_5, counted_melds, melds_short, score_now
 from clubs_sim.clubs.play.state import State
 from clubs_sim.clubs.players.common_facts import (
     gathered,
@@ -31,14 +30,7 @@ def _seat_facts(state: State, seat: int) -> Facts:
     counts, live = gathered(hand, melds), live_ranks(state, melds)
     twice, thrice = ranks_reaching(counts, 2), ranks_reaching(counts, 3)
     short, has_club = melds_short(melds, bid), natural_clubs(melds) != 0
-    value = counted_melds(melds, bid)[1]
-    bonuses = where(has_club, where(short, 0, state.contract_bonus), -state.no_club_penalty)
-    score = (
-        value
-        + bonuses
-        + where(state.out == seat, state.out_bonus, 0)
-        - short * state.shortfall_penalty
-    )
+    value, score = counted_melds(melds, bid)[1], score_now(state, seat)
     return (
         up_to(value + 5 >> 4, 15),
         graded(state.target - side_total(state, seat) - score, 5),

@@ -18,7 +18,15 @@ from clubs_sim.cards.sets import (
 )
 from clubs_sim.clubs.kit import is_legal_meld, of_a_kind
 from clubs_sim.clubs.play.bids import bid_of
-from clubs_sim.clubs.play.melds import ADD, GIVE, NEW, SKIP, clubs_laid, meld_move, ranks_laid
+from clubs_sim.clubs.play.melds import (
+    ADD,
+    GIVE,
+    NEW,
+    SKIP,
+    growable,
+    meld_move,
+    ranks_laid,
+)
 from clubs_sim.clubs.play.state import NATURALS, WILDS, View, partner_of
 from clubs_sim.clubs.play.tricks import naming
 from clubs_sim.model.arrays import Params
@@ -45,11 +53,6 @@ def play(view: View, params: Params) -> int:
     return where(suit < 0, nth_card(others, choice), where(leading, naming(joker, suit & 3), joker))
 
 
-def _open_ranks(melds: int, hand: Cards) -> Cards:
-    unfinished = ranks_laid(melds) & ~clubs_laid(melds)
-    return where(hand & WILDS, unfinished, unfinished & whole_ranks(hand))
-
-
 def _highest_few(cards: Cards, few: int) -> Cards:
     return cards & nth_card(cards, few) - 1
 
@@ -58,8 +61,8 @@ def meld(view: View, params: Params) -> int:
     hand, mine = view.hand, view.melds[view.seat]
     new = (of_a_kind(hand, 2) | where(hand & TWOS == TWOS, TWOS, 0)) & ~ranks_laid(mine)
     own, theirs = (
-        _open_ranks(mine, hand),
-        _open_ranks(view.melds[partner_of(view, view.seat)], hand),
+        growable(mine, hand),
+        growable(view.melds[partner_of(view, view.seat)], hand),
     )
     marks = (new | own | theirs) & EACH_RANK
     choice, bits = wide_product(view.random, count(marks) + 1)

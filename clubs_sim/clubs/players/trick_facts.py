@@ -30,13 +30,13 @@ from clubs_sim.clubs.play.scoring import WORTH_5
 from clubs_sim.clubs.play.state import DECK, State
 from clubs_sim.clubs.play.tricks import suit_named
 from clubs_sim.clubs.players.common_facts import (
-    MOST_SEATS,
     gathered,
     lead_over,
     live_ranks,
     table_facts,
     up_to_three,
 )
+from clubs_sim.clubs.rules import MOST_SEATS
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.learning import Facts, Notes, Senses
 from clubs_sim.players.facts import list_cards

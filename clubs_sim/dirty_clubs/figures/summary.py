@@ -4,7 +4,7 @@ import pandas as pd
 
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
-from clubs_sim.display.runs import FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
+from clubs_sim.display.runs import BY_SEAT_NOTE, FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
 
 POINTS = "off your score"
@@ -20,7 +20,7 @@ def findings(tables: Tables) -> list[str]:
     kinds = {row["outcome"]: percent(row, "p") for row in rows_of(tables["outcomes"])}
     best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
     found = [
-        "{dirty} of hands are dirty; all pass in {void}, and drop in {walkover}.".format_map(kinds),
+        "Hands: {dirty} are dirty, in {void} all pass, in {walkover} all drop.".format_map(kinds),
         f"Seat {best['seat']} does best: {estimate(best, 'points')} off its score a hand.",
     ]
     if bids := rows_of(tables["bid_success"]):
@@ -50,8 +50,10 @@ def _bids(tables: Tables) -> Section:
         for row in rows_of(usual)
     ]
     rare = [f"{row['bid']} ({row['samples']:,} times)" for row in rows_of(bids.drop(usual.index))]
-    note = f"Too rare to show: {', '.join(rare)}." * bool(rare)
-    return Section("Winning bids, and how often each seat makes them", text_table(rows), note)
+    note = BY_SEAT_NOTE + f" Too rare to show: {', '.join(rare)}." * bool(rare)
+    return Section(
+        "Winning bids: how common they are, and how often they succeed", text_table(rows), note
+    )
 
 
 def _cards(tables: Tables) -> list[Section]:
@@ -68,7 +70,13 @@ def _cards(tables: Tables) -> list[Section]:
     if odds["samples"].sum() < HAND_SIZE * playing:
         note += " Hands that release 1.0 saved are not counted here."
     shown = text_table([row for row in rows.values() if len(row) > 1])
-    return [Section("Chance that a card takes a trick, in %", shown, note)] * bool(len(shown))
+    return [
+        Section(
+            "Chance that a card takes a trick, in %: whenever it is held, and when it is led",
+            shown,
+            note,
+        )
+    ] * bool(len(shown))
 
 
 def _walkovers(tables: Tables) -> int:

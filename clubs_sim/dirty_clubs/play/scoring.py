@@ -1,4 +1,4 @@
-"""D12 and D13: the score of a hand, and what each seat's part in it was."""
+"""D12: the score of a hand, and what each seat's part in it was."""
 
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.seats import has_seat

@@ -255,7 +255,7 @@ def _only_if(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
 
 
 def _state_behind(view: Any) -> Any:
-    raise TypeError("this runs only inside a compiled kernel")
+    blocks.compiled_only()
 
 
 primitive(blocks.view_of, lambda state: ViewType(state.layout))(lambda *call: call[-1][0])

@@ -1,4 +1,4 @@
-"""Machine code for the primitives of `cards.bits`."""
+"""Machine code for the primitives of `cards.bits` and `model.blocks`, and for a few built-ins."""
 
 import inspect
 from collections.abc import Callable

@@ -1,0 +1,93 @@
+"""From the strategies that a user gives to the players in their seats."""
+
+import os
+from collections.abc import Sequence
+from typing import TypeVar
+
+from clubs_sim.advice.search import SearchPlayer
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.scalar import ScalarPlayer
+from clubs_sim.results.played import Lineup
+from clubs_sim.strategies.lookup import player_for
+from clubs_sim.strategies.strategy import Strategies, StrategyLike, as_strategy
+
+T = TypeVar("T")
+
+
+def _listed(strategies: Strategies) -> list[StrategyLike]:
+    if isinstance(strategies, str):
+        return [name.strip() for name in strategies.split(",")]
+    if isinstance(strategies, Sequence) and not isinstance(strategies, bytes):
+        return list(strategies)
+    return [as_strategy(strategies)]
+
+
+def _one_each(strategies: Strategies, count: int, of_whom: str) -> list[StrategyLike]:
+    listed = _listed(strategies)
+    if len(listed) not in (1, count):
+        raise InputError(
+            f"give one strategy, or one for each of the {count} {of_whom}, not {len(listed)}"
+        )
+    return listed * (count // len(listed))
+
+
+def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """One player for each seat. Seats with the same strategy share one, and so one call."""
+    return _shared_players(game, rules, _one_each(strategies, rules.players, "seats"))
+
+
+def opponents_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """One for each player but the first."""
+    return _shared_players(game, rules, _one_each(strategies, rules.players - 1, "opponents"))
+
+
+def with_opponents(
+    rules: Rules, strategies: Strategies, opponents: Strategies, seat: int
+) -> list[StrategyLike]:
+    """By seat: this one's own strategy, and the opponents clockwise from its left."""
+    own = _one_each(strategies, rules.players, "seats")[seat - 1]
+    return around(own, _one_each(opponents, rules.players - 1, "opponents"), seat)
+
+
+def around(own: T, others: Sequence[T], seat: int) -> list[T]:
+    """By seat: one in this seat, and the others clockwise from its left."""
+    table = [own, *others]
+    return table[1 - seat :] + table[: 1 - seat]
+
+
+def _shared_players(game: Game, rules: Rules, listed: list[StrategyLike]) -> list[Player]:
+    keys = [each if isinstance(each, str) else id(each) for each in listed]
+    found = {
+        key: player_for(game, rules, each)
+        for key, each in dict(zip(keys, listed, strict=True)).items()
+    }
+    return [found[key] for key in keys]
+
+
+def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
+    """For work that plays out each choice thousands of times."""
+    return require_quick(players_for(game, rules, strategies))
+
+
+def require_quick(players: list[Player]) -> list[Player]:
+    if any(map(searches, players)):
+        raise InputError("search is too slow to be assumed in rollouts; use strong in its place")
+    return players
+
+
+def searches(player: Player | None) -> bool:
+    while isinstance(player, ScalarPlayer):
+        player = player.base
+    return isinstance(player, SearchPlayer)
+
+
+def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
+    """What a result says of its players: their names and versions, and how to name them again."""
+    listed = _listed(strategies)
+    typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
+    sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
+    names, versions = [each.name for each in players], [each.version for each in players]
+    return Lineup(names, versions, sources, all(each.repeats for each in players))
