@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 import clubs_sim as cs
 from benchmarks.rates import FOUR_PLAYERS
@@ -16,7 +17,7 @@ from clubs_sim.coaching.past_hands import past_hands
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.tutor import Tutor
-from clubs_sim.display.page import percent, rows_of
+from clubs_sim.display.story import MARKS
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.games import game_and_rules, game_of
@@ -25,7 +26,6 @@ from clubs_sim.model.parts import Plan
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Z
 
-_LINEUP = ["strong", "basic", "casual", "random"]
 _STRONG = ["strong"] * 4
 
 
@@ -45,27 +45,41 @@ def _game(rules: Rules, names: Sequence[str], seed: int, most_hands: int = 100) 
 
 
 def error_rates() -> Iterator[Row]:
-    """The four share a table, for the first two hands of each game. Luck is that of a hand."""
-    for rules, games in zip(FOUR_PLAYERS, (40, 10), strict=True):
-        records = [record for seed in range(games) for record in _game(rules, _LINEUP, seed, 2)]
-        tables = cs.review(records, seed=1).tables
-        for row, name in zip(rows_of(tables["players"]), _LINEUP, strict=True):
-            luck = tables["hands"].query(f"player == {row['player']}")["luck"].to_numpy()
+    """One player among three `strong`, in the first hands of games. Luck is that of a hand.
+
+    In later hands a weak player is so far behind that it has little chance left to lose.
+    """
+    for rules, hands in zip(FOUR_PLAYERS, (120, 20), strict=True):
+        for name in ("random", "basic", "casual", "strong"):
+            reviews = [_reviewed(rules, name, seed).tables for seed in range(hands)]
+            choices = pd.concat(tables["decisions"] for tables in reviews)
+            luck = pd.concat(tables["players"] for tables in reviews)["luck"]
             yield {
                 "game": rules.title,
                 "player": name,
-                "error rate": percent(row, "error_rate", 2),
-                **{key: row[key] for key in ("decisions", "inaccuracies", "mistakes", "blunders")},
-                "luck": f"{luck.mean():+.1%} ±{Z * luck.std() / len(luck) ** 0.5:.1%}",
+                "choices": len(choices),
+                "error rate": _mean(choices["loss"], "{:.2%}"),
+                **{plural: (choices["mark"] == mark).sum() for mark, plural in MARKS.items()},
+                "luck": _mean(luck, "{:+.1%}"),
             }
 
 
-def losses() -> Iterator[Row]:
-    """The mean loss of `casual`'s choices: as reviewed, and on 4,000 fresh deals.
+def _reviewed(rules: Rules, name: str, seed: int) -> cs.Review:
+    seat = seed % rules.players + 1
+    names = [name if each == seat else "strong" for each in range(1, rules.players + 1)]
+    return cs.review(_game(rules, names, seed, 1), seat=seat, seed=1)
 
-    The last column picks the best of up to 40 moves, and measures it, on one sample of 256 deals.
+
+def _mean(values: "pd.Series[float]", form: str) -> str:
+    return f"{form.format(values.mean())} ±{form.format(Z * values.sem()).strip('+%')}"
+
+
+def losses() -> Iterator[Row]:
+    """The mean loss of `casual`'s choices: as reviewed, and on 2,000 fresh deals.
+
+    The last column picks the best of up to 20 moves, and measures it, on one sample of 256 deals.
     """
-    for rules, games in zip(FOUR_PLAYERS, (20, 4), strict=True):
+    for rules, games in zip(FOUR_PLAYERS, (12, 2), strict=True):
         game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
         table = judge.table(game, rules, [game.players["strong"]] * 4)
         records = [r for seed in range(games) for r in _game(rules, ["casual"] * 4, seed, 1)]
@@ -73,8 +87,8 @@ def losses() -> Iterator[Row]:
             for _, before, after in (turn for turn in hand.turns() if is_choice(turn[1])):
                 study, (flag, seat, move) = judge.study(before, table), after.history[-1]
                 trial = Trial.at(study.known, seat, *table, 2, judge.workers)
-                best, made = trial.run([{flag: study.best}, {flag: move}], trial.deals.take(4000))
-                every: list[Plan] = [{flag: each} for each in [move, *before.legal_moves()[:40]]]
+                best, made = trial.run([{flag: study.best}, {flag: move}], trial.deals.take(2000))
+                every: list[Plan] = [{flag: each} for each in [move, *before.legal_moves()[:20]]]
                 means = [each.mean(WIN) for each in trial.run(every, trial.deals.take(256))]
                 again = best.mean(WIN) - made.mean(WIN)
                 found.append((judge.verdict(study, move).loss, again, max(means) - means[0]))
