@@ -1,7 +1,7 @@
 """Hands a second, and the time that advice takes."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 
 import numpy as np
@@ -101,6 +101,25 @@ def thinking() -> Iterator[Row]:
             "task": f"sample a million hands of {rules.title}, basic",
             "measured": f"{seconds:.1f} s",
         }
+
+
+def plays() -> Iterator[Row]:
+    """Millions of rows a second from `sample(per="play")` on all cores, whole and in chunks."""
+    for rules in FOUR_PLAYERS:
+        for strategy in ("basic", "strong"):
+            whole = partial(cs.sample, rules, 2e5, per="play", seed=1, strategies=strategy)
+            chunks = partial(cs.sample_chunks, rules, 2e5, per="play", seed=1, strategies=strategy)
+            millions = len(whole()) / 1e6
+            yield {
+                "game": rules.title,
+                "strategy": strategy,
+                "whole": f"{millions / best_seconds(whole):.1f}",
+                "in chunks": f"{millions / best_seconds(partial(_count_rows, chunks)):.1f}",
+            }
+
+
+def _count_rows(chunks: Callable[[], Iterable[Sized]]) -> int:
+    return sum(map(len, chunks()))
 
 
 def _in_mid_hand(rules: Rules, count: int) -> Iterator[cs.Position]:

@@ -64,14 +64,15 @@ def error_rates() -> Iterator[Row]:
             }
 
 
-def _reviewed(rules: Rules, name: str, seed: int) -> cs.Review:
+def _reviewed(rules: Rules, name: str, seed: int) -> cs.Result:
     seat = seed % rules.players + 1
     names = [name if each == seat else "strong" for each in range(1, rules.players + 1)]
     return cs.review(_game(rules, names, seed, 1), seat=seat, seed=1)
 
 
 def _mean(values: "pd.Series[float]", form: str) -> str:
-    return f"{form.format(values.mean())} ±{form.format(Z * values.sem()).strip('+%')}"
+    margin = form.format(Z * values.std() / len(values) ** 0.5).strip("+%")
+    return f"{form.format(values.mean())} ±{margin}"
 
 
 def losses() -> Iterator[Row]:

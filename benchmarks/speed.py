@@ -15,6 +15,7 @@ if __name__ == "__main__":
             "stages": stages.shares,
             "threads": rates.threads,
             "thinking": rates.thinking,
+            "plays": rates.plays,
             "practice": reviews.practice,
             "environment": learning.environment,
             "policy": learning.policy,

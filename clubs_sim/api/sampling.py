@@ -173,7 +173,7 @@ def sample(
 
     >>> plays = cs.sample(cs.DirtyClubs(), 1000, per="play", seed=1, strategies="basic")
     >>> float(plays.query("trick == 1 and kind == 'side ace'").won.mean().round(1))
-    0.6
+    0.5
     """
     count = parse_count(hands, "hands")
     if count > (most := _most_hands(per)):

@@ -14,7 +14,7 @@ from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import Interrupted
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.deal_text import parse_deal
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, most_changed
 from clubs_sim.results.checkpoints import run_plans
 from clubs_sim.results.result import Result
 from clubs_sim.results.sweep import Sweep
@@ -52,7 +52,8 @@ def sweep(
     Parameters
     ----------
     rules : DirtyClubs or Clubs
-        The game, and the options that stay as they are.
+        The game, and the options that stay as they are. A `deck` that is the default follows the
+        players, if those are varied. To hold it, vary it too, with one value.
     vary : dict
         One or two options, each with a list of its values. With two, every pair is played.
     hands : int, float or str, optional
@@ -103,10 +104,11 @@ def sweep(
     played: dict[Rules, Tables] = {}
 
     def result() -> Sweep:
+        typical = most_changed(settings)
         return Sweep(
-            rules=settings[0],
+            rules=typical,
             seed=seed,
-            _lineup=lineup_of(players[settings[0]], strategies),
+            _lineup=lineup_of(players[typical], strategies),
             _varied=varied,
             _hands=each,
             _max_hands=limit,

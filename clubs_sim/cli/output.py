@@ -70,9 +70,11 @@ class Output:
         is_json = self.out is not None and Path(self.out).suffix.lower() == ".json"
         return self.out if is_json and self.saves_itself else None
 
-    def deliver(self, results: Sequence["Result"]) -> None:
+    def deliver(self, results: Sequence["Result"], is_seed_new: bool = False) -> None:
         from clubs_sim.results.result import save_results
 
+        if is_seed_new and self.form == "csv":  # the one format with no place for it
+            print(f"seed {results[0].seed}", file=sys.stderr)
         try:
             if self.out is not None and self.running_file is None:
                 if len(results) == 1:

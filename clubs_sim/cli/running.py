@@ -54,8 +54,6 @@ def run_and_show(
             if len(results) < len(plans) or results[-1].partial:
                 print(f"Stopped. The result is partial{hint}.", file=sys.stderr)
         raise typer.Exit(130) from None
-    if seed is None and output.form == "csv":
-        print(f"seed {results[0].seed}", file=sys.stderr)
-    output.deliver(results)
+    output.deliver(results, is_seed_new=seed is None)
     if unsaved:
         raise unsaved[0]

@@ -9,12 +9,12 @@ from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.model.deal_text import set_totals
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import Moves, play
-from clubs_sim.runs.records import FindGame, as_dealt, numbered, verdict
+from clubs_sim.runs.records import FindGame, as_dealt, fields_of, numbered, verdict
 
 
 @dataclass(frozen=True)
 class PastHand:
-    line: int
+    line: int  # blank ones are not counted
     dealt: Hand  # not begun, with the cards that were given
     played: Hand  # after its moves
     game_number: int
@@ -41,18 +41,18 @@ class PastHand:
 
 
 def past_hand(line: int, record: object, find_game: FindGame, earlier: PastHand | None) -> PastHand:
+    record = fields_of(record)
     dealt, moves, claims = as_dealt(record, find_game)
     if dealt.state.in_game:
         set_totals(dealt, dealt.per_seat("totals"))  # refuses a game that is won
     played = _begun(dealt, moves)
     if foul := verdict(played, moves, claims)["foul"]:
         raise IllegalMoveError(foul)
-    # A simulation numbers its deals, and they only follow on from each other by chance.
-    assert isinstance(record, Mapping)
     number, player_at = (
         earlier.game_number if earlier else 0,
         list(range(1, dealt.rules.players + 1)),
     )
+    # A simulation numbers its deals, and they only follow on from each other by chance.
     if earlier and "index" not in record and _follows(earlier.played, dealt):
         player_at = [*earlier.player_at[1:], earlier.player_at[0]]
     else:
@@ -67,7 +67,7 @@ def past_hands(records: object, find_game: FindGame) -> list[PastHand]:
     lines, unit = numbered(records)
     for line, record in lines:
         try:
-            hands.append(past_hand(line, record, find_game, hands[-1] if hands else None))
+            hands.append(past_hand(len(hands) + 1, record, find_game, hands[-1] if hands else None))
         except InputError as error:
             is_alone = isinstance(records, Mapping)
             raise type(error)(f"{unit} {line}: " * (not is_alone) + str(error)) from None

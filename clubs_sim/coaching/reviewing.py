@@ -121,7 +121,7 @@ def _chances(hand: PastHand, tables: Mapping[int, Table], seed: int) -> list[Row
     for seat, player in enumerate(hand.player_at, 1):
         table = tables.get(seat) or next(iter(tables.values()))
         if table.engine not in lucks:
-            lucks[table.engine] = luck_of(hand.dealt, table, seed, hand.line)
+            lucks[table.engine] = luck_of(hand, table, seed)
         pads = game.progress_at(rules, np.array([played.per_seat("totals"), totals_after(played)]))
         before, after = table.chances.before_hand(pads)[0], table.chances.after_hand(pads)[1]
         rows.append(

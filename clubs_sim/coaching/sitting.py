@@ -30,6 +30,7 @@ class Sitting:
         self.hand = Hand(self.game, self.rules, batch.state(0))
         self.hand.begin()
         self._before_choices: list[Hand] = []
+        self._promised: dict[tuple[int, int], int] = {}
 
     def _progress(self) -> Ints:
         return self.game.progress_at(self.rules, np.array([self.totals]))
@@ -65,15 +66,25 @@ class Sitting:
 
     def choose(self, move: str) -> None:
         """Make the person's move. An illegal one is refused, and changes nothing."""
-        before = self.hand.copy()
-        play(self.hand, move)
-        self._before_choices.append(before)
+        play(tried := self.hand.copy(), move)
+        # A suit that is named with the bid waits here for its turn, so that the tutor sees it too.
+        kept = tried.promise_kept
+        self._promised = {(kept.seat, kept.phase.flag): kept.move} if kept else tried.promised
+        self._before_choices.append(self.hand.copy())
+        self.hand.make(tried.history[len(self.hand.history)].move)
+
+    def keep_promise(self) -> bool:
+        """Make the person's move, if they gave it ahead with an earlier one."""
+        move = self._promised.pop((self.seat, self.hand.phase.flag), None)
+        if move is not None:
+            self.hand.make(move)
+        return move is not None
 
     def take_back(self) -> bool:
         """Return to the person's last choice, if this hand has had one."""
         if not self._before_choices:
             return False
-        self.hand = self._before_choices.pop()
+        self.hand, self._promised = self._before_choices.pop(), {}
         return True
 
     def end_hand(self) -> None:

@@ -18,7 +18,12 @@ def draw_sweep(ax: Axes, words: SweepWords, kind: str, caption: Sequence[str]) -
         "length": ("hands", 1, "How long a game lasts", "hands in a game"),
         "seats": ("p_win", 100, "Games won from each starting seat", "% of games won"),
         "bids": ("p_made", 100, "How often bids are made", "% of bids made"),
-        "points": ("points", 1, "What a seat makes in a hand", f"{words.points}, on average"),
+        "points": (
+            "points",
+            1,
+            "What a seat, or a side, makes in a hand",
+            f"{words.points}, on average",
+        ),
     }[kind]
     if kind == "seats":
         table, along, apart = words.tables["starting_seats"], words.options, "seat"

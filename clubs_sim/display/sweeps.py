@@ -42,8 +42,9 @@ class SweepWords:
 
     def findings(self) -> list[str]:
         found, wins = [], rows_of(self.tables["starting_seats"])
+        unfinished = int(self.settings["unfinished"].sum())
         for name, what, show in (
-            ("hands", "A game lasts", "{:.1f} hands"),
+            ("hands", "A game lasts" + " at least" * bool(unfinished), "{:.1f} hands"),
             ("p_made", "Bids are made", "{:.0%} of the time"),
         ):
             if rows := sorted(rows_of(self.settings.dropna(subset=name)), key=lambda r: r[name]):
@@ -53,10 +54,14 @@ class SweepWords:
                         f"{least} with {self.name(rows[0])}, and {most} with {self.name(rows[-1])}"
                     )
                 else:
-                    ends = f"about {least}" + " under every setting" * (len(rows) > 1)
+                    span = least if least == most else f"{least.split()[0]} to {most}"
+                    ends = span + ", with no clear difference between settings" * (len(rows) > 1)
                 found.append(f"{what} {ends}.")
-        if unfinished := int(self.settings["unfinished"].sum()):
-            found.append(f"{unfinished:,} games were stopped unfinished, and count for nobody.")
+        if unfinished:
+            found.append(
+                f"{unfinished:,} games were stopped unfinished. They count for nobody, and their "
+                "length is the limit on hands."
+            )
         return found + self._best_seat(wins)
 
     def _best_seat(self, wins: list[Row]) -> list[str]:
@@ -71,6 +76,7 @@ class SweepWords:
         ]
 
     def sections(self) -> list[Section]:
+        any_stopped = self.settings["unfinished"].any()
         hands = [
             self._key(row)
             | {
@@ -79,6 +85,7 @@ class SweepWords:
                 self.points: estimate(row, "points", self.digits),
                 "game length": estimate(row, "hands", 1),
             }
+            | ({"unfinished": f"{row['unfinished'] / row['games']:.1%}"} if any_stopped else {})
             for row in rows_of(self.settings)
         ]
         wins = self.tables["starting_seats"]
@@ -93,7 +100,8 @@ class SweepWords:
             Section(
                 "Hands and games",
                 text_table(hands),
-                "Scores are a seat's in one hand, and lengths are in hands.",
+                "Scores are for one hand: a seat's, or with partners a side's. "
+                "Lengths are in hands.",
             ),
             Section("Games won from each starting seat", text_table(seats), note),
         ]

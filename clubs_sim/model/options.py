@@ -1,7 +1,7 @@
 """The base of both games' rules: a frozen, checked set of options."""
 
 import inspect
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, Self, cast
 
@@ -66,6 +66,11 @@ def changed_options(rules: Rules) -> dict[str, int]:
     defaults = asdict(type(rules)(players=rules.players))
     changed = {name: value for name, value in asdict(rules).items() if value != defaults[name]}
     return {"players": rules.players, **changed}
+
+
+def most_changed(several: Iterable[Rules]) -> Rules:
+    """Of rules that were made from the same options, those that show the most of them."""
+    return max(several, key=lambda rules: len(changed_options(rules)))
 
 
 def describe_rules(rules: Rules, apart_from: Collection[str] = ()) -> str:

@@ -26,7 +26,7 @@ _KINDS = ("length", "seats", "bids", "points")
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Sweep(Played):
-    """Its `rules` are those of the first setting."""
+    """Its `rules` are those of a setting from which the others can be made."""
 
     _varied: Varied
     _hands: int

@@ -63,17 +63,22 @@ def open_record(record: object, find_game: FindGame) -> Opened:
     return opened
 
 
-def as_dealt(record: object, find_game: FindGame) -> Opened:
-    """Not yet begun, and perhaps with unknown cards."""
+def fields_of(record: object) -> Row:
+    """Under their standard names, and without the empty ones."""
     if not isinstance(record, Mapping):
         raise InputError(
             f"a record is a JSON object with 'game', 'deal' and 'moves', not {quoted(record)}"
         )
-    record = {
+    return {
         option_name(key): value
         for key, value in record.items()
         if isinstance(key, str) and value is not None
     }
+
+
+def as_dealt(given: object, find_game: FindGame) -> Opened:
+    """Not yet begun, and perhaps with unknown cards."""
+    record = fields_of(given)
     form = record.get("format", RECORD_FORMAT)
     if not isinstance(form, str | Real) or form not in (RECORD_FORMAT, str(RECORD_FORMAT)):
         raise InputError(f"record format {quoted(record['format'])} is unknown; upgrade clubs-sim")

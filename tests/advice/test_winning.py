@@ -37,7 +37,7 @@ def test_the_dealer_stops_a_seat_from_going_out_and_is_told_why():
     position = {"upcard": "9D", "moves": "bid 2, pass, pass", "totals": "2,9,9,9"}
     said = words_of(cs.advise(DIRTY, "JH KH 8H QD 7C", "dealer", seed=1, samples=3000, **position))
     assert "Best: bid 3 in H." in said
-    assert "Why: it loses the game with this hand less often than pass" in said
+    assert "Why: it loses the game on this very deal less often than pass" in said
     assert "off your score" not in said.split("Why")[0]  # it adds to the score, and says so
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -79,6 +80,19 @@ def test_the_tutor_offers_to_take_back_a_blunder_before_anyone_answers_it(typing
     assert "You bid 5." in text and "You named hearts." in text  # the question ate no move
 
 
+def test_a_suit_that_is_named_with_the_bid_is_judged_and_not_asked_for(typing):
+    text = typing(f"{DIRTY} --set drop_out=false", "5 hearts", "n", "hearts")
+    assert "You named hearts." in text and "That will not do: you must" in text
+    text = typing("play --game dirty-clubs --seed 10", "3 clubs", "y")
+    assert re.search(r"Tutor: [^.]*clubs is a blunder.*taken back.*Your bid\?", text, re.DOTALL)
+
+
+def test_the_end_of_input_at_the_tutors_question_keeps_the_move(typing):
+    line = "play --game dirty-clubs --set start_score=3 --seed 18 --records game.jsonl"
+    assert re.search(r"\[y/N\] *\n  You played", typing(line, *["1"] * 6))
+    assert len(records()) == 1
+
+
 def test_the_end_of_input_keeps_the_finished_hands_and_says_how_to_go_on(typing):
     text = typing(f"{DIRTY} --no-tutor --records game.jsonl", "5 hearts", *["1"] * 4)
     [record] = records()
@@ -139,6 +153,8 @@ def terminal():
         settings = {k: v for k, v in settings.items() if k not in ("NO_COLOR", "COLUMNS")}
         arguments = [*COMMAND[1:], *shlex.split(line)]
         options = {"encoding": "utf-8", "dimensions": (24, 80), "timeout": PATIENCE}
+        # A test run in the background ignores Ctrl-C, and would hand that down.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         started.append(child := pexpect.spawn(COMMAND[0], arguments, env=settings, **options))
         child.logfile_read, child.delaybeforesend = io.StringIO(), None
         return child

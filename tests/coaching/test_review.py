@@ -112,6 +112,20 @@ def test_luck_goes_with_the_cards_and_averages_nothing():
     assert (by_player.mean().abs() < 3 * by_player.sem()).all()
 
 
+@pytest.mark.parametrize("move, upcard", [("JH", "TC"), ("bid 5", "9S")])
+def test_luck_allows_for_what_the_first_move_says_of_an_unknown_upcard(move, upcard):
+    hands = [hand("JH JD AH KH QH / ? / ? / ?", move, upcard=each) for each in (None, upcard)]
+    unknown, known = cs.review(hands, seat=1, seed=1).tables["hands"].query("player == 1")["luck"]
+    assert unknown == pytest.approx(known, abs=0.03)
+
+
+def test_capitals_and_blank_lines_in_a_file_change_nothing():
+    hands = [hand(moves="pass", strategies=["casual"] * 4)] * 2
+    lines = [json.dumps({key.title(): value for key, value in each.items()}) for each in hands]
+    Path("hands.jsonl").write_text("\n" + "\n\n".join(lines))
+    assert str(cs.review("hands.jsonl", seed=1)) == str(cs.review(hands, seed=1))
+
+
 def two_hands(second_totals):
     first = hand(moves="bid 2, pass, pass, pass, H, drop, drop, drop", totals=[9, 8, 7, 6])
     return [first, hand(moves="", totals=second_totals)]

@@ -15,6 +15,7 @@ import clubs_sim as cs
 from clubs_sim import cli, plots
 from clubs_sim.display.distributions import Series, draw_distributions
 from clubs_sim.display.figures import figure_of, save_figure
+from clubs_sim.display.runs import FEWEST_SHOWN
 from clubs_sim.display.sheet import draw_card
 from clubs_sim.display.sheet_content import Grid
 
@@ -84,7 +85,9 @@ def test_each_meld_stands_over_its_rank(clubs, ax):
         for kind, bars in zip(legend_of(ax), ax.containers, strict=True)
         for bar in bars
     }
-    assert drawn == clubs.tables["meld_values"].set_index(["kind", "rank"])["value"].to_dict()
+    common = clubs.tables["meld_values"].query(f"count >= {FEWEST_SHOWN}")
+    assert 40 < len(common) < len(clubs.tables["meld_values"])
+    assert drawn == common.set_index(["kind", "rank"])["value"].to_dict()
 
 
 def test_names_stay_text(dirty, ax, tmp_path):

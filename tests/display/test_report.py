@@ -27,7 +27,7 @@ def report(tmp_path_factory):
 def test_findings_come_before_plots_tables_and_command(report):
     places = [report.index(mark) for mark in ("does best", "<img", "<table", "<code>clubs-sim")]
     assert places == sorted(places)
-    assert report.count("<img") == 4
+    assert report.count("<img") == 6
 
 
 def test_it_needs_no_other_file(report):
@@ -50,7 +50,7 @@ def test_all_text_is_escaped():
         Section("Empty", pd.DataFrame()),
     ]
     page = Page(text, text, [text], sections, [text])
-    for shown, times in ((fragment(page), 8), (document([(page, {}, text)]), 10)):
+    for shown, times in ((fragment(page), 8), (document([(page, {}, text, "")]), 10)):
         assert "<b " not in shown
         assert html.unescape(shown).count(text) == times
         assert "(none)" in shown

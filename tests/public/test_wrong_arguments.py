@@ -136,6 +136,7 @@ MEANINGFUL = {
     "overwrite": "None True",
     "full": "None",
     "detailed": "True",
+    "led": "True",
     "by": "None",
     "simulate records": "'x' b'x'",
     "params": "None True -1 1.5 [] [[1]] array frame",

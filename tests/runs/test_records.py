@@ -62,7 +62,7 @@ def test_records_from_a_position_begin_with_its_moves(tmp_path):
 @each_table
 def test_the_engine_confirms_every_sound_record(rules, tmp_path, judged_singly):
     hands = recorded(rules, tmp_path)
-    rows = list(records.verdicts(hands, game_and_rules))
+    rows = list(referee.verdicts(hands, game_and_rules))
     assert judged_singly == []
     assert rows == [{"line": line, **singly(hand)} for line, hand in enumerate(hands, 1)]
 
@@ -99,7 +99,7 @@ def test_spoiled_records_of_mixed_rules_get_the_verdicts_of_single_hands(tmp_pat
     chance = random.Random(1)
     sound = [record for rules in TABLES for record in recorded(rules, tmp_path)]
     hands = [spoiled(chance.choice(sound), sound, chance) for _ in range(900)]
-    rows = list(records.verdicts(hands, game_and_rules))
+    rows = list(referee.verdicts(hands, game_and_rules))
     assert 600 < len(judged_singly) < 900  # some changes do no harm
     assert rows == [{"line": line, **singly(hand)} for line, hand in enumerate(hands, 1)]
 

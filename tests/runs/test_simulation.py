@@ -1,6 +1,7 @@
 """A seed decides a result, however the work is split and whatever is written on the side."""
 
 import json
+import re
 
 import pytest
 
@@ -122,7 +123,7 @@ def test_seats_that_never_meld_or_run_out_are_stopped_and_counted():
     assert stalled(run) == 300
     assert counts(run.tables["lengths"], "tricks") == {12: 300}
     assert set(run.tables["scores"]["score"]) == {-50}
-    assert "stall" in str(run).lower()
+    assert re.search(r"; 100\S*%.* of hands reach the limit", " ".join(str(run).split()))
 
 
 @pytest.mark.parametrize("hands", [1, 300])

@@ -47,6 +47,19 @@ def test_a_default_that_goes_by_the_players_still_does():
     assert sweep.tables["card_odds"].query("card == 'side seven'")["players"].unique() == [6]
 
 
+@pytest.mark.parametrize("tables", ["3,4", "4,3"])
+def test_a_deck_that_is_given_stays_for_every_table(tables):
+    line = f"sweep --set deck=32 --vary players={tables} --hands 200 --games 8 --strategy basic"
+    assert "deck=32" in printed(f"{line} --out sweep.json")
+    sevens = cs.load("sweep.json").tables["card_odds"].query("card == 'side seven'")
+    assert set(sevens["players"]) == {3, 4}
+
+
+def test_games_that_were_stopped_give_only_a_least_length():
+    text = str(cs.sweep(RULES, {"min_bid": [1, 5]}, 10, max_hands=3, **SMALL))
+    assert "A game lasts at least 3.0 hands" in text and "unfinished\n" in text
+
+
 def test_an_executor_changes_nothing_and_progress_reaches_the_end():
     seen = []
     with ThreadPoolExecutor(2) as pool:

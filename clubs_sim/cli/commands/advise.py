@@ -56,4 +56,4 @@ def advise(
             seed=seed,
             threads=threads,
         )
-    output.deliver([result])
+    output.deliver([result], is_seed_new=seed is None)

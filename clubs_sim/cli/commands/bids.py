@@ -57,4 +57,4 @@ def bids(
             seed=seed,
             threads=threads,
         )
-    output.deliver([result])
+    output.deliver([result], is_seed_new=seed is None)

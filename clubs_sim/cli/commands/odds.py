@@ -39,4 +39,4 @@ def odds(
             threads=threads,
             progress=progress,
         )
-    output.deliver([result])
+    output.deliver([result], is_seed_new=seed is None)

@@ -48,7 +48,7 @@ def play(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
 
-    from clubs_sim.cli.playing.session import play_game
+    from clubs_sim.cli.playing.course import play_game
     from clubs_sim.cli.playing.setting import Setting
 
     setting = Setting.of(chosen, opponents, seat, totals, seed, threads)

@@ -68,7 +68,7 @@ def review(
             threads=threads,
             progress=progress,
         )
-    output.deliver([result])
+    output.deliver([result], is_seed_new=seed is None)
 
 
 def _dealt(

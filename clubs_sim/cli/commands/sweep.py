@@ -11,6 +11,8 @@ from clubs_sim.cli.cluster import cluster
 from clubs_sim.cli.output import Output
 from clubs_sim.inputs.errors import InputError, Interrupted, one_of, quoted
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+from clubs_sim.inputs.names import option_name
+from clubs_sim.model.options import most_changed
 from clubs_sim.runs.progress import progress_shown
 
 _VARY = "An option and its values, such as set_penalty=2,5,10. Give it once or twice."
@@ -47,7 +49,11 @@ def sweep(
         game, *others = opt.games_with([*varied, *(settings or [])])
         if others:
             raise InputError("both games have that option; add --game clubs or --game dirty-clubs")
-    chosen = opt.rules_given(game, players, settings, rules)
+    # A deck that is given may be the default for only some of the tables.
+    tables = varied.get("players", "").replace(",", " ").split()
+    chosen = most_changed(
+        opt.rules_given(game, count, settings, rules) for count in tables or (players,)
+    )
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
     if table is not None:  # a misspelt table must not cost a long run
         from clubs_sim.api.sweep import table_names
@@ -72,18 +78,16 @@ def sweep(
             output.deliver([stop.partial])
             print("Stopped. The result is partial.", file=sys.stderr)
         raise typer.Exit(130) from None
-    if seed is None and output.form == "csv":
-        print(f"seed {result.seed}", file=sys.stderr)
-    output.deliver([result])
+    output.deliver([result], is_seed_new=seed is None)
 
 
 def _varied(vary: list[str]) -> dict[str, str]:
     varied: dict[str, str] = {}
     for each in vary:
-        name, equals, values = each.partition("=")
+        typed, equals, values = each.partition("=")
         if not equals:
             raise InputError(f"--vary takes NAME=V,V, such as min_bid=1,2,3, not {quoted(each)}")
-        if name in varied:
+        if (name := option_name(typed)) in varied:
             raise InputError(f"{name} is varied twice; list its values once")
         varied[name] = values
     return varied

@@ -103,7 +103,6 @@ class Screen:
     def moves_since(self, before: Hand) -> None:
         """One line for each move that has been made since, and for each trick won."""
         hand = before.copy()
-        hand.promised = {}
         for move in self._sitting.hand.moves[len(hand.moves) :]:
             phase, trick, title = hand.phase, hand.state.trick, round_title(hand)
             is_forced = move[0] == self._sitting.seat and not is_choice(hand)

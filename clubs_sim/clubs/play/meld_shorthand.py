@@ -33,6 +33,8 @@ def spelled_out(text: str, legal: list[int]) -> str | None:
         if move != SKIP and _has(move, named) and rank in (None, rank_text(rank_of_move(move)))
         if verb is None or (verb == "GIVE") == (kind_of_move(move) == GIVE)
     }
+    if len(own := [move for move in fitting.values() if kind_of_move(move) != GIVE]) == 1:
+        return meld_text(*own)  # a gift to the partner needs its verb, unless nothing else fits
     if len(fitting) > 1:
         choices = " or ".join(map(meld_text, fitting.values()))
         raise InputError(f"{quoted(text)} could be {choices}; say which")

@@ -38,7 +38,7 @@ def play_game(
         screen, status = Screen(sitting, is_plain), 0
         screen.say(setting.greeting())
         try:
-            _Session(sitting, screen, tutor, has_tutor, records).play()
+            _Course(sitting, screen, tutor, has_tutor, records).play()
             winners = [screen.name(player) for player in sitting.winners]
             screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
         except (EOFError, KeyboardInterrupt) as stop:
@@ -62,7 +62,7 @@ def play_game(
 
 
 @dataclass
-class _Session:
+class _Course:
     sitting: Sitting
     screen: Screen
     tutor: Tutor
@@ -90,7 +90,7 @@ class _Session:
         hand, before = self.sitting.hand, self.sitting.hand.copy()
         if hand.state.seat == self.sitting.seat and is_choice(hand):
             self.tutor.watch(hand, self.sitting.line)
-            if self._has_chosen() and self._stands():
+            if (self.sitting.keep_promise() or self._has_chosen()) and self._stands():
                 self.screen.moves_since(before)
         else:
             self.sitting.move_unasked()
@@ -151,11 +151,14 @@ class _Session:
             f"Tutor: {spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
             f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
         )
-        answer = self.screen.ask("Take it back? [y/N]")
-        while command_in(answer) in ("hint", "help") and sys.stdin.isatty():
-            answer = self.screen.ask(
-                "Type y to choose again, or n to keep your move. Take it back?"
-            )
+        try:
+            answer = self.screen.ask("Take it back? [y/N]")
+            while command_in(answer) in ("hint", "help") and sys.stdin.isatty():
+                answer = self.screen.ask(
+                    "Type y to choose again, or n to keep your move. Take it back?"
+                )
+        except EOFError:  # the hand may yet finish without another choice
+            answer = "quit"
         if answer.lower() in _YES:
             return not self._takes_back()
         if answer.lower() not in _NO:  # a script cannot know that it will be asked
