@@ -56,7 +56,8 @@ def study(page: Page) -> None:
     page.say(
         "## The deck and the penalty",
         "With four `strong` players, the size of the deck changes little. A no-trick penalty makes "
-        "many defenders drop out, so bids go higher, and games last longer.",
+        "many defenders drop out, so bids go higher, and games last longer. `strong` drops a few "
+        "more hands than the table above does, as it sees more than those three counts.",
     )
     variants = [cs.DirtyClubs(deck=d, no_trick_penalty=p) for p in (0, 2, 5) for d in (24, 28, 32)]
     page.table(_game(variant, page) for variant in page.some(variants))

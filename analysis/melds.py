@@ -59,7 +59,7 @@ def study(page: Page) -> None:
         f"{worth['twos']['points']:.0f}. Four of a kind is worth {worth['fours']['points']:.0f}. "
         "Bid exactly if you hold four of a kind, or a joker in an early seat; otherwise bid "
         f"wide.** Among `casual` players a joker is worth {theirs['jokers']['points']:.0f}, and "
-        "exact bids pay with more hands.",
+        "an exact bid pays with one in any seat.",
         "## What the cards are worth",
         "The table gives the points that one more of each adds to a hand, in place of odd cards. "
         "All four players play alike.",
@@ -70,8 +70,13 @@ def study(page: Page) -> None:
         for name, words in _HOLDINGS.items()
     )
     page.say(
+        "A two even hurts `casual`, which stakes everything on its contract. That needs a natural "
+        "club, which no wild card can join, and each two changes its chance of one by "
+        f"{theirs['twos']['p_natural_club']:+.0%}. `strong` scores wild melds by wide bids.",
         "## What melds earn",
-        "These are averages among `strong` players. A meld beyond its owner's bid earns nothing.",
+        "These are averages among `strong` players. A meld beyond its owner's bid earns nothing. "
+        "Wild clubs earn more than natural ones only because they are more often of high ranks, "
+        "and the bonuses that a natural club brings are not counted here.",
     )
     page.table(
         {"meld": row["kind"], "laid per seat": shown(row, "per_seat"), "earns": shown(row, "value")}
@@ -84,7 +89,9 @@ def study(page: Page) -> None:
         f"An exact bid is meant to be made. The wide bid `{_name(_WIDE)}` is not, but lets every "
         "meld count. Here one seat makes each bid in turn on the same deals, and `strong` plays "
         "toward it. The figures are the points that the wide bid gains over the best exact one, so "
-        "below zero, bid exactly.",
+        "below zero, bid exactly. Without a four or a joker, that exact bid is itself a long shot "
+        "that lets several melds count. The likelier one on [the pocket card](bids.md) gives up "
+        "more.",
     )
     for seat in page.some((1, 4), 1):
         page.say(f"In seat {seat}:")

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 import clubs_sim as cs
+from clubs_sim.display.drawing import COLOURS
 
 SEED = 1
 OPPONENTS = ("strong", "casual")
@@ -70,7 +73,9 @@ class Page:
     @contextmanager
     def figure(self, name: str, caption: str) -> Iterator[Axes]:
         figure = Figure(figsize=(8, 4.5), layout="constrained")
-        yield figure.subplots()
+        with rc_context({"axes.prop_cycle": cycler(color=COLOURS)}):
+            yield (ax := figure.subplots())
+        ax.spines[["top", "right"]].set_visible(False)
         figure.savefig(self.picture(name, caption), dpi=100, metadata={"Software": None})
 
     def write(self) -> Path:

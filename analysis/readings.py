@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 import clubs_sim as cs
-from analysis.page import OPPONENTS, SEED, Page, Row, Rules, mean_of
+from analysis.page import OPPONENTS, SEED, Page, Row, Rules, is_exact, mean_of
 
 _READINGS: dict[Rules, dict[str, Any]] = {
     cs.DirtyClubs(): {
@@ -18,20 +18,16 @@ _READINGS: dict[Rules, dict[str, Any]] = {
     },
     cs.Clubs(): {"natural_club_first": True, "second_joker_wins": True, "partners": True},
 }
-_CARD_HANDS = {"dirty-clubs": 7e5, "clubs": 3e5}
+_CARD_HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
 
 
-def _changed(card: pd.DataFrame, standard: pd.DataFrame) -> str:
-    """The share of hands, seats and bids to beat where a clear row of each card has another bid."""
-    keys = list(standard.columns[: standard.columns.get_loc("share")])
-    both = card.merge(standard, on=keys, suffixes=("", "_standard"))
-    unclear = both[["close", "close_standard", "few_samples", "few_samples_standard"]].any(axis=1)
-    weight = (
-        both["share"]
-        * both["samples_standard"]
-        / both.groupby([k for k in keys if k != "to_beat"])["samples_standard"].transform("sum")
-    )
-    return f"{weight[~unclear & (both['bid'] != both['bid_standard'])].sum() / weight.sum():.0%}"
+def _changed(card: pd.DataFrame, standard: pd.DataFrame, rules: Rules) -> str:
+    """The share of hands to which two pocket cards give another limit, or another kind of bid."""
+    if isinstance(rules, cs.DirtyClubs):
+        ours, usual = (c["limit"].mask(c["limit"] < rules.min_bid, 0) for c in (card, standard))
+    else:
+        ours, usual = (c["bid"].map(is_exact) for c in (card, standard))
+    return f"{card['share'][ours != usual].sum():.0%}"
 
 
 def _answers(page: Page, rules: Rules, strategy: str) -> tuple[Row, pd.DataFrame]:
@@ -55,7 +51,7 @@ def _answers(page: Page, rules: Rules, strategy: str) -> tuple[Row, pd.DataFrame
 
 def _card(page: Page, rules: Rules, strategy: str, seed: int) -> pd.DataFrame:
     hands = page.count(_CARD_HANDS[rules.game])
-    return cs.bid_table(rules, strategies=strategy, hands=hands, seed=seed).tables["bids"]
+    return cs.bid_table(rules, strategies=strategy, hands=hands, seed=seed).tables["pocket"]
 
 
 def _cases(page: Page, standard: Rules) -> list[Row]:
@@ -69,7 +65,7 @@ def _cases(page: Page, standard: Rules) -> list[Row]:
         {
             "case": name,
             **answers,
-            "bids that change": _changed(again if card is usual else card, usual),
+            "hands that change": _changed(again if card is usual else card, usual, cases[name][0]),
         }
         for name, (answers, card) in found.items()
     ]
@@ -77,15 +73,18 @@ def _cases(page: Page, standard: Rules) -> list[Row]:
 
 def study(page: Page) -> None:
     page.say(
-        "**The doubtful rules change little, and who is playing changes more.** Under any one of "
-        "the other readings, the bid card stays much the same. `casual` players bid lower than "
-        "`strong` ones in Dirty Clubs and are set less, and in Clubs they lay far more natural "
-        "clubs. So trust the bid cards more than the averages of a run.",
+        "**Other readings move the averages little, but several change what to bid. So make a bid "
+        "card for your own rules.** That matters most if the bidder leads, if a failed bid costs "
+        "its number, if the second joker wins, and above all with partners, which is another game.",
+        "Who is playing moves the averages more. `casual` players bid lower than `strong` ones in "
+        "Dirty Clubs and are set less, yet the card against them is nearly the same. In Clubs they "
+        "lay far more natural clubs, and the card against them has more exact bids.",
         "The published rules leave some cases open, and the rule pages mark how we read them. "
         "Each row changes one such reading, or else the players, of whom there are four. The "
-        "last column is how often the detailed bid card then clearly says something else. In the "
-        "first row, it is for a second card under the standard rules, and so shows what mere "
-        "chance does.",
+        "last column is the share of hands on which the pocket card then changes: to another limit "
+        "in Dirty Clubs, or between an exact and a wide bid in Clubs. In the first row, it is for "
+        "a second card under the standard rules, and so shows what mere chance does. One "
+        "cell of a card can hold nearly a fifth of all hands.",
     )
     for standard in _READINGS:
         page.say(f"## {standard.title}")

@@ -88,8 +88,8 @@ def study(page: Page) -> None:
     )
     page.say(
         *(f"**In {game.rules.title}, {game.answer}.**" for game in (_DIRTY, _CLUBS)),
-        "Against `casual` players the pattern is the same, and you can be somewhat bolder "
-        "throughout. Each row below comes from a bid card that was made for that score pad, with "
+        "Against `casual` players the pattern is the same, and you can often be somewhat "
+        "bolder. Each row below comes from a bid card that was made for that score pad, with "
         "`clubs-sim bids --totals`. Your own total is in bold.",
     )
     _section(page, _DIRTY, dirty)

@@ -64,6 +64,8 @@ def study(page: Page) -> None:
         "Each row seats one player among three others, where 25% of the games is a fair share. The "
         "last column is how many games it takes until, four times in five, the one has won clearly "
         'more than that. Where it says "over", too few games were played to show a lead.',
+        "In Dirty Clubs, points a hand tell only part of it. The better player wins more auctions, "
+        "so its scores swing more, and that too helps it to be first of four.",
     )
     for rungs in (dirty, clubs):
         match = rungs[0][0]

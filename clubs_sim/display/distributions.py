@@ -117,14 +117,13 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
             floor + 100 * each, edges, baseline=floor, fill=True, color=colour, label=one.label
         )
         ax.vlines(mean, floor, floor + 0.9 * tallest, "black", "dashed", linewidth=0.9)
-        label = "\n".join(
-            wrapped(f"{one.label}: average {mean:z.0f}", 0.6 * room(ax)[0], _LABEL_SIZE)
-        )
+        label = f"{one.label}: average {mean:z.{int(np.ptp(edges) < 100)}f}"
+        is_high = mean > edges.mean()  # the label goes to the emptier side
         ax.text(
-            edges[-1],
+            edges[0] if is_high else edges[-1],
             floor + 0.62 * tallest,
-            label,
-            ha="right",
+            "\n".join(wrapped(label, 0.6 * room(ax)[0], _LABEL_SIZE)),
+            ha="left" if is_high else "right",
             va="bottom",
             bbox=_BEHIND_LABEL,
             fontsize=_LABEL_SIZE,

@@ -68,6 +68,8 @@ def scores(
         [_score_groups(result, by) for result in results],
     )
     title = wording.by_bid_title if by == "bid" else f"Scores by {by}"
+    if by == "strategy" and len({name for each in results for name in each.strategies}) == 1:
+        title = "Scores"
     x_label = f"score for one hand, in points ({_better(results[0])})"
     return _overlay(results, groups, labels, ax, wording.score_bin, title, x_label, "hands")
 

@@ -98,6 +98,8 @@ class Screen:
     def new_hand(self) -> None:
         sitting, dealer = self._sitting, self._at(self._sitting.rules.players)
         headline = self._telling.headline(sitting.hand.state)
+        if sitting.hand.state.seat == sitting.seat:  # it comes with the table, at once
+            headline = ""
         self.say(f"\nHand {sitting.line}. {dealer} dealt. {headline}".rstrip(), "bold")
 
     def moves_since(self, before: Hand) -> None:

@@ -87,9 +87,10 @@ def _opening_words(openings: dict[int, int]) -> str:
         return "bid your limit at once"
     parts = []
     for opening in dict.fromkeys(openings.values()):
-        limits = [str(limit) for limit in openings if openings[limit] == opening]
-        parts.append(f"{opening} (limit {' or '.join(limits)})")
-    return f"open with {', '.join(parts[:-1])} or {parts[-1]}, or more if you must to top a bid"
+        low, *more = (limit for limit in openings if openings[limit] == opening)
+        limits = f"{low} {'or' if len(more) == 1 else 'to'} {more[-1]}" if more else low
+        parts.append(f"{opening} if {'it' if parts else 'your limit'} is {limits}")
+    return f"bid {', '.join(parts[:-1])}, and {parts[-1]}; go higher only to top another bid"
 
 
 def _opening(rules: DirtyClubs, table: pd.DataFrame) -> str:
