@@ -45,13 +45,11 @@ def _game(rules: Rules, names: Sequence[str], seed: int, most_hands: int = 100) 
 
 
 def error_rates() -> Iterator[Row]:
-    """One player among three `strong`, in the first hands of games. Luck is that of a hand.
-
-    In later hands a weak player is so far behind that it has little chance left to lose.
-    """
-    for rules, hands in zip(FOUR_PLAYERS, (120, 20), strict=True):
+    """One player among three `strong`, in the first hands of games. Luck is that of a hand."""
+    # In later hands a weak player is so far behind that it has little chance left to lose.
+    for rules in FOUR_PLAYERS:
         for name in ("random", "basic", "casual", "strong"):
-            reviews = [_reviewed(rules, name, seed).tables for seed in range(hands)]
+            reviews = [_reviewed(rules, name, seed).tables for seed in range(200)]
             choices = pd.concat(tables["decisions"] for tables in reviews)
             luck = pd.concat(tables["players"] for tables in reviews)["luck"]
             yield {
@@ -78,7 +76,7 @@ def _mean(values: "pd.Series[float]", form: str) -> str:
 def losses() -> Iterator[Row]:
     """The mean loss of `casual`'s choices: as reviewed, and on 2,000 fresh deals.
 
-    The last column picks the best of up to 20 moves, and measures it, on one sample of 256 deals.
+    The last column picks the best of up to 22 moves, and measures it, on one sample of 256 deals.
     """
     for rules, games in zip(FOUR_PLAYERS, (12, 2), strict=True):
         game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
@@ -89,7 +87,8 @@ def losses() -> Iterator[Row]:
                 study, (flag, seat, move) = judge.study(before, table), after.history[-1]
                 trial = Trial.at(study.known, seat, *table, 2, judge.workers)
                 best, made = trial.run([{flag: study.best}, {flag: move}], trial.deals.take(2000))
-                every: list[Plan] = [{flag: each} for each in [move, *before.legal_moves()[:20]]]
+                tried = [move, study.best, *before.legal_moves()[:20]]
+                every: list[Plan] = [{flag: each} for each in tried]
                 means = [each.mean(WIN) for each in trial.run(every, trial.deals.take(256))]
                 again = best.mean(WIN) - made.mean(WIN)
                 found.append((judge.verdict(study, move).loss, again, max(means) - means[0]))

@@ -85,7 +85,7 @@ def _opening_words(openings: dict[int, int]) -> str:
         return "bid the least that you may"
     if all(limit == opening for limit, opening in openings.items()):
         return "bid your limit at once"
-    parts = []
+    parts: list[str] = []
     for opening in dict.fromkeys(openings.values()):
         low, *more = (limit for limit in openings if openings[limit] == opening)
         limits = f"{low} {'or' if len(more) == 1 else 'to'} {more[-1]}" if more else low
