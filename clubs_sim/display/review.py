@@ -114,8 +114,8 @@ class ReviewWords:
         return [
             f"Your chance of winning the game {course}. {deals} was worth "
             f"{own['luck'].sum():+z.0%}, and your choices cost "
-            f"{self.tables['decisions']['loss'].sum():.0%}. The rest came of the others' moves, "
-            "and of how the play fell out."
+            f"{self.tables['decisions']['loss'].sum():.0%} in all. The rest came of the others' "
+            "moves, and of how the play fell out."
         ]
 
     def worst_section(self) -> list[Section]:
