@@ -12,21 +12,25 @@ import clubs_sim as cs
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
 from clubs_sim.advice.trials import WIN, Trial
-from clubs_sim.coaching.judging import Judge
-from clubs_sim.coaching.past_hands import past_hands
+from clubs_sim.coaching.judging import Judge, Table
+from clubs_sim.coaching.past_hands import past_hands, totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.tutor import Tutor
+from clubs_sim.display.page import rows_of
 from clubs_sim.display.story import MARKS
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.games import game_and_rules, game_of
+from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
+from clubs_sim.model.written_moves import play
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Z
 
 _STRONG = ["strong"] * 4
+_HANDS = 200
 
 
 def _sitting(rules: Rules, names: Sequence[str], seed: int) -> Sitting:
@@ -49,7 +53,7 @@ def error_rates() -> Iterator[Row]:
     # In later hands a weak player is so far behind that it has little chance left to lose.
     for rules in FOUR_PLAYERS:
         for name in ("random", "basic", "casual", "strong"):
-            reviews = [_reviewed(rules, name, seed).tables for seed in range(200)]
+            reviews = [_reviewed(rules, name, seed).tables for seed in range(_HANDS)]
             choices = pd.concat(tables["decisions"] for tables in reviews)
             luck = pd.concat(tables["players"] for tables in reviews)["luck"]
             yield {
@@ -99,6 +103,42 @@ def losses() -> Iterator[Row]:
             "choices": len(found),
             **dict(zip(columns, figures, strict=True)),
         }
+
+
+def confirmed() -> Iterator[Row]:
+    """`strong`'s marked moves: their loss as reviewed, and when played out on the real cards."""
+    for rules in FOUR_PLAYERS:
+        game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
+        table = judge.table(game, rules, [game.players["strong"]] * 4)
+        for seed in range(_HANDS):
+            [hand] = past_hands(_game(rules, _STRONG, seed, 1), game_and_rules)
+            before = {number: position for number, position, _ in hand.turns()}
+            decisions = _reviewed(rules, "strong", seed).tables["decisions"]
+            for row in rows_of(decisions.dropna(subset="mark")):
+                best, made = (
+                    _played_out(before[row["number"]], row[name], table)
+                    for name in ("best", "move")
+                )
+                found.append({**row, "real": best - made})
+        marked = pd.DataFrame(found)
+        for is_small, rows in marked.groupby(marked["mark"] == "inaccuracy"):
+            yield {
+                "game": rules.title,
+                "marks": "inaccuracies" if is_small else "mistakes and blunders",
+                "moves": len(rows),
+                "bids among them": rows["move"].str.match("bid|pass").sum(),
+                "as reviewed": f"{rows['loss'].mean():.1%}",
+                "on the real cards": _mean(rows["real"], "{:.1%}"),
+            }
+
+
+def _played_out(position: Hand, move: str, table: Table) -> float:
+    """The mover's chance of winning the game, once the hand is over."""
+    play(hand := position.copy(), move)
+    while not hand.over:
+        play(hand, hand.phase.text(table.engine.usual_move(hand.state)))
+    pad = hand.game.progress_at(hand.rules, np.array([totals_after(hand)]))
+    return float(table.chances.after_hand(pad)[0, position.state.seat - 1])
 
 
 def practice() -> Iterator[Row]:

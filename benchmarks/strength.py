@@ -20,5 +20,6 @@ if __name__ == "__main__":
             "calibration": forecasts.calibration,
             "error-rates": reviews.error_rates,
             "losses": reviews.losses,
+            "confirmed": reviews.confirmed,
         }
     )
