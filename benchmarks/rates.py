@@ -27,13 +27,11 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def rate(
-    rules: Rules, strategy: str | cs.Strategy, threads: int = 1, seconds: float = 0.4
-) -> tuple[float, float]:
-    """Millions of hands, and of tricks, a second: dealt, played and tallied."""
-    play = partial(cs.simulate, rules, seed=1, strategies=strategy, threads=threads)
+def rate(rules: Rules, strategy: str | cs.Strategy) -> tuple[float, float]:
+    """Millions of hands, and of tricks, a second on one core: dealt, played and tallied."""
+    play = partial(cs.simulate, rules, seed=1, strategies=strategy, threads=1)
     lengths = play(20_000).tables.get("lengths")
-    hands = int(seconds * 50_000 / best_seconds(partial(play, 50_000), 1))
+    hands = int(0.4 * 50_000 / best_seconds(partial(play, 50_000), 1))
     speed = hands / best_seconds(partial(play, hands)) / 1e6
     return speed, speed * (5 if lengths is None else float(lengths["tricks"] @ lengths["p"]))
 
@@ -51,11 +49,13 @@ def rates() -> Iterator[Row]:
 def threads() -> Iterator[Row]:
     """Two threads against one: the median of three turns."""
     for rules in FOUR_PLAYERS:
-        ratios = {
-            s: np.median([rate(rules, s, 2, 0.7)[0] / rate(rules, s, 1, 0.7)[0] for _ in range(3)])
-            for s in ("basic", "strong")
-        }
-        yield {"game": rules.title} | {name: f"{ratio:.2f}" for name, ratio in ratios.items()}
+        row = {"game": rules.title}
+        for strategy in ("basic", "strong"):
+            hands = int(2e6 * rate(rules, strategy)[0])  # so many that starting counts for little
+            play = partial(cs.simulate, rules, hands, seed=1, strategies=strategy)
+            turns = [[best_seconds(partial(play, threads=n), 1) for n in (1, 2)] for _ in range(3)]
+            row[strategy] = f"{np.median([one / two for one, two in turns]):.2f}"
+        yield row
 
 
 def thinking() -> Iterator[Row]:
