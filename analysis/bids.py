@@ -1,14 +1,13 @@
 """What should I bid?"""
 
 import clubs_sim as cs
-from analysis.page import SEED, TABLES, Page, Row, figure, margin, name_of, rows
-
-_HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
+from analysis.page import CARD_HANDS, SEED, TABLES, Page, Row, figure, margin, name_of, rows
 
 
 def study(page: Page) -> None:
     cards = {
-        r: cs.bid_table(r, hands=page.count(_HANDS[r.game]), seed=SEED) for r in page.some(TABLES)
+        r: cs.bid_table(r, hands=page.count(CARD_HANDS[r.game]), seed=SEED)
+        for r in page.some(TABLES)
     }
     page.say(
         "**Bid by the pocket card for your table, below.** Each is made for winning the game "

@@ -26,6 +26,7 @@ _QUICK = 0.01
 
 TABLES: list[Rules] = [cs.DirtyClubs(players=n) for n in (3, 4, 5, 6)]
 TABLES += [cs.Clubs(players=n) for n in (3, 4, 5)]
+CARD_HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
 
 
 class Games(TypedDict):

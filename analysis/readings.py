@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 import clubs_sim as cs
-from analysis.page import OPPONENTS, SEED, Page, Row, Rules, is_exact, mean_of
+from analysis.page import CARD_HANDS, OPPONENTS, SEED, Page, Row, Rules, is_exact, mean_of
 
 _READINGS: dict[Rules, dict[str, Any]] = {
     cs.DirtyClubs(): {
@@ -18,7 +18,6 @@ _READINGS: dict[Rules, dict[str, Any]] = {
     },
     cs.Clubs(): {"natural_club_first": True, "second_joker_wins": True, "partners": True},
 }
-_CARD_HANDS = {"dirty-clubs": 3e6, "clubs": 9e5}
 
 
 def _changed(card: pd.DataFrame, standard: pd.DataFrame, rules: Rules) -> str:
@@ -50,7 +49,7 @@ def _answers(page: Page, rules: Rules, strategy: str) -> tuple[Row, pd.DataFrame
 
 
 def _card(page: Page, rules: Rules, strategy: str, seed: int) -> pd.DataFrame:
-    hands = page.count(_CARD_HANDS[rules.game])
+    hands = page.count(CARD_HANDS[rules.game])
     return cs.bid_table(rules, strategies=strategy, hands=hands, seed=seed).tables["pocket"]
 
 

@@ -57,7 +57,7 @@ class Opened(NamedTuple):
 
 def open_record(record: object, find_game: FindGame) -> Opened:
     """At its first move, with all its cards."""
-    opened = as_dealt(record, find_game)
+    opened = as_dealt(fields_of(record), find_game)
     opened.hand.require_all_cards()
     opened.hand.begin()
     return opened
@@ -76,9 +76,8 @@ def fields_of(record: object) -> Row:
     }
 
 
-def as_dealt(given: object, find_game: FindGame) -> Opened:
-    """Not yet begun, and perhaps with unknown cards."""
-    record = fields_of(given)
+def as_dealt(record: Row, find_game: FindGame) -> Opened:
+    """From `fields_of` a record. Not yet begun, and perhaps with unknown cards."""
     form = record.get("format", RECORD_FORMAT)
     if not isinstance(form, str | Real) or form not in (RECORD_FORMAT, str(RECORD_FORMAT)):
         raise InputError(f"record format {quoted(record['format'])} is unknown; upgrade clubs-sim")

@@ -24,7 +24,7 @@ def settings_of(rules: Rules, vary: object) -> tuple[Varied, list[Rules]]:
             "vary one or two options, each with its values, as in {'set_penalty': [2, 5, 10]}; "
             f"not {quoted(vary)}"
         )
-    given = {option_name(str(name)): _values(name, values) for name, values in vary.items()}
+    given = {option_name(str(name)): values_of(name, values) for name, values in vary.items()}
     if len(given) < len(vary):
         raise InputError(f"{next(iter(given))} is varied twice; list its values once")
     if (count := np.prod(list(map(len, given.values())))) > MOST_SETTINGS:
@@ -42,7 +42,7 @@ def settings_of(rules: Rules, vary: object) -> tuple[Varied, list[Rules]]:
     return varied, settings
 
 
-def _values(name: object, values: object) -> list[object]:
+def values_of(name: object, values: object) -> list[object]:
     listed = values.replace(",", " ").split() if isinstance(values, str) else as_list(values)
     if not listed or isinstance(values, Set):
         raise InputError(f"{quoted(name)} needs a list of values, not {quoted(values)}")

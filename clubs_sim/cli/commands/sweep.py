@@ -49,11 +49,12 @@ def sweep(
         game, *others = opt.games_with([*varied, *(settings or [])])
         if others:
             raise InputError("both games have that option; add --game clubs or --game dirty-clubs")
-    # A deck that is given may be the default for only some of the tables.
-    tables = varied.get("players", "").replace(",", " ").split()
-    chosen = most_changed(
-        opt.rules_given(game, count, settings, rules) for count in tables or (players,)
-    )
+    tables = [players]
+    if "players" in varied:  # a deck that is given may be the default for only some of them
+        from clubs_sim.runs.sweeps import values_of
+
+        tables = list(map(str, values_of("players", varied["players"])))
+    chosen = most_changed(opt.rules_given(game, count, settings, rules) for count in tables)
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
     if table is not None:  # a misspelt table must not cost a long run
         from clubs_sim.api.sweep import table_names
