@@ -44,9 +44,9 @@ class Page:
         """A sample size, scaled for a quick run."""
         return max(least, int(full * self._size))
 
-    def games(self, full: float) -> Games:
+    def games(self, full: float, least: int = 40) -> Games:
         """How many to play. In a quick run they are also cut short."""
-        return Games(games=self.count(full), max_hands=self.count(500, 12))
+        return Games(games=self.count(full, least), max_hands=self.count(500, 12))
 
     def some(self, cases: Sequence[T], few: int = 2) -> Sequence[T]:
         """All of them, or in a quick run only the first few."""

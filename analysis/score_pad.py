@@ -61,7 +61,7 @@ def _is_bold(bids: "pd.Series[str]") -> "pd.Series[bool]":
 
 def _section(page: Page, game: _Game, found: dict[str, tuple[float, float]]) -> None:
     page.say(f"## {game.rules.title}", f"The share of hands on which seat {game.seat} {game.bold}:")
-    size = page.games(20_000)
+    size = page.games(20_000, 400)
     page.table(
         {
             "you are": standing,

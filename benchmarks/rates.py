@@ -104,11 +104,11 @@ def thinking() -> Iterator[Row]:
 
 
 def plays() -> Iterator[Row]:
-    """Millions of rows a second from `sample(per="play")` on all cores, whole and in chunks."""
+    """Millions of rows a second from `sample(per="play")` on all cores, whole and in ten chunks."""
     for rules in FOUR_PLAYERS:
         for strategy in ("basic", "strong"):
             whole = partial(cs.sample, rules, 2e5, per="play", seed=1, strategies=strategy)
-            chunks = partial(cs.sample_chunks, rules, 2e5, per="play", seed=1, strategies=strategy)
+            chunks = partial(cs.sample_chunks, *whole.args, **whole.keywords, chunk_hands=2e4)
             millions = len(whole()) / 1e6
             yield {
                 "game": rules.title,

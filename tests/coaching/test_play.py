@@ -13,6 +13,7 @@ import pytest
 from command_line import COMMAND, PATIENCE, printed, refusal
 
 import clubs_sim as cs
+from clubs_sim.clubs import kit
 from clubs_sim.clubs.play.meld_shorthand import spelled_out
 from clubs_sim.clubs.play.notation import meld_text
 
@@ -137,6 +138,13 @@ def test_the_standard_form_of_a_meld_keeps_its_meaning():
     assert "add 5 5H 2C" in map(meld_text, legal)
     for text in map(meld_text, legal):
         assert spelled_out(text, legal) in (None, text)
+
+
+def test_a_gift_to_the_partner_needs_its_verb_if_a_meld_of_ones_own_fits():
+    eights = cs.cards.parse("8D 8H")
+    own, gift = kit.new_meld(eights), kit.give_to(kit.rank_of(cs.cards.parse("8D")), eights)
+    assert spelled_out("8D 8H", [own, gift]) == "meld 8D 8H"
+    assert spelled_out("give 8D 8H", [own, gift]) == spelled_out("8D 8H", [gift]) == "give 8 8D 8H"
 
 
 def test_ranks_that_make_no_meld_are_refused():

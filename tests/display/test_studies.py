@@ -13,5 +13,5 @@ def test_study_writes_its_page(name, tmp_path):
     page = (tmp_path / f"{name}.md").read_text(encoding="utf-8")
     pictures = re.findall(r"!\[.*\]\((.*)\)", page)
     assert page.startswith(f"# {STUDIES[name].__doc__}")
-    assert re.search(r"\d%? ±\d|\d% \(\d+% to \d+%\)", page)
+    assert re.search(r"\d%? ±\d", page)
     assert sorted(tmp_path / link for link in pictures) == sorted(tmp_path.rglob("*.png")) != []

@@ -134,8 +134,10 @@ def test_tallies_become_tables_that_agree_with_the_hands(game, rules, finished):
     assert figures.sections(tables)
     columns = figures.columns(finished, 1)
     assert {len(column) for column in columns.values()} == {HANDS}
-    labelled = columns.keys() & figures.categories.keys()  # the others are those of plays
-    assert all(columns[name].max() < len(figures.categories[name]) for name in labelled)
+    lanes = np.arange(HANDS)
+    cards = np.bitwise_count((finished["dealt", 1] & -finished["dealt", 1]) - 1).astype(np.int64)
+    columns = figures.play_columns(finished, lanes, np.ones_like(lanes), cards) | columns
+    assert all(columns[name].max() < len(labels) for name, labels in figures.categories.items())
 
 
 def test_every_hand_is_of_one_kind_on_the_bid_card(game, rules):
