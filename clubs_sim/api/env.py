@@ -35,6 +35,9 @@ class Env:
     - `hand_over`, `points`: whether a hand has just ended, and [size, players] what it brought each
       player. More is better, and partners both get their side's sum.
     - `game_over`, `won`: whether that ended the game, and [size, players] who won it.
+    - `terminated`, `truncated`: whether the game that ended was won, or cut off by `max_hands`.
+    - `final_observation`: where a game has ended, its last hand and its final totals as the player
+      who acted last sees them. Other rows are zeros.
 
     Where a hand has ended, the first four already show the next one.
 
@@ -50,7 +53,7 @@ class Env:
         You are player 1, and these play the others, your partner included: one strategy for all, or
         one for each from player 2. With None, you move for every seat.
     max_hands : int, default 500
-        A game that nobody has won after this many hands ends without a winner.
+        A game that nobody has won after this many hands is truncated, without a winner.
 
     Attributes
     ----------

@@ -11,12 +11,11 @@ import numpy as np
 
 from clubs_sim.engine.batch import Batch, blocks_in, lanes_in
 from clubs_sim.engine.kernel import kernel
-from clubs_sim.environment.observations import Observer
+from clubs_sim.environment.observations import Floats, Observer
 from clubs_sim.environment.step import Step, Views
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.blocks import Block, block_at, view_of
-from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.state import INVALID, HandState, fields_of
@@ -25,6 +24,7 @@ _NAMED_CHOICES = 4
 
 
 class _Kernels(NamedTuple):
+    turn: Callable[[Batch, Ints], None]
     show: Callable[[Batch, Batch, int], None]
     mark: Callable[[Batch, Flags], None]
     translate: Callable[[Batch, Ints, Ints], None]
@@ -33,7 +33,7 @@ class _Kernels(NamedTuple):
 class Encoder:
     def __init__(self, game: Game, players: int) -> None:
         layout = game.layout
-        self._game, self._players, self._kernels = game, players, _kernels_of(game.encoding)
+        self._game, self._players, self._kernels = game, players, _kernels_of(game)
         self._observer = Observer(layout, game.encoding.features, players)
         self.features, self.action_names = self._observer.names, tuple(game.encoding.action_names)
         public = [*fields_of(layout.view).keys() - {"dealt"}, "phase", "player_at"]
@@ -52,12 +52,7 @@ class Encoder:
 
     def step(self, hands: Batch) -> Step:
         """For hands that each wait for a decision. It says that nothing has ended."""
-        size, players = hands.size, hands.players
-        shown = Batch(hands.layout, size, players, cleared=True)
-        shown.words[:, 0, self._options] = hands.words[:, 0, self._options]
-        shown.words[:, self._rows, :LANES] = hands.words[:, self._rows, :LANES]
-        self._kernels.show(hands, shown, size)
-        shown.words[-1, 1:, lanes_in(len(shown.words) - 1, size) :] = 0  # lanes without a hand
+        size, players, shown = hands.size, hands.players, self._shown(hands)
         mask = np.zeros((size, len(self.action_names)), np.bool_)
         self._kernels.mark(shown, mask)
         return Step(
@@ -71,6 +66,21 @@ class Encoder:
             game_over=np.zeros(size, np.bool_),
             won=np.zeros((size, players), np.bool_),
         )
+
+    def seen_by(self, hands: Batch, players: Ints) -> Floats:
+        """One player's observation of each hand, which may be over or wait for another."""
+        turned = hands.take(np.arange(hands.size))
+        self._kernels.turn(turned, players)
+        return self._observer.observe(self._shown(turned))
+
+    def _shown(self, hands: Batch) -> Batch:
+        size = hands.size
+        shown = Batch(hands.layout, size, hands.players, cleared=True)
+        shown.words[:, 0, self._options] = hands.words[:, 0, self._options]
+        shown.words[:, self._rows, :LANES] = hands.words[:, self._rows, :LANES]
+        self._kernels.show(hands, shown, size)
+        shown.words[-1, 1:, lanes_in(len(shown.words) - 1, size) :] = 0  # lanes without a hand
+        return shown
 
     def moves(self, hands: Batch, actions: object) -> Ints:
         """The moves that the actions stand for, if all are legal."""
@@ -123,8 +133,17 @@ def _copy_what_is_known(hands: Block[HandState], shown: Block[HandState], lanes:
 
 
 @cache
-def _kernels_of(encoding: Encoding[HandState]) -> _Kernels:
+def _kernels_of(game: Game) -> _Kernels:
+    encoding, begin_turn = game.encoding, game.begin_turn
     disguise, mark_legal, move_for = encoding.disguise, encoding.mark_legal, encoding.move_for
+
+    def turn(hands: Batch, players: Ints) -> None:
+        for row in range(len(players)):
+            state: HandState = block_at(hands, row // LANES)[row % LANES]
+            for seat in range(1, state.players + 1):
+                if state.player_at[seat] == players[row]:
+                    state.seat = seat
+            begin_turn(state)
 
     def show(hands: Batch, shown: Batch, size: int) -> None:
         for number in range(blocks_in(size)):
@@ -141,4 +160,4 @@ def _kernels_of(encoding: Encoding[HandState]) -> _Kernels:
         for row in range(len(actions)):
             moves[row] = move_for(block_at(hands, row // LANES)[row % LANES], actions[row])
 
-    return _Kernels(kernel(show), kernel(mark), kernel(translate))
+    return _Kernels(kernel(turn), kernel(show), kernel(mark), kernel(translate))

@@ -1,7 +1,7 @@
 """Many games side by side, each waiting for the user. One that ends is followed by another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.pausing import FOR_CALLER, callers_policy, resume
 from clubs_sim.engine.routines import block_routine
-from clubs_sim.environment.encoder import encoder_of
+from clubs_sim.environment.encoder import Encoder, encoder_of
 from clubs_sim.environment.step import Step
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Block, only_if
@@ -44,6 +44,7 @@ class Standing(NamedTuple):
     hands: Batch
     games: Ints  # how many came before, in each row
     progress: Ints  # [row, player]: its own points so far
+    finished: Batch | None = None  # the last hands of the games just ended, with the final totals
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,14 @@ class EndlessGames:
     def begin(self, games: Ints) -> tuple[Standing, Step]:
         progress = np.zeros((self.size, self.engine.rules.players), np.int64)
         hands = self._dealt(np.arange(self.size), games, np.zeros_like(games), progress)
-        return Standing(hands, games, progress), self._step(hands)
+        return Standing(hands, games, progress), self._encoder.step(hands)
 
     def advance(self, standing: Standing, moves: Ints) -> tuple[Standing, Step]:
         game, rules = self.engine.game, self.engine.rules
         hands = self._played_on(standing.hands, moves)
         over = np.flatnonzero(hands["phase"] == OVER)
         if not len(over):
-            return standing._replace(hands=hands), self._step(hands)
+            return Standing(hands, standing.games, standing.progress), self._encoder.step(hands)
 
         ended = hands.take(over)
         self.engine.score(ended)
@@ -77,13 +78,20 @@ class EndlessGames:
         games[over] += game_over
         progress[over] = so_far
         hands.put(over, self._dealt(over, games[over], numbers, so_far))
-        step = self._step(hands)
+        step = self._encoder.step(hands)
         step.hand_over[over], step.points[over] = True, ended["points"][seats]
         step.game_over[over], step.won[over] = game_over, won
-        return Standing(hands, games, progress), step
+        if not game_over.any():
+            return Standing(hands, games, progress), step
 
-    def _step(self, hands: Batch) -> Step:
-        return encoder_of(self.engine.game, hands.players).step(hands)
+        finished, rows = ended.take(np.flatnonzero(game_over)), over[game_over]
+        finished["totals"] = finished["totals"] + ended["score"][game_over]
+        finals = rows, self._encoder.seen_by(finished, standing.hands.movers[rows])
+        return Standing(hands, games, progress, finished), replace(step, _finals=finals)
+
+    @property
+    def _encoder(self) -> Encoder:
+        return encoder_of(self.engine.game, self.engine.rules.players)
 
     def _played_on(self, waiting: Batch, moves: Ints) -> Batch:
         # Hands in one phase go side by side, because a stage costs as much for one as for a strip.

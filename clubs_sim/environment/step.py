@@ -1,7 +1,8 @@
 """What a model is shown: a row for each hand, with only what its mover may know."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,3 +53,23 @@ class Step:
     points: Ints
     game_over: Flags
     won: Flags
+    _finals: tuple[Ints, NDArray[np.float32]] | None = field(default=None, repr=False)  # by row
+
+    @property
+    def terminated(self) -> Flags:
+        """Whether a game has just been won."""
+        return np.asarray(self.won.any(axis=1))
+
+    @property
+    def truncated(self) -> Flags:
+        """Whether a game has just been cut off by `max_hands`."""
+        return self.game_over & ~self.terminated
+
+    @cached_property
+    def final_observation(self) -> NDArray[np.float32]:
+        """A game that has just ended, as the player who acted last sees it; or else zeros."""
+        final = np.zeros_like(self.observation)  # so large that only its readers should pay for it
+        if self._finals:
+            rows, observations = self._finals
+            final[rows] = observations
+        return final

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import pickle
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from models import any_legal, first_legal
 import clubs_sim as cs
 from clubs_sim.cards.notation import CARD_NAMES
 from clubs_sim.games import game_of
+from clubs_sim.model.views import view_from
 
 DIRTY, CLUBS = cs.DirtyClubs(), cs.Clubs()
 
@@ -75,6 +77,7 @@ class Shadow:
     def follow(self, action, step):
         name, rules, row = self.env.action_names[action], self.env.rules, self.row
         moves = [move for move in self.position.legal_moves() if action_name(move) == name]
+        mover = self.position.seat
         self.position.apply(min(moves, key=suit_order))
         self.play_on(skips_forced=True)
         own, won, ends = np.zeros_like(self.progress), np.zeros(rules.players, bool), False
@@ -84,11 +87,26 @@ class Shadow:
             self.progress, self.number = self.progress + own, self.number + 1
             [won] = self.game.winners(rules, self.progress[None])
             if ends := won.any() or self.number == self.max_hands:
+                self.check_final(step, mover)
                 self.progress, self.games, self.number = 0 * own, self.games + 1, 0
             self.deal()
         sides = self.game.side_matrix(rules)
         assert step.points[row].tolist() == (own @ sides @ sides.T).tolist()
         assert (step.game_over[row], step.won[row].tolist()) == (ends, won.tolist())
+        assert (step.terminated[row], step.truncated[row]) == (won.any(), ends and not won.any())
+        assert step.final_observation[row].any() == ends
+
+    def check_final(self, step, seat):
+        rules, state = self.env.rules, self.position._hand.copy().state
+        totals = self.game.totals_at(rules, self.progress[self.player_at])
+        state.seat, state.totals[1 : rules.players + 1] = seat, totals.tolist()
+        self.game.begin_turn(state)
+        view = {
+            name: np.array([value]) for name, value in vars(view_from(self.game, state)).items()
+        }
+        theirs = SimpleNamespace(view=view, seat=view["seat"])
+        for name, value in zip(self.env.features, step.final_observation[self.row], strict=True):
+            assert value == column(name, theirs, "none"), name
 
 
 @pytest.mark.parametrize(
@@ -112,6 +130,19 @@ def test_masks_views_and_results_follow_the_rules(rules, opponents, steps):
         for shadow in shadows:
             shadow.follow(actions[shadow.row], step)
     assert sum(shadow.games for shadow in shadows) >= 3
+
+
+def test_a_game_that_is_cut_off_gives_its_final_totals():
+    env = cs.Env(DIRTY, 300, seed=2, opponents="basic", max_hands=1)
+    step, own, ends = env.reset(), env.features.index("totals[+0]/16"), 0
+    for _ in range(8):
+        step = env.step(any_legal(step))
+        assert (step.truncated == step.hand_over).all() and not step.terminated.any()
+        assert (
+            16 * step.final_observation[:, own] == step.truncated * (15 - step.points[:, 0])
+        ).all()
+        ends += step.truncated.sum()
+    assert ends >= env.size
 
 
 def test_every_meld_that_the_rules_allow_is_in_the_mask():

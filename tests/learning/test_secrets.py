@@ -60,6 +60,27 @@ def test_a_step_holds_no_hidden_card_nor_which_joker_is_which(rules):
 
 
 @each_game
+def test_a_player_who_is_not_to_move_sees_no_hidden_card(rules):
+    (env, states), chance, game = midway(rules), np.random.default_rng(1), game_of(rules)
+    twins, players = [], []
+    for state in states:
+        own = type(state)().copied_from(state)
+        own.seat = state.seat % rules.players + 1
+        game.begin_turn(own)
+        twin = reshuffled(rules, own, chance)
+        twin.seat = state.seat
+        game.begin_turn(twin)
+        twins.append(with_jokers_swapped(twin))
+        players.append(state.player_at[own.seat])
+    assert sum(a.hand != b.hand for a, b in zip(states, twins, strict=True)) > 250
+    ours, theirs = (
+        env._encoder.seen_by(Batch.of_each(game.layout, each), np.array(players))
+        for each in (states, twins)
+    )
+    assert (ours == theirs).all()
+
+
+@each_game
 def test_a_step_does_not_hold_the_seed(rules):
     env, _ = midway(rules)
     words, halves = env.reset().view._shown.words, [0x1234567, 0x89ABCDEF]
