@@ -74,7 +74,7 @@ class Page:
     @contextmanager
     def figure(self, name: str, caption: str) -> Iterator[Axes]:
         figure = Figure(figsize=(8, 4.5), layout="constrained")
-        with rc_context({"axes.prop_cycle": cycler(color=COLOURS)}):
+        with rc_context({"axes.prop_cycle": cycler(color=COLOURS), "axes.titlelocation": "left"}):
             yield (ax := figure.subplots())
         ax.spines[["top", "right"]].set_visible(False)
         figure.savefig(self.picture(name, caption), dpi=100, metadata={"Software": None})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
+from clubs_sim.display.drawing import UNLISTED, WHISKERS, Handle, bars, finish, legend, line_style
 from clubs_sim.display.runs import FEWEST_SHOWN, RARE_SHARE, is_usual
 
 _BIDS_SHOWN = 6
@@ -59,7 +59,8 @@ def draw_card_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], is_led
     handles: list[Handle] = []
     for place, (_, rows) in enumerate(by_role):
         y, colour = rows["card"].map(cards.index), line_style(place)["color"]
-        ax.hlines(y, 100 * rows[f"{name}_low"], 100 * rows[f"{name}_high"], colour, linewidth=1)
+        low, high = (100 * rows[name + end] for end in ("_low", "_high"))
+        ax.hlines(y, low, high, colour, linewidth=1, label=UNLISTED)
         handles += ax.plot(100 * rows[name], y, "osD"[place], color=colour, markersize=5)
     ax.set_yticks(range(len(cards)), cards, fontsize=8.5)
     ax.set(xlim=(-2, 102), ylim=(len(cards) - 0.5, -0.7))

@@ -9,8 +9,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from clubs_sim.display.drawing import WHISKERS, Handle, bars, finish, legend, line_style
-from clubs_sim.display.lettering import PLAIN, room, wrapped
+from clubs_sim.display.drawing import (
+    UNLISTED,
+    WHISKERS,
+    Handle,
+    as_label,
+    bars,
+    finish,
+    legend,
+    line_style,
+)
+from clubs_sim.display.lettering import ink, plain, room, wrapped
 from clubs_sim.display.page import quantiles
 from clubs_sim.stats.intervals import Doubles
 
@@ -18,7 +27,6 @@ Shares = Sequence["pd.Series[float]"]  # for each series, by bin
 
 _MOST_BINS, _MOST_BARS, _MOST_TICKS = 110, 100, 16
 _MOST_OUTLINES, _MOST_SCALED, _LABEL_SIZE = 2, 6, 9
-_BEHIND_LABEL = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1}
 _TAIL = 0.0005  # the share at each end that may be left off a wide plot
 
 
@@ -114,9 +122,16 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
             np.average(one.counts["value"], weights=one.counts["count"]),
         )
         ax.stairs(
-            floor + 100 * each, edges, baseline=floor, fill=True, color=colour, label=one.label
+            floor + 100 * each,
+            edges,
+            baseline=floor,
+            fill=True,
+            color=colour,
+            label=as_label(one.label),
         )
-        ax.vlines(mean, floor, floor + 0.9 * tallest, "black", "dashed", linewidth=0.9)
+        ax.vlines(
+            mean, floor, floor + 0.9 * tallest, ink(), "dashed", linewidth=0.9, label=UNLISTED
+        )
         label = f"{one.label}: average {mean:z.{int(np.ptp(edges) < 100)}f}"
         is_high = mean > edges.mean()  # the label goes to the emptier side
         ax.text(
@@ -125,9 +140,9 @@ def _as_rows(ax: Axes, series: Sequence[Series], shares: Shares, edges: Doubles)
             "\n".join(wrapped(label, 0.6 * room(ax)[0], _LABEL_SIZE)),
             ha="left" if is_high else "right",
             va="bottom",
-            bbox=_BEHIND_LABEL,
+            bbox={"facecolor": ax.get_facecolor(), "alpha": 0.75, "linewidth": 0, "pad": 1},
             fontsize=_LABEL_SIZE,
-            **PLAIN,
+            **plain(),
         )
     steps = [0, tick] if len(series) <= _MOST_SCALED else [0]
     ax.set_yticks(np.add.outer(floors, steps).ravel(), [f"{s:g}" for s in steps] * len(series))

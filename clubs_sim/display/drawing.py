@@ -5,19 +5,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
 from matplotlib.ticker import FixedLocator
+from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
-from clubs_sim.display.lettering import LEADING, PLAIN, room, width_of, wrapped
+from clubs_sim.display.lettering import (
+    LEADING,
+    has_title,
+    ink,
+    legible,
+    plain,
+    room,
+    width_of,
+    wrapped,
+)
 
 Handle = Artist | BarContainer  # what a legend's entry stands for
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#F0E442")
 WHISKERS = "Whiskers are 95% intervals."
+UNLISTED = "_nolegend_"  # the label of what no legend should take for a series
 
 _HATCHES = ("", "////", "....", "xxxx")
 _LINES = ("-", "--", ":", "-.")
@@ -47,8 +59,14 @@ def bars(
     drawn = ax.bar(centres, heights, width, color=COLOURS[colour], hatch=hatch, linewidth=0)
     if f"{name}_low" in rows:
         low, high = (scale * rows[name + end].to_numpy(float) for end in ("_low", "_high"))
-        ax.vlines(centres, low, high, color="black", linewidth=0.9)
+        ax.vlines(centres, low, high, color=ink(), linewidth=0.9, label=UNLISTED)
     return drawn
+
+
+def as_label(name: str) -> str:
+    """For a user's own `ax.legend()`, which reads $ as math and skips labels that start with _."""
+    label = legible(name).replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{label}" if label.startswith("_") else label
 
 
 def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
@@ -59,9 +77,10 @@ def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
     lines = [wrapped(label, width - _LEGEND_KEY * _SMALL, _SMALL) or [""] for label in labels]
     widest = _SMALL * (_LEGEND_KEY + max(width_of(line) for entry in lines for line in entry))
     rows = -(-len(labels) // max(1, int(width // widest)))
+    for handle, label in zip(handles, labels, strict=True):
+        handle.set_label(as_label(label))
     box = ax.legend(
-        handles,
-        ["label"] * len(handles),  # matplotlib would drop one that starts with an underscore
+        handles=handles,
         loc="upper left",
         ncols=-(-len(labels) // rows),
         fontsize=_SMALL,
@@ -71,7 +90,7 @@ def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
         borderaxespad=0.2,
     )
     for text, entry in zip(box.get_texts(), lines, strict=True):
-        text.set(text="\n".join(entry), **PLAIN)
+        text.set(text="\n".join(entry), **plain())
     taken = _SMALL * (1 + rows * (0.5 + LEADING * max(map(len, lines))))
     bottom, top = ax.get_ylim()
     if not isinstance(ax.yaxis.get_major_locator(), FixedLocator):
@@ -79,25 +98,37 @@ def legend(ax: Axes, handles: Sequence[Handle], labels: Sequence[str]) -> None:
     ax.set_ylim(bottom, bottom + (top - bottom) / max(0.4, 1 - taken / (0.9 * height)))
 
 
+def _keep_titles_above(ax: Axes, points: float) -> None:
+    """Every `set_title` resets the pad, but matplotlib lifts a title clear of any inset."""
+    raised = offset_copy(ax.transAxes, ax.get_figure(root=True), y=points, units="points")
+    ax.inset_axes((0, 0, 1, 1), transform=raised, visible=False)
+
+
 def finish(ax: Axes, title: str, caption: Sequence[str], x_label: str, y_label: str) -> Axes:
-    """The caption goes under the title, a line or more for each of its parts."""
-    width = room(ax)[0]
+    """The caption goes under the title, a line or more for each of its parts.
+
+    A title or an axis label that the user has given stays.
+    """
+    width, side = room(ax)[0], rcParams["axes.titlelocation"]
     lines = [line for part in caption for line in wrapped(part, width, _SMALL)]
     ax.annotate(
         "\n".join(lines),
-        (0, 1),
+        ({"left": 0, "center": 0.5, "right": 1}[side], 1),
         (0, 5),
         xycoords="axes fraction",
         textcoords="offset points",
+        ha=side,
         va="bottom",
         fontsize=_SMALL,
         alpha=0.75,
-        **PLAIN,
+        **plain(),
     )
-    pad = 11 + LEADING * _SMALL * len(lines)
-    heading = "\n".join(wrapped(title, width, 1.15 * _TITLE))
-    ax.set_title(heading, loc="left", y=1, pad=pad, fontsize=_TITLE, fontweight="bold", **PLAIN)
-    ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
+    height = LEADING * _SMALL * len(lines)
+    _keep_titles_above(ax, 7 + height)
+    if not has_title(ax):
+        heading = "\n".join(wrapped(title, width, 1.15 * _TITLE))
+        ax.set_title(heading, pad=11 + height, fontsize=_TITLE, fontweight="bold")
+    ax.set(xlabel=ax.get_xlabel() or x_label, ylabel=ax.get_ylabel() or y_label, axisbelow=True)
     ax.grid(axis="y", linewidth=0.5, alpha=0.5)
     ax.spines[["top", "right"]].set_visible(False)
     if not ax.has_data():

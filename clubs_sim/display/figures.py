@@ -3,8 +3,9 @@
 import io
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from typing import Final
 
-from matplotlib import rc_context
+from matplotlib import rcParams, style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -17,6 +18,8 @@ CARD = "card"  # how the name ends of a plot that takes a whole sheet
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
 
+_FILE_SETTINGS = {"axes.titlelocation": "left", "svg.hashsalt": "clubs-sim", "pdf.fonttype": 42}
+_FONT_LISTS: Final = ("font.family", "font.sans-serif", "font.serif", "font.monospace")
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -43,28 +46,32 @@ def axes_for(ax: Axes | None, name: str = "") -> Axes:
 
 def figure_of(panels: Sequence[tuple[str, Plot]]) -> Figure:
     """Named plots, two abreast. It is unknown to pyplot, so there is nothing to close."""
-    figure, name = Figure(), CARD if any(name.endswith(CARD) for name, _ in panels) else ""
-    places = _laid_out(figure, name, min(len(panels), 2), -(-len(panels) // 2))
-    for place, (_, plot) in enumerate(panels):
-        plot(ax=figure.add_subplot(places[place]))
+    name = CARD if any(name.endswith(CARD) for name, _ in panels) else ""
+    with _file_style():
+        figure = Figure()
+        places = _laid_out(figure, name, min(len(panels), 2), -(-len(panels) // 2))
+        for place, (_, plot) in enumerate(panels):
+            plot(ax=figure.add_subplot(places[place]))
     return figure
 
 
-def _saving() -> AbstractContextManager[None]:
-    return rc_context({"svg.hashsalt": "clubs-sim", "savefig.bbox": "standard", "pdf.fonttype": 42})
+def _file_style() -> AbstractContextManager[None]:
+    """Of the user's style, files take only the fonts, which may have been chosen for a script."""
+    fonts: dict[str, list[str]] = {key: rcParams[key] for key in _FONT_LISTS}
+    return style.context(["default", _FILE_SETTINGS, fonts])
 
 
 def figure_bytes(figure: Figure, form: str) -> bytes:
     """As png, svg or pdf. Equal figures give equal bytes: no date, and no random names."""
     out = io.BytesIO()
-    with _saving():
+    with _file_style():
         figure.savefig(out, format=form, dpi=180, metadata=_UNDATED[form])
     return out.getvalue()
 
 
 def _pdf_bytes(pages: Sequence[Figure]) -> bytes:
     out = io.BytesIO()
-    with _saving(), PdfPages(out, metadata=_UNDATED["pdf"]) as document:
+    with _file_style(), PdfPages(out, metadata=_UNDATED["pdf"]) as document:
         for page in pages:
             document.savefig(page)
     return out.getvalue()

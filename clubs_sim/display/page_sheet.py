@@ -24,7 +24,7 @@ def _write(pen: Pen, page: Page, size: float) -> float:
             pen.y += size / 2
             pen.paragraph(text, letters)
 
-    pen.paragraph(page.title, 1.5 * size, bold=True)
+    pen.title(page.title, 1.5 * size)
     paragraphs([page.subtitle], 0.85 * size)
     paragraphs(page.findings)
     for section in page.sections:

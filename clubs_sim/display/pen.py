@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike, NDArray
 
-from clubs_sim.display.lettering import LEADING, PLAIN, legible, room, wrapped
+from clubs_sim.display.lettering import LEADING, has_title, ink, legible, plain, room, wrapped
 
 _LUMINANCE = (0.30, 0.59, 0.11)
 
@@ -38,9 +38,17 @@ class Pen:
     y: float = 0
 
     def write(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
-        usual: dict[str, Any] = {"color": "black", "va": "center_baseline", "in_layout": False}
+        usual: dict[str, Any] = {"color": ink(), "va": "center_baseline", "in_layout": False}
         if self.ax:
-            self.ax.text(x, y, legible(text), fontsize=size, **usual | PLAIN | style)
+            self.ax.text(x, y, legible(text), fontsize=size, **usual | plain() | style)
+
+    def title(self, text: str, size: float) -> None:
+        """The first thing on the sheet. It is the axes' title, so that a user's replaces it."""
+        lines = wrapped(text, self.width, 1.15 * size)
+        self.y += LEADING * size * len(lines)
+        if self.ax and not has_title(self.ax):
+            style: dict[str, Any] = {"fontsize": size, "weight": 700, "va": "center_baseline"}
+            self.ax.set_title("\n".join(lines), y=1, pad=-self.y / 2, **style)
 
     def paragraph(self, text: str, size: float, bold: bool = False) -> None:
         for line in wrapped(text, self.width, size * (1.15 if bold else 1)):

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from clubs_sim.display.drawing import finish, legend, line_style
+from clubs_sim.display.drawing import UNLISTED, finish, legend, line_style
+from clubs_sim.display.lettering import ink
 from clubs_sim.display.review import ReviewWords
 from clubs_sim.display.story import MARKS, Story
 
@@ -32,9 +33,11 @@ def draw_chances(words: ReviewWords, *, ax: Axes) -> Axes:
         for mark, some in course.groupby("mark"):
             marks.add(mark)
             style = _marker(str(mark)) | {"markerfacecolor": line_style(place)["color"]}
-            ax.plot(some["x"], some["p_win"], **style)
+            ax.plot(some["x"], some["p_win"], label=UNLISTED, **style)
     shown = [mark for mark in MARKS if mark in marks]
-    handles += [Line2D([], [], markerfacecolor="white", **_marker(mark)) for mark in shown]
+    handles += [
+        Line2D([], [], markerfacecolor=ax.get_facecolor(), **_marker(mark)) for mark in shown
+    ]
     ax.set(xlim=(stories[0].line - 0.55, stories[-1].line + 0.55), ylim=(-0.03, 1.03))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -47,7 +50,7 @@ def draw_chances(words: ReviewWords, *, ax: Axes) -> Axes:
 
 def _marker(mark: str) -> dict[str, Any]:
     size = _MARK_SIZES[mark]
-    return {"marker": "v", "markersize": size, "color": "black", "linestyle": "", "zorder": 3}
+    return {"marker": "v", "markersize": size, "color": ink(), "linestyle": "", "zorder": 3}
 
 
 def _course(words: ReviewWords, stories: Sequence[Story], player: int) -> pd.DataFrame:

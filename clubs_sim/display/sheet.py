@@ -3,10 +3,12 @@
 from itertools import groupby
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
-from clubs_sim.display.lettering import LEADING, width_of, wrapped
+from clubs_sim.display.lettering import LEADING, ink, width_of, wrapped
 from clubs_sim.display.pen import Pen, blank_sheet, ink_on, shades
 from clubs_sim.display.sheet_content import Grid
 
@@ -19,7 +21,7 @@ def draw_card(ax: Axes, grid: Grid) -> Axes:
     size = 8.5 * min(1, width / _FULL_WIDTH, height / _FULL_HEIGHT)
     colours = shades(np.linspace(0, 1, len(grid.legend)))
     pen = Pen(ax, width)
-    pen.paragraph(grid.title, 1.5 * size, bold=True)
+    pen.title(grid.title, 1.5 * size)
     pen.paragraph(grid.subtitle, size)
     _legend(pen, grid.legend, colours, size)
     notes = sum(len(wrapped(note, width, size)) for note in grid.notes) * LEADING * size
@@ -63,7 +65,7 @@ def _cells(pen: Pen, grid: Grid, colours: NDArray[np.float64], height: float) ->
     corners, fills = [], []
     for (down, across), level in np.ndenumerate(levels):
         x, y = left + column * across, top + row * down
-        fill = colours[level][:3] if level >= 0 else (1, 1, 1)
+        fill = colours[level][:3] if level >= 0 else to_rgb(rcParams["figure.facecolor"])
         corners.append((x, y))
         fills.append(fill)
         if text := str(texts[down, across]):
@@ -76,7 +78,7 @@ def _cells(pen: Pen, grid: Grid, colours: NDArray[np.float64], height: float) ->
     for group, members in groupby(group for group, _ in columns):
         span = column * len(list(members))
         _group_name(pen, str(group), x + span / 2, span, row, size)
-        frame = {"facecolor": "none", "edgecolor": "black", "linewidth": 0.8}
+        frame = {"facecolor": "none", "edgecolor": ink(), "linewidth": 0.8}
         pen.boxes([(x, pen.y)], span, bottom - pen.y, **frame)
         x += span
     pen.y = bottom

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from clubs_sim.display.drawing import WHISKERS, Handle, finish, legend, line_style
+from clubs_sim.display.drawing import UNLISTED, WHISKERS, Handle, finish, legend, line_style
 from clubs_sim.display.sweeps import SweepWords, value_text
 
 _MOST_TICKS = 12
@@ -37,7 +37,7 @@ def draw_sweep(ax: Axes, words: SweepWords, kind: str, caption: Sequence[str]) -
         x, style = rows["x"] + 0.05 * (place - (len(series) - 1) / 2), line_style(place)
         handles += ax.plot(x, scale * rows[name], marker="o", markersize=4, **style)
         low, high = (scale * rows[name + end] for end in ("_low", "_high"))
-        ax.vlines(x, low, high, color=style["color"], linewidth=1)
+        ax.vlines(x, low, high, color=style["color"], linewidth=1, label=UNLISTED)
     step = -(-len(labels) // _MOST_TICKS)
     slant = 45 * (sum(map(len, labels[::step])) > 45)
     ax.set_xticks(np.arange(len(labels))[::step], labels[::step], rotation=slant)

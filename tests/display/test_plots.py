@@ -1,20 +1,28 @@
 """Plots show what the tables hold, and leave matplotlib as they found it."""
 
+import io
 import re
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
+from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import style
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, findfont, fontManager
 
 import clubs_sim as cs
 from clubs_sim import cli, plots
 from clubs_sim.display.distributions import Series, draw_distributions
-from clubs_sim.display.figures import figure_of, save_figure
+from clubs_sim.display.figures import figure_bytes, figure_of, save_figure
+from clubs_sim.display.page import Page
+from clubs_sim.display.page_sheet import draw_page
 from clubs_sim.display.runs import FEWEST_SHOWN
 from clubs_sim.display.sheet import draw_card
 from clubs_sim.display.sheet_content import Grid
@@ -90,13 +98,119 @@ def test_each_meld_stands_over_its_rank(clubs, ax):
     assert drawn == common.set_index(["kind", "rank"])["value"].to_dict()
 
 
+def renamed(result, *names):
+    return replace(result, _lineup=replace(result._lineup, names=list(names)))
+
+
+def sheets(words):
+    levels = pd.DataFrame([[0, -1]], [words], ["a", "b"])
+    grid = Grid("A card", words, levels.map(str), levels, [words], [words])
+    return {
+        "card": partial(draw_page, page=Page("A card", words, notes=[words])),
+        "detailed-card": partial(draw_card, grid=grid),
+    }
+
+
+@pytest.fixture(scope="module")
+def each_kind(dirty, clubs, games):
+    """One plot of each way of drawing."""
+    hand = {"game": "dirty-clubs", "deal": "JH JD AH KH QH / ? / ? / ?", "upcard": "9D"}
+    review = cs.review(hand | {"moves": "pass " * 4}, seat=1, opponents="basic", seed=1)
+    return {
+        "bars": dirty.plot_scores,
+        "rows": clubs.plot_scores,
+        "dots": partial(plots.card_odds, dirty),
+        "outlines": games.plot_totals,
+        **review._plots(),
+        **sheets("words"),
+    }
+
+
+def test_a_users_title_takes_the_place_of_ours(each_kind):
+    for name, plot in each_kind.items():
+        ax = plot(ax=Figure(layout="constrained").add_subplot())
+        assert ax.get_title(), name
+        title = ax.set_title("Mine")
+        assert [ax.get_title(side) for side in ("left", "center", "right")] == ["", "Mine", ""]
+        assert title.get_parse_math()
+        ax.figure.draw_without_rendering()
+        box = title.get_window_extent()
+        assert not any(box.overlaps(text.get_window_extent()) for text in ax.texts), name
+        assert ax.figure.bbox.contains(*box.max), name
+
+
+def test_a_title_and_labels_given_beforehand_stay(each_kind):
+    for plot in each_kind.values():
+        ax = Figure().add_subplot(title="Mine", xlabel="x", ylabel="y")
+        plot(ax=ax)
+        assert (ax.get_title(), ax.get_xlabel(), ax.get_ylabel()) == ("Mine", "x", "y")
+
+
+@pytest.mark.parametrize("kind", ["bars", "dots", "outlines"])
+def test_a_users_legend_finds_the_series(each_kind, ax, kind):
+    each_kind[kind](ax=ax)
+    handles, labels = ax.get_legend_handles_labels()
+    assert labels == legend_of(ax)
+    drawn = ax.legend(["mine"] * 9).legend_handles  # whiskers would come first, and take labels
+    assert len(drawn) == len(handles) > 1
+
+
+def lightness(colour):
+    return np.dot(to_rgb(colour), (0.30, 0.59, 0.11))
+
+
+@pytest.mark.parametrize("name", ["dark_background", "ggplot", "Solarize_Light2", "seaborn-v0_8"])
+def test_text_and_whiskers_stand_out_in_any_style(each_kind, name):
+    with style.context(name):
+        for kind, plot in each_kind.items():
+            ax = plot(ax=Figure().add_subplot())
+            paper = ax.get_facecolor() if ax.axison else ax.figure.get_facecolor()
+            for text in [ax.title, *ax.texts]:
+                behind = text.get_bbox_patch().get_facecolor() if text.get_bbox_patch() else paper
+                if text.get_text() not in ("0", "-1"):  # these cells have a fill of their own
+                    assert abs(lightness(text.get_color()) - lightness(behind)) > 0.4, kind
+            for lines in ax.collections if kind in ("bars", "rows") else []:
+                assert abs(lightness(lines.get_color()[0]) - lightness(paper)) > 0.4, kind
+
+
+def test_files_look_the_same_in_any_style(dirty):
+    def written():
+        return figure_bytes(figure_of([("scores", dirty.plot_scores)]), "png")
+
+    usual = written()
+    with style.context(["dark_background", {"font.size": 20, "savefig.transparent": True}]):
+        assert written() == usual
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", ["png", "svg", "pdf"])
+def test_any_name_is_drawn_without_a_warning(dirty, clubs, caplog, form):
+    names = ["高手", r"$\nonsense$", "_mine", "a\x1b\x00\nb"]
+    panels = [renamed(run, *names).plot_scores for run in (dirty, clubs)]
+    for plot in [*panels, *sheets(" ".join(names)).values()]:
+        plot(ax=Figure().add_subplot()).figure.savefig(out := io.BytesIO(), format=form)
+        if form == "svg":
+            assert ElementTree.fromstring(out.getvalue()).tag.endswith("svg")
+    assert not caplog.records
+
+
+def test_a_name_is_drawn_in_an_installed_font_that_has_its_letters(dirty, monkeypatch, caplog):
+    # Of matplotlib's own fonts only STIX has this letter, so it stands in for a Chinese one.
+    font = FontEntry(findfont("STIXGeneral"), name="SimHei", weight=500, size="scalable")
+    monkeypatch.setattr(fontManager, "ttflist", [*fontManager.ttflist, font])
+    figure = figure_of([("scores", renamed(dirty, *"のabc").plot_scores)])
+    assert b"LastResort" not in figure_bytes(figure, "svg")
+    assert not caplog.records
+
+
 def test_names_stay_text(dirty, ax, tmp_path):
-    odd = replace(
-        dirty, _lineup=replace(dirty._lineup, names=["_mine", r"$\nonsense$", "_mine", "_mine"])
-    )
+    odd = renamed(dirty, "_mine", r"$\nonsense$", "_mine", "_mine")
     plots.scores(odd, by="strategy", ax=ax)
     assert legend_of(ax) == ["_mine", r"$\nonsense$"]
     save_figure(ax.figure, tmp_path / "odd.png")  # as mathtext, this would raise
+    ax.legend()
+    assert "_mine" in legend_of(ax)[0] and "nonsense" in legend_of(ax)[1]
+    save_figure(ax.figure, tmp_path / "again.png")
 
 
 def test_no_plot_is_clipped_or_changes_settings(dirty, clubs, games):
