@@ -48,6 +48,7 @@ weights: $(VENV)/.installed
 	$(TRAIN_ON) --rules euchre-deck --hands 2.5M --out $(DIRTY)/euchre-deck.npz
 	$(TRAIN_ON) --game clubs --hands 2.5M --out $(CLUBS)/4.npz
 	$(TRAIN_ON) --game clubs --set partners=true --hands 2.5M --out $(CLUBS)/partners.npz
+	$(BIN)/python -m analysis.win_chances
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -20,7 +20,8 @@ from clubs_sim.games import game_of
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.options import Rules
 from clubs_sim.model.state import UNDECIDED
-from clubs_sim.runs.win_chances import among_strong
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.stats.intervals import Z
 from clubs_sim.training.lessons import Describer
 
@@ -64,7 +65,8 @@ def _outcomes(engine: Engine, hands: Batch, moves: Ints) -> tuple[Ints, np.ndarr
     movers = np.arange(hands.size), hands["seat"] - 1
     hands["move"] = moves
     engine.finish(hands)
-    return hands["points"][movers], among_strong(engine.game, engine.rules).worth(hands, 0)[movers]
+    chances = win_chances(engine.game, engine.rules, Workers.of())
+    return hands["points"][movers], chances.after(hands)[movers]
 
 
 def _suspects(rules: Rules, strategy: str, flag: int, find: Finder) -> pd.DataFrame:

@@ -11,20 +11,20 @@ from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
 from clubs_sim.advice.likely_deals import LikelyDeals, held
 from clubs_sim.advice.rollouts import plan_columns, play_out
-from clubs_sim.advice.sampler import Sampler
 from clubs_sim.advice.start import Start
 from clubs_sim.advice.trials import HAS_BID, MADE, WIN, Trial
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import seeded
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import DEFAULT_MAX_HANDS, play_games
-from clubs_sim.runs.table_chances import chances_among, random_pads
+from clubs_sim.runs.games import DEFAULT_MAX_HANDS, play_games, random_pads, seating
+from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.stats.intervals import Doubles, Z
 
 _OPPONENTS = "strong", "casual"
@@ -36,22 +36,30 @@ def _engine(rules: Rules, seat: int, others: str) -> Engine:
     return Engine(game, rules, [game.players["strong" if n == seat else others] for n in seats])
 
 
+def _pads_of_all_kinds(rules: Rules) -> Ints:
+    """As in play; with any totals at all; and with all far behind where a game starts."""
+    game, rng = game_of(rules), np.random.default_rng(5)
+    goal = game.scoring.goal(rules) * len(game.scoring.sides(rules)) // rules.players
+    anywhere = rng.integers(-goal // 3, goal, (15, rules.players))
+    behind = rng.integers(-3 * goal, 0, (5, 1)) + rng.integers(goal, size=(5, rules.players))
+    found = np.vstack([random_pads(game, rules, 30, rng), anywhere, behind])
+    return np.asarray(found[~game.winners(rules, found).any(axis=1)])
+
+
 def pads() -> Iterator[Row]:
-    """The fitted chance of winning against games played out, for each seat of 30 score pads."""
-    tables = [*FOUR_PLAYERS, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]
-    for rules, others in product(tables, _OPPONENTS):
-        game, players = game_of(rules), _engine(rules, 1, others).players
-        fit, errors, margins = chances_among(game, rules, players, Workers.of()), [], []
-        for number, progress in enumerate(random_pads(game, rules, 30, np.random.default_rng(5))):
-            if not game.winners(rules, progress[None]).any():
-                totals, names = game.totals_at(rules, progress), [p.name for p in players]
-                played = cs.odds(rules, totals, strategies=names, games=6000, seed=number)
-                promised = fit.before_hand(progress[None])[0]
-                errors += [*abs(promised - played.tables["odds"]["p_win"])]
-                margins += [*fit.margin(promised)]
+    """The fitted chance of winning against games played out, for each seat of 50 score pads."""
+    shipped = [*FOUR_PLAYERS, cs.load_rules("euchre-deck"), cs.Clubs(partners=True)]
+    house = [cs.DirtyClubs(start_score=21, set_penalty=3, min_bid=2), cs.Clubs(target=1000)]
+    for rules in shipped + house:
+        game, errors, margins = game_of(rules), [], []
+        fit = win_chances(game, rules, Workers.of())
+        for number, progress in enumerate(_pads_of_all_kinds(rules)):
+            played = cs.odds(rules, game.totals_at(rules, progress), games=6000, seed=number)
+            promised = fit.before_hand(progress[None])[0]
+            errors += [*abs(promised - played.tables["odds"]["p_win"])]
+            margins += [*fit.margin(promised)]
         yield {
             "table": heading(rules)["table"],
-            "others": others,
             "mean error": f"{np.mean(errors):.1%}",
             "largest": f"{max(errors):.1%}",
             "within margin + 0.5%": f"{np.mean(np.less_equal(errors, np.add(margins, 0.005))):.0%}",
@@ -89,12 +97,17 @@ def guesses(positions: str = "100") -> Iterator[Row]:
     """In mid-hand: the chance that guesses give a hidden card's true holder (geometric mean)."""
     lineups = ("strong", "strong"), ("casual", "casual"), ("casual", "strong")
     for rules, (others, assumed) in product(FOUR_PLAYERS, lineups):
-        logs, turns = [], _turns(rules, others, at_bid=False)
+        game, logs, turns = game_of(rules), [], _turns(rules, others, at_bid=False)
         for number, (_, whole) in zip(range(int(positions)), turns, strict=False):
             known = Start.known_to_mover(whole).hand
             engine = _engine(rules, whole.state.seat, assumed)
             deals = LikelyDeals(engine, known, number, Workers.of())
-            both = Sampler(engine, known.state, number).deal(0, 200), deals.hands(*deals.take(200))
+            blind = known.copy()
+            blind.history = [
+                m for m in known.history if not game.phase_by_flag[m.phase].shows_cards
+            ]
+            by_bids = LikelyDeals(engine, blind, number, Workers.of())
+            both = [each.hands(*each.take(200)) for each in (by_bids, deals)]
             shares = np.array([_truth_in(guessed, whole, known) for guessed in both])
             if shares.size:
                 logs.append(np.log(shares + 1 / 200).mean(axis=1))
@@ -124,14 +137,15 @@ def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
     """What advice promises for one move, and what the real cards bring: wins, and bids made."""
     game, rules, seat, workers = whole.game, whole.rules, whole.state.seat, Workers.of()
     deals = LikelyDeals(engine, Start.known_to_mover(whole).hand, seed, workers)
-    trial = Trial(engine, deals, chances_among(game, rules, engine.players, workers), seat, workers)
+    trial = Trial(engine, deals, win_chances(game, rules, workers), seat, workers)
     [promised] = trial.run([plan := _plan(engine, whole)], deals.take(_SAMPLES))
     real = Batch.of(game.layout, seeded(whole.state, seed), _REAL_GAMES)
     engine.refresh(real)
     play_out(engine, real, seat, {f: m.repeat(real.size) for f, m in plan_columns([plan]).items()})
     progress, indexes = game.progress_at(rules, real["totals"] + real["score"]), real.indexes
     dealer, later = Dealer.fresh(game, rules, seed), range(1, DEFAULT_MAX_HANDS)
-    won = play_games(engine, dealer, indexes, 0 * indexes, progress, later).won[:, seat - 1]
+    equals, seats = _engine(rules, seat, "strong"), seating(rules.players, 0 * indexes)
+    won = play_games(equals, dealer, indexes, seats, progress, later).won[:, seat - 1]
     has_bid, made = game.figures.contract(real, seat)
     to_make = promised.mean(MADE) / max(promised.mean(HAS_BID), 1e-9)
     really_made = made.sum() / max(has_bid.sum(), 1)

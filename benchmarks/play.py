@@ -11,7 +11,7 @@ from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import gain
-from clubs_sim.runs.win_chances import among_strong
+from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.strategies.lookup import player_for
 
 SEED = 2**50  # training draws its own seeds, so any is fresh
@@ -86,6 +86,6 @@ def search() -> Iterator[Row]:
     for rules, hands in zip(FOUR_PLAYERS, (16_000, 2_000), strict=True):
         game = game_of(rules)
         searcher, strong = (player_for(game, rules, name) for name in ("search", "strong"))
-        others, worth = [strong] * (rules.players - 1), among_strong(game, rules).worth
+        others, worth = [strong] * (rules.players - 1), win_chances(game, rules, Workers.of()).worth
         found = gain(game, rules, searcher, strong, others, hands, SEED, Workers.of(), worth)
         yield {"game": rules.title, "gain": f"{found.value:+.2%} ±{found.high - found.value:.2%}"}

@@ -13,7 +13,7 @@ from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
 from clubs_sim.advice.trials import WIN, Trial
 from clubs_sim.coaching.judging import Judge, Table
-from clubs_sim.coaching.past_hands import past_hands, totals_after
+from clubs_sim.coaching.past_hands import PERSON, past_hands, totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.tutor import Tutor
@@ -36,7 +36,8 @@ _HANDS = 200
 def _sitting(rules: Rules, names: Sequence[str], seed: int) -> Sitting:
     game = game_of(rules)
     engine = Engine(game, rules, [game.players[name] for name in names])
-    return Sitting(engine, 1, [game.scoring.first_total(rules)] * rules.players, seed)
+    totals = [game.scoring.first_total(rules)] * rules.players
+    return Sitting(engine, [PERSON, *names[1:]], totals, seed)
 
 
 def _game(rules: Rules, names: Sequence[str], seed: int, most_hands: int = 100) -> list[Row]:
@@ -45,7 +46,7 @@ def _game(rules: Rules, names: Sequence[str], seed: int, most_hands: int = 100) 
         while not sitting.hand.over:
             sitting.move_unasked()
         sitting.end_hand()
-    return [hand.record() for hand in sitting.finished]
+    return sitting.finished
 
 
 def error_rates() -> Iterator[Row]:

@@ -25,7 +25,7 @@ from clubs_sim.games import RULES, game_of, rules_class, rules_from
 from clubs_sim.inputs.errors import InputError, StrategyError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.options import Rules, describe_rules
+from clubs_sim.model.options import Rules
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import StrategyLike
 
@@ -215,7 +215,7 @@ def check_strategy(
                 simulate(each, hands, seed=seed, strategies=seats)
             _compare_with_python(strategy, each, compared, seed)
         except StrategyError as error:
-            raise StrategyError(f"{error} [{describe_rules(each)}; seed {seed}]") from error
+            raise StrategyError(f"{error} [{each!r}; seed {seed}]") from error
 
 
 def _rule_sets(given: Rules | str, count: int, chance: Random) -> list[Rules]:

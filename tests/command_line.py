@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -27,6 +28,14 @@ def run(line):
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         status = cli.run(shlex.split(line))
     return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def changed(line, changes):
+    """The line with these options, in the place of any that it has by the same names."""
+    for flag in re.findall(r"--[\w-]+", changes):
+        if flag != "--set":
+            line = re.sub(rf"{flag} [^-\s]\S*", "", line)
+    return f"{line} {changes}"
 
 
 def printed(line):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from clubs_sim.advice.hidden_cards import expect_guessing
-from clubs_sim.advice.listening import listener_of
+from clubs_sim.advice.likelihood import listener_of
 from clubs_sim.advice.move_tables import in_order, moves_table, tricks_table
 from clubs_sim.advice.ranking import weigh
 from clubs_sim.advice.reasons import bluff_warning, why
@@ -22,12 +22,13 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player, with_seat
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import TableChances, chances_among
+from clubs_sim.runs.win_chances import BETWEEN_EQUALS, win_chances
 from clubs_sim.stats.tables import Tables
 
 MEASURES = {"win": WIN, "points": POINTS}  # by objective
 
 _CASUAL_BUDGET, _MOST_CASUAL_SAMPLES = 0.3, 20_000
+_DECIDED, _HARMLESS = 0.02, 0.01  # in chance of winning
 
 
 def parse_objective(objective: object) -> str:
@@ -47,6 +48,7 @@ class Advised(NamedTuple):
     findings: list[str]
     notes: list[str]
     kept: float  # the share of the guesses at hidden cards that were used
+    is_decided: bool  # the game is as good as won or lost, so the moves are ranked by points
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,6 @@ class Adviser:
     workers: Workers
     samples: int | None = None
     effort: float = 1  # a share of the usual budget
-    chances: TableChances | None = None  # if the later hands are not among the same players
 
     def advise(self, origin: Hand, turn: Hand, among_casual: bool = True) -> Advised:
         """For the seat to move in `turn`. Hands are played out from `origin`, which leads to it."""
@@ -70,9 +71,12 @@ class Adviser:
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
         labels, plans = pd.DataFrame([c.labels for c in candidates]), [c.plan for c in candidates]
 
-        chances = self.chances or chances_among(game, rules, self.players, self.workers)
+        chances = win_chances(game, rules, self.workers)
         trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
-        outcomes = weigh(trial, plans, measure, game.advice.budget * self.effort, self.samples)
+        budget = game.advice.budget * self.effort
+        outcomes = weigh(trial, plans, measure, budget, self.samples)
+        if is_decided := measure == WIN and _is_decided(outcomes):
+            measure, outcomes = POINTS, weigh(trial, plans, POINTS, budget, self.samples)
         order = in_order(outcomes, measure)
         tables = {
             "moves": moves_table(trial, labels, outcomes, measure, has_totals),
@@ -83,18 +87,29 @@ class Adviser:
             engine = Engine(game, rules, casual)
             second = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
             samples = self.samples and min(self.samples, _MOST_CASUAL_SAMPLES)
-            budget = game.advice.budget * self.effort * _CASUAL_BUDGET
-            others = weigh(second, plans, measure, budget, samples, favoured=order[:1])
+            others = weigh(
+                second, plans, measure, budget * _CASUAL_BUDGET, samples, favoured=order[:1]
+            )
             table = moves_table(second, labels, others, measure, has_totals)
             tables["casual"] = table.drop(columns=["p_win", "p_win_low", "p_win_high"])
-        findings = self._findings(turn, tables["moves"], [outcomes[n] for n in order])
-        return Advised(tables, findings, [note] * bool(note) + chances.caveats, trial.deals.kept)
+        findings = _findings(turn, tables["moves"], [outcomes[n] for n in order], measure)
+        notes = [note] if note else []
+        if set(self.players) != {game.players["strong"]}:
+            notes.append(BETWEEN_EQUALS)
+        return Advised(tables, findings, notes + chances.caveats, trial.deals.kept, is_decided)
 
-    def _findings(self, turn: Hand, moves: pd.DataFrame, outcomes: list[Outcomes]) -> list[str]:
-        rows, game, found = rows_of(moves), turn.game, []
-        if (rival := 1 + int(moves["too_close"].sum())) < len(rows):
-            name, measure = move_name(rows[rival]), MEASURES[self.objective]
-            found.append(why(game, outcomes[0], outcomes[rival], name, measure))
-        if turn.phase is game.phases[1]:
-            found += bluff_warning(game, move_name(rows[0]), outcomes[0])
-        return found
+
+def _is_decided(outcomes: list[Outcomes]) -> bool:
+    """Whether the game is as good as won or lost, and the move that scores best leaves it so."""
+    best, scoring = (outcomes[in_order(outcomes, each)[0]].mean(WIN) for each in (WIN, POINTS))
+    return min(best, 1 - best) < _DECIDED and best - scoring < _HARMLESS
+
+
+def _findings(turn: Hand, moves: pd.DataFrame, outcomes: list[Outcomes], measure: int) -> list[str]:
+    rows, game, found = rows_of(moves), turn.game, []
+    if (rival := 1 + int(moves["too_close"].sum())) < len(rows):
+        best, name = outcomes[0], move_name(rows[rival])
+        found.append(why(game, best, outcomes[rival], name, measure, outcomes[1:rival]))
+    if turn.phase is game.phases[1]:
+        found += bluff_warning(game, move_name(rows[0]), outcomes[0])
+    return found

@@ -1,15 +1,14 @@
 """A supply of deals for one position, each about as likely as all the moves so far make it.
 
-Guesses are kept with a chance in proportion to how well they explain the moves. So that few are
-wasted, they already lean toward the cards that a pilot run found each seat likely to hold. Where
-even so too few would be kept, the best guesses count as equally good. The deals are then a little
-too like chance, but they always differ, and always weigh the same.
+So that few guesses are wasted, they already lean toward the cards that a pilot run found each seat
+likely to hold. The deals that are kept always differ, and always weigh the same.
 """
 
 import numpy as np
 
-from clubs_sim.advice.hidden_cards import Positions
-from clubs_sim.advice.listening import surprises
+from clubs_sim.advice.evidence import Evidence, lines_of
+from clubs_sim.advice.hidden_cards import Guesser, tolerance_for
+from clubs_sim.advice.likelihood import misfits
 from clubs_sim.advice.shuffling import MOST_CARDS
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
@@ -21,7 +20,6 @@ from clubs_sim.stats.intervals import Doubles
 
 PILOT_GUESSES = 4096
 _LEAST_KEPT = 1 / 30
-_FAITHFUL = 0.99  # the share of the guesses' weight that must be left once the best are levelled
 _LEANING_FROM = 1 / 60  # for a leaning, a seat's best guesses count as equal down to this share
 _MOST_LEANING = 12.0
 _DEALING_COST, _HEARING_COST = 0.08, 0.25  # in whole hands, before any move is heard
@@ -31,9 +29,10 @@ class LikelyDeals:
     def __init__(
         self, engine: Engine, hand: Hand, seed: int, workers: Workers, pilot: int = PILOT_GUESSES
     ) -> None:
-        self._engine, self._history, self._workers = engine, hand.history, workers
-        self._positions = Positions(engine, [seeded(hand.state, seed, Purpose.CHOOSE)])
+        self._engine, self._workers = engine, workers
+        self._guesser = Guesser(engine, [seeded(hand.state, seed, Purpose.CHOOSE)])
         self._seats = {made.seat for made in hand.history if hand.unknown_in(made.seat)}
+        self._evidence = [Evidence([line]) for line in lines_of(hand, self._seats)]
         played = len(hand.history) / (engine.game.advice.moves_per_seat * engine.rules.players)
         self.played = min(played, 1.0)  # roughly, the share of the hand that is over
         self._leaning: Doubles | None = None
@@ -41,7 +40,7 @@ class LikelyDeals:
         if self._seats:
             self._leaning = _leaning(*self._guesses(pilot)[:2])
         cards, by_seat, luck = self._guesses(pilot)
-        self._tolerance, self.kept = _tolerance(by_seat.sum(axis=1))
+        self._tolerance, self.kept = tolerance_for(by_seat.sum(axis=1), _LEAST_KEPT)
         self._cards = self._those_kept(cards, by_seat, luck)
         self._taken = 0
 
@@ -61,10 +60,10 @@ class LikelyDeals:
 
     def hands(self, cards: Ints, numbers: Ints) -> Batch:
         """Those deals at the position, ready to play on."""
-        return self._positions.completed(0 * numbers, cards, numbers)
+        return self._guesser.completed(0 * numbers, cards, numbers)
 
     def _those_kept(self, cards: Ints, by_seat: Doubles, luck: Doubles) -> Ints:
-        return cards.compress(by_seat.sum(axis=1) + np.log(luck) <= self._tolerance, axis=0)
+        return cards.compress(by_seat.sum(axis=1) + luck <= self._tolerance, axis=0)
 
     def _guesses(self, count: int) -> tuple[Ints, Doubles, Doubles]:
         size = int(np.clip(-(-count // self._workers.threads), 512, 8192))
@@ -74,10 +73,11 @@ class LikelyDeals:
         return cards, by_seat, luck
 
     def _weighed(self, first: int, count: int) -> tuple[Ints, Doubles, Doubles]:
-        """Guesses, each seat's surprise less what the leaning has allowed for, and their luck."""
-        indexes = np.arange(first, first + count)
-        cards, hands, luck = self._positions.dealt(0 * indexes, indexes, 0 * indexes, self._leaning)
-        by_seat = surprises(self._engine, hands, self._history, self._seats)
+        """Guesses, each seat's misfit less what the leaning has allowed for, and their luck."""
+        indexes, which = np.arange(first, first + count), np.zeros(count, np.int64)
+        hands, luck = self._guesser.proposed(which, indexes, which, self._leaning)
+        cards = self._guesser.cards_in(hands)
+        by_seat = misfits(self._engine, hands, which, self._evidence)
         if self._leaning is not None:
             for seat in self._seats:
                 by_seat[:, seat - 1] += held(cards[:, seat - 1]) @ np.log(self._leaning[seat - 1])
@@ -93,22 +93,11 @@ def held(cards: Ints) -> Doubles:
 def _leaning(cards: Ints, by_seat: Doubles) -> Doubles:
     """[pile, card]: how much better the seat's moves are explained with the card than without."""
     leaning = np.ones((cards.shape[1], MOST_CARDS))
-    for seat, surprise in enumerate(by_seat.T):
-        weights = np.exp(np.minimum(np.quantile(surprise, _LEANING_FROM) - surprise, 0))
+    for seat, misfit in enumerate(by_seat.T):
+        weights = np.exp(np.minimum(np.quantile(misfit, _LEANING_FROM) - misfit, 0))
         holds, usual = held(cards[:, seat]), weights.mean()
         times, doubt = holds.sum(axis=0), 2 / usual  # a few imagined guesses that tell nothing
         with_it = (weights @ holds + doubt * usual) / (times + doubt)
         without = (weights @ (1 - holds) + doubt * usual) / (len(holds) - times + doubt)
         leaning[seat] = np.clip(with_it / without, 1 / _MOST_LEANING, _MOST_LEANING)
     return leaning.round(2)  # so that no last bit, which may differ by machine, changes a deal
-
-
-def _tolerance(surprise: Doubles) -> tuple[float, float]:
-    """The surprise up to which every guess is kept, and the share of all that then are."""
-    ordered = np.sort(surprise)
-    weights = np.exp(np.maximum(ordered[0] - ordered, -600))
-    levelled = np.arange(len(weights)) * weights + weights[::-1].cumsum()[::-1]
-    kept = levelled / weights / len(weights)
-    place = np.flatnonzero((levelled < _FAITHFUL * levelled[0]) & (kept >= _LEAST_KEPT))
-    last = place[0] if len(place) else len(weights) - 1
-    return float(ordered[last]), min(float(kept[last]), 1.0)

@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from clubs_sim.advice.hidden_cards import Positions
+from clubs_sim.advice.evidence import Evidence, Line
+from clubs_sim.advice.hidden_cards import Guesser, tolerance_for
+from clubs_sim.advice.likelihood import misfits
 from clubs_sim.advice.rollouts import play_out
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import Purpose, decision_bits, seeded
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.state import UNDECIDED, HandState
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.runs.duels import Worth
 from clubs_sim.stats.intervals import Doubles
+
+_LEAST_KEPT = 0.25  # of the samples that are wanted
 
 Case = tuple[HandState, list[int], int]  # a rebuilt state, the moves to try, and how many samples
 
@@ -28,27 +32,38 @@ def rebuilt(state: HandState) -> HandState:
 def _fitting_guesses(
     engine: Engine, states: list[HandState], samples: Ints, guesses: Ints, look: int
 ) -> tuple[Batch, list[Ints]]:
-    """The best-fitting guesses, from a quarter to all of `samples`; and each state's lanes."""
-    positions = Positions(engine, states)
-    guesses = np.where(positions.hinted, guesses, samples)
+    """From a quarter to all of `samples`, by the bidding; and each state's lanes.
+
+    A view does not hold the order of past tricks, so the cards played tell only who lacks a suit.
+    """
+    guesser, lines = Guesser(engine, states), []
+    for state, missing in zip(states, guesser.missing, strict=True):
+        moves = list(map(Made._make, engine.game.inference.said(state)))
+        lines.append(Line(moves, [missing[made.seat - 1] > 0 for made in moves]))
+    evidence = Evidence(lines)
+    guesses = np.where(evidence.turns, guesses, samples)
     which, starts = np.repeat(np.arange(len(states)), guesses), np.cumsum(guesses) - guesses
     streams = np.array([state.index_high for state in states]) << 31
-    indexes = (streams - starts)[which] + np.arange(len(which))
-    parts = [
-        positions.guess(which[first : first + n], indexes[first : first + n], np.full(n, look))
-        for first, n in batches(0, len(which))
-    ]
-    cards, surprise = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+    indexes, parts = (streams - starts)[which] + np.arange(len(which)), []
+    for first, size in batches(0, len(which)):
+        some = slice(first, first + size)
+        hands, luck = guesser.proposed(which[some], indexes[some], np.full(size, look))
+        cards = guesser.cards_in(hands)
+        parts.append((cards, misfits(engine, hands, which[some], [evidence]).sum(axis=1), luck))
+    cards, misfit, luck = (np.concatenate(columns) for columns in zip(*parts, strict=True))
     kept = []
     for start, count, wanted in zip(starts, guesses, samples, strict=True):
-        own = surprise[start : start + count]
-        tolerance = np.partition(own, wanted // 4)[wanted // 4]
-        kept.append(start + np.flatnonzero(own <= tolerance)[:wanted])
+        own = slice(start, start + count)
+        tolerance, _ = tolerance_for(misfit[own], _LEAST_KEPT * wanted / count)
+        # Rounded, so that no last bit, which may differ by machine, changes a move.
+        keys = (misfit[own] + luck[own]).round(9)
+        enough = np.clip(np.count_nonzero(keys <= tolerance), int(_LEAST_KEPT * wanted) + 1, wanted)
+        kept.append(start + np.argsort(keys, kind="stable")[:enough])
     lanes = np.concatenate(kept)
     groups = np.split(
         np.arange(len(lanes)), np.cumsum([len(each) for each in kept[:-1]], dtype=int)
     )
-    return positions.completed(which[lanes], cards[lanes], indexes[lanes]), groups
+    return guesser.completed(which[lanes], cards[lanes], indexes[lanes]), groups
 
 
 def values_of(

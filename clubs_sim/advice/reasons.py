@@ -1,5 +1,6 @@
 """Why the best move is best, and whether it is a bluff, in sentences made from its figures."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +22,18 @@ class _Reason(NamedTuple):
     form: str
 
 
-def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: int) -> str:
-    """The first kind of reason that explains much of the lead, and of that kind the strongest."""
+def why(
+    game: Game,
+    best: Outcomes,
+    rival: Outcomes,
+    rivals_name: str,
+    measure: int,
+    close: Sequence[Outcomes] = (),
+) -> str:
+    """The first kind of reason that explains much of the lead, and of that kind the strongest.
+
+    None is given that would speak even more for one of the `close` moves, which lie between.
+    """
     particular = [
         _Reason(place, 1 if a.more else -1, a.more or a.less, ".0%" if a.is_chance else ".1f")
         for place, a in enumerate(game.advice.aspects.values(), ASPECTS)
@@ -43,7 +54,12 @@ def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: 
     lead = best.mean(measure) - rival.mean(measure)
     kinds = [particular, ending, scoring] if measure == trials.WIN else [particular, scoring[:1]]
     for reasons in kinds:
-        parts = [_explained(reason, best, rival, measure) for reason in reasons]
+        parts = [
+            0
+            if any(_explained(reason, other, best, reason.measure) for other in close)
+            else _explained(reason, best, rival, measure)
+            for reason in reasons
+        ]
         if max(parts) > (0 if reasons is kinds[-1] else _TELLING * lead):
             chosen = reasons[int(np.argmax(parts))]
             sign = game.scoring.sign if chosen in scoring else 1
@@ -51,10 +67,10 @@ def why(game: Game, best: Outcomes, rival: Outcomes, rivals_name: str, measure: 
                 format(sign * o.mean(chosen.measure), chosen.form) for o in (best, rival)
             )
             return f"Why: it {chosen.words} than {rivals_name} ({ours} against {theirs})."
-    if best.mean(POINTS) > rival.mean(POINTS):
+    if measure == POINTS:
         return f"Why: it scores slightly better for you than {rivals_name}."
     return (
-        f"Why: it scores no better than {rivals_name}, but its results suit the score pad better."
+        f"Why: it wins the game more often than {rivals_name}, for no one reason that stands out."
     )
 
 
@@ -67,8 +83,9 @@ def _explained(reason: _Reason, best: Outcomes, rival: Outcomes, measure: int) -
     noise = (max(variance, 0) / min(best.samples, rival.samples)) ** 0.5
     if reason.sign * (ours - theirs) <= Z / 2 * noise or variance <= 0:
         return 0
-    shows = format(ours, reason.form) != format(theirs, reason.form)
-    return float(shows * (ours - theirs) * moments[reason.measure, measure] / variance)
+    if format(ours, reason.form) == format(theirs, reason.form):
+        return 0
+    return float((ours - theirs) * moments[reason.measure, measure] / variance)
 
 
 def is_bluff(has_bid: float, made: float, walkovers: float) -> bool:

@@ -6,15 +6,32 @@ import numpy as np
 
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Ints, Params
+from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import Plan
-from clubs_sim.model.state import UNDECIDED
+from clubs_sim.model.player import with_seat
+from clubs_sim.model.state import UNDECIDED, SeatView
+from clubs_sim.players.scalar import ScalarPlayer
 
 
 def plan_columns(plans: list[Plan]) -> dict[int, Ints]:
     """For each phase, each plan's move. UNDECIDED leaves it to the seat's strategy."""
     flags = sorted({flag for plan in plans for flag in plan})
     return {flag: np.array([plan.get(flag, UNDECIDED) for plan in plans]) for flag in flags}
+
+
+def keeping_promises(engine: Engine, hand: Hand) -> Engine:
+    """The same table, where a seat that said a suit with its bid names that suit."""
+    players = engine.players
+    for (seat, flag), move in hand.promised.items():
+        own, functions = players[seat - 1], {hand.game.phase_by_flag[flag].decision: _as_promised}
+        bound = ScalarPlayer(own.name, functions, np.array([move], float), own, edition="1")
+        players = with_seat(players, seat, bound)
+    return Engine(engine.game, engine.rules, players) if hand.promised else engine
+
+
+def _as_promised(_view: SeatView, params: Params) -> int:
+    return int(params[0])
 
 
 def play_out(engine: Engine, batch: Batch, seats: int | Ints, moves: Mapping[int, Ints]) -> None:

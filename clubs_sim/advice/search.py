@@ -16,8 +16,9 @@ from clubs_sim.model.player import Player, Policy, digest
 from clubs_sim.model.state import HandState
 from clubs_sim.players.callback import python_policy
 from clubs_sim.players.trained import Rater
+from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.duels import Worth
-from clubs_sim.runs.win_chances import among_strong
+from clubs_sim.runs.win_chances import win_chances
 
 _PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of strong's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first
@@ -30,14 +31,21 @@ class SearchPlayer(Player):
 
     @property
     def version(self) -> str:
-        return digest("search 2", _strong_of(self.game).version)
+        return digest("search 3", _strong_of(self.game).version)
+
+    @property
+    def slowness(self) -> int:
+        return 2048
+
+    def made_for_others(self, rules: Rules) -> str:
+        return _strong_of(self.game).made_for_others(rules)
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
         _strong_of(self.game).expect(layout, rules, phase)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         engine = Engine(self.game, rules, [_strong_of(self.game)] * rules.players)
-        worth = among_strong(self.game, rules).worth
+        worth = win_chances(self.game, rules, Workers(1)).worth
 
         def decide(hands: Batch) -> Ints:
             states = [rebuilt(hands.state(lane)) for lane in range(hands.size)]

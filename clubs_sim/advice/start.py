@@ -1,22 +1,25 @@
 """Where hands start: nothing known, some cards known, or some moves made as well."""
 
-import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct, structs
 
+from clubs_sim.advice.evidence import Line, lines_of
+from clubs_sim.advice.rollouts import keeping_promises
 from clubs_sim.advice.sampler import Sampler
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import IllegalMoveError, InputError, argument
 from clubs_sim.model.chance import seeded
 from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, totals_text, upcard_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
-from clubs_sim.runs.simulation import Source
+from clubs_sim.runs.simulation import Simulation
 
 
 class StartOptions(Struct, kw_only=True, omit_defaults=True):
@@ -25,6 +28,7 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
     deal: str = ""
     upcard: str = ""
     moves: list[str] = []
+    impose: list[str] = []
     totals: list[int] = []
 
     def texts(self) -> dict[str, str]:
@@ -38,6 +42,8 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
     def shown(self, game: Game, rules: Rules) -> dict[str, str]:
         """The same for a reader, who is also told how partners' totals add up."""
         texts = self.texts()
+        if self.impose:
+            texts["imposed"] = texts.pop("impose")
         if self.totals:
             texts["totals"] = totals_text(game, rules, self.totals)
         return texts
@@ -47,19 +53,32 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
 class Start:
     hand: Hand
     options: StartOptions
+    lines: Sequence[Line] = ()  # what the moves tell about the cards that were not given
 
     @classmethod
     def of(
-        cls, hand: Hand, moves: MovesLike | None = None, totals: TotalsLike | None = None
+        cls,
+        hand: Hand,
+        moves: MovesLike | None = None,
+        totals: TotalsLike | None = None,
+        impose: MovesLike | None = None,
     ) -> "Start":
-        deal, upcard, listed = deal_text(hand), upcard_text(hand), checked_moves(moves)
+        deal, upcard = deal_text(hand), upcard_text(hand)
+        made, imposed = checked_moves(moves), checked_moves(impose)
+        seats = {seat for seat in range(1, hand.rules.players + 1) if hand.unknown_in(seat)}
         set_totals(hand, totals)
-        if listed:
-            hand.begin(listed if isinstance(listed, str) else listed[0][1])
-            play_all(hand, listed)
-            if hand.over:
-                raise InputError("after these moves the hand is over; `replay` scores it")
-        return cls._after(hand, deal, upcard)
+        if first := made or imposed:
+            hand.begin(first if isinstance(first, str) else first[0][1])
+        play_all(hand, made)
+        lines, options = lines_of(hand, seats), _options(hand, deal, upcard)
+        try:
+            play_all(hand, imposed)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"{argument('impose')}, {error}") from None
+        if hand.over:
+            raise InputError("after these moves the hand is over; `replay` scores it")
+        options.impose = _texts(hand)[len(options.moves) :]
+        return cls(hand, options, lines)
 
     @classmethod
     def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
@@ -73,32 +92,40 @@ class Start:
         own.state.dealt = [
             cards * (seat == hand.state.seat) for seat, cards in enumerate(hand.state.dealt)
         ]
-        return cls._after(hand, deal_text(own), upcard_text(own))
+        return cls(hand, _options(hand, deal_text(own), upcard_text(own)))
 
-    @classmethod
-    def _after(cls, hand: Hand, deal: str, upcard: str) -> "Start":
-        moves = [text for _, text in hand.moves]
-        totals = hand.per_seat("totals") if hand.state.in_game else []
-        return cls(hand, StartOptions(deal=deal, upcard=upcard, moves=moves, totals=totals))
+    @property
+    def is_guessed(self) -> bool:
+        """Whether it takes more than a shuffle of the other cards to complete its deals."""
+        hand, twins = self.hand, self.hand.game.deck.twins
+        held = enumerate(hand.per_seat("dealt"), 1)
+        return bool(hand.moves) or any(
+            hand.unknown_in(seat)
+            for seat, cards in held
+            if twins and cards & twins.cards and twins.cards & ~hand.placed
+        )
 
-    def notes(self) -> list[str]:
-        """On a suit that was said with the highest bid so far: the engine does not know of it."""
-        ahead = self.hand.copy()
-        while ahead.promised and not ahead.over and ahead.phase is ahead.game.phases[1]:
-            play(ahead, ahead.game.advice.skipped_bid)
-            if kept := ahead.promise_kept:
-                return [
-                    f"Seat {kept.seat}'s '{kept.phase.text(kept.move)}' counts only once the "
-                    "auction is over, so these figures leave that choice to its strategy."
-                ]
-        return []
+    def simulation(self, players: Sequence[Player], seed: int, hands: int) -> Simulation:
+        """For a run of so many hands."""
+        hand, engine = self.hand.copy(), Engine(self.hand.game, self.hand.rules, players)
+        if not self.is_guessed:
+            return Simulation(engine, Dealer(hand.game, hand.rules, seeded(hand.state, seed)), [])
+        hand.begin()
+        sampler = Sampler(engine, hand.state, self.lines, seed, hands)
+        return Simulation(keeping_promises(engine, hand), sampler, hand.moves)
 
-    def source(self, engine: Engine, seed: int) -> Source:
-        for note in self.notes():
-            warnings.warn(note, stacklevel=2)
-        if self.hand.moves:
-            return Sampler(engine, self.hand.state, seed)
-        return Dealer(engine.game, engine.rules, seeded(self.hand.state, seed))
+
+def _options(hand: Hand, deal: str, upcard: str) -> StartOptions:
+    totals = hand.per_seat("totals") if hand.state.in_game else []
+    return StartOptions(deal=deal, upcard=upcard, moves=_texts(hand), totals=totals)
+
+
+def _texts(hand: Hand) -> list[str]:
+    """A bid keeps the suit that was said with it, until that has been named."""
+    texts = [text for _, text in hand.moves]
+    for (seat, flag), move in hand.promised.items():
+        texts[seat - 1] += f" in {hand.game.telling.brief(hand.game.phase_by_flag[flag], move)}"
+    return texts
 
 
 def to_first_turn(hand: Hand, seat: int) -> tuple[Hand, Hand, list[str]]:

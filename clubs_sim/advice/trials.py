@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.advice.likely_deals import PILOT_GUESSES, LikelyDeals
-from clubs_sim.advice.rollouts import plan_columns, play_out
+from clubs_sim.advice.rollouts import keeping_promises, plan_columns, play_out
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import Plan
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import TableChances
+from clubs_sim.runs.win_chances import WinChances
 from clubs_sim.stats.intervals import Doubles
 
 # What is measured of each hand. The game's own aspects follow.
@@ -48,7 +48,7 @@ def joined(parts: list[Outcomes]) -> Outcomes:
 class Trial:
     engine: Engine
     deals: LikelyDeals
-    chances: TableChances
+    chances: WinChances
     seat: int
     workers: Workers
 
@@ -58,14 +58,14 @@ class Trial:
         origin: Hand,
         seat: int,
         engine: Engine,
-        chances: TableChances,
+        chances: WinChances,
         seed: int,
         workers: Workers,
         pilot: int = PILOT_GUESSES,
     ) -> "Trial":
         """On the deals that fit what is known in `origin`."""
         deals = LikelyDeals(engine, origin, seed, workers, pilot)
-        return cls(engine, deals, chances, seat, workers)
+        return cls(keeping_promises(engine, origin), deals, chances, seat, workers)
 
     def affordable(self, plans: int, budget: float) -> int:
         """How many samples fit in a budget of whole hands."""

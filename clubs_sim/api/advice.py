@@ -117,7 +117,12 @@ def advise(
     players = quick_players_for(turn.game, turn.rules, strategies)
     how = parse_objective(objective), parse_seed(seed), Workers.of(threads), count
     return _advice(
-        Adviser(players, *how), lineup_of(players, strategies), start, origin, turn, notes
+        Adviser(players, *how),
+        lineup_of(turn.rules, players, strategies),
+        start,
+        origin,
+        turn,
+        notes,
     )
 
 
@@ -131,7 +136,7 @@ def _advice(
             f"give {argument('hand')} and {argument('seat')}"
         )
     advised = adviser.advise(origin, turn)
-    notes = notes + start.notes() + advised.notes
+    notes = notes + advised.notes
     for pile in game.deck.piles(rules)[rules.players :]:
         if not getattr(turn.state, pile.field):
             notes.append(f"No {pile.field} was given, so the figures average over those that fit.")
@@ -146,6 +151,7 @@ def _advice(
         _fitting=advised.kept,
         _objective=adviser.objective,
         _findings=advised.findings,
+        _is_decided=advised.is_decided,
         _notes=notes,
         _stored=advised.tables,
     )

@@ -1,5 +1,7 @@
 """`bid_table`: what to bid with any hand."""
 
+from dataclasses import replace
+
 from clubs_sim.advice.adviser import parse_objective
 from clubs_sim.bid_tables.chairs import chairs_at
 from clubs_sim.bid_tables.checks import card_checks
@@ -7,7 +9,7 @@ from clubs_sim.bid_tables.every_hand import full_table
 from clubs_sim.bid_tables.making import bid_card
 from clubs_sim.bid_tables.studies import studied
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError, argument
+from clubs_sim.inputs.errors import InputError, argument, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
 from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
@@ -15,6 +17,7 @@ from clubs_sim.results.bid_table import BidTable
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike, reporting
+from clubs_sim.runs.win_chances import BETWEEN_EQUALS
 from clubs_sim.strategies.seating import lineup_of, quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -74,6 +77,11 @@ def bid_table(
     BidTable
         Look a hand up in it, print it, or let it play as a strategy.
 
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C while it makes a full table. Its `partial` has the two cards.
+
     Examples
     --------
     >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
@@ -92,6 +100,10 @@ def bid_table(
         usual if hands is None else hands, "hands", high=MAX_FULL_HANDS if full else MAX_CARD_HANDS
     )
     objective, pad = parse_objective(objective), parse_totals(game, rules, totals)
+    if opponents is not None and strategies != DEFAULT:
+        raise InputError(
+            f"here {argument('opponents')} is another name for {argument('strategies')}; give one"
+        )
     strategies = strategies if opponents is None else opponents
     players = quick_players_for(game, rules, strategies)
 
@@ -101,16 +113,27 @@ def bid_table(
         chairs = chairs_at(game, rules, players, pad, objective == "win", seed, workers)
         tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
         tables |= card_checks(chairs, tables, effort, workers)
-        if full:
+        notes = chairs[0].chances.caveats
+        if set(players) != {game.players["strong"]}:
+            notes.append(BETWEEN_EQUALS)
+        cards = BidTable(
+            rules=rules,
+            seed=seed,
+            _lineup=lineup_of(rules, players, strategies),
+            _hands=budget,
+            _objective=objective,
+            _totals=pad,
+            _notes=notes,
+            _stored=tables,
+        )
+        if not full:
+            return cards
+        with keeping(lambda: replace(cards, _hands=card_hands, _is_partial=True)):
             every = full_table(chairs, budget, tables["bids"], workers, report)
-            tables |= {"bids": every, "card": tables["bids"]}
-    return BidTable(
-        rules=rules,
-        seed=seed,
-        _lineup=lineup_of(players, strategies),
-        _hands=budget,
-        _objective=objective,
-        _totals=pad,
-        _notes=chairs[0].chances.caveats,
-        _stored=tables,
-    )
+    return replace(cards, _stored=tables | {"bids": every, "card": tables["bids"]})
+
+
+def table_names(rules: Rules, full: bool) -> list[str]:
+    pocket = game_of(rules).bid_card.pocket
+    studied = [name for study in pocket.studies if study.hands(rules) for name in study.adds]
+    return ["bids", *pocket.tables, *studied, "checks", "wins", *(["card"] if full else [])]

@@ -17,7 +17,7 @@ from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.runs.games import DEFAULT_MAX_HANDS, MAX_GAME_HANDS
-from clubs_sim.strategies.seating import opponents_for
+from clubs_sim.strategies.seating import opponents_for, warn_of_other_rules
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SIZE = 2**20  # a step of this many rows takes gigabytes
@@ -93,6 +93,7 @@ class Env:
         # Nobody has to type a drawn seed, so it can be too long to work out from the cards.
         first_seed = secrets.randbits(64) if seed is None else parse_seed(seed)
         others = [] if opponents is None else opponents_for(game, rules, opponents)
+        warn_of_other_rules(others, rules)
         self._may_hang = any(each not in game.players.values() for each in others)
         self._engine = users_engine(game, rules, others)
         self._encoder = encoder_of(game, rules.players)

@@ -7,7 +7,7 @@ import numpy as np
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import InputError, argument
+from clubs_sim.inputs.errors import InputError, argument, one_of
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.deal_text import TotalsLike, parse_totals
@@ -23,6 +23,8 @@ from clubs_sim.runs.simulation import Chunk
 from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
+SEATINGS = "mixed", "given"
+
 
 def match_plan(
     rules: Rules,
@@ -31,7 +33,8 @@ def match_plan(
     hands: object,
     max_hands: object,
     first_hand: object,
-    totals: TotalsLike | None = None,
+    totals: TotalsLike | None,
+    seating: object,
 ) -> Plan[Match]:
     if games is not None and hands is not None:
         raise InputError(f"a match is of {argument('games')} or of {argument('hands')}, not both")
@@ -43,18 +46,26 @@ def match_plan(
         count, limit = parse_count(hands, "hands"), 0
     pad = parse_totals(game, rules, totals)
     progress = game.progress_at(rules, np.array(pad)) if pad else None
+    order = one_of("seating", seating.lower() if isinstance(seating, str) else seating, SEATINGS)
     players = players_for(game, rules, strategies)
-    lineup = lineup_of(players, strategies)
+    lineup = lineup_of(rules, players, strategies)
     asked = [(first, first - (-count // rules.players))]
 
     def plan(seed: int) -> tuple[Match, Callable[[], Work[Chunk]]]:
         def make_work() -> Work[Chunk]:
             engine = Engine(game, rules, players)
-            work = Duplicate(engine, Dealer.fresh(game, rules, seed), limit, progress).tally
+            dealer = Dealer.fresh(game, rules, seed)
+            work = Duplicate(engine, dealer, limit, progress, order == "mixed").tally
             return Bounded(work, BULK_HANDS // rules.players) if engine.wants_bulk else work
 
         empty = Match(
-            rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _totals=pad, _asked=asked
+            rules=rules,
+            seed=seed,
+            _lineup=lineup,
+            _max_hands=limit,
+            _totals=pad,
+            _seating=order,
+            _asked=asked,
         )
         return empty, make_work
 
@@ -68,6 +79,7 @@ def match(
     games: int | float | str | None = None,
     hands: int | float | str | None = None,
     totals: TotalsLike | None = None,
+    seating: str = "mixed",
     max_hands: int = DEFAULT_MAX_HANDS,
     seed: int | None = None,
     first_hand: int = 0,
@@ -97,6 +109,9 @@ def match(
     totals : list of int, optional
         Each player's total on the score pad before the first hand, in the order of `strategies`.
         A player takes its total along as it moves through the seats.
+    seating : "mixed" or "given", default "mixed"
+        It matters who sits next to whom, so that is drawn anew for each set of cards, with partners
+        kept opposite. "given" keeps the players clockwise in the order of `strategies`.
     max_hands : int, default 500
         A game that nobody has won after this many hands is stopped, and counted as unfinished.
     seed : int, optional
@@ -135,12 +150,12 @@ def match(
     >>> result = cs.match(cs.DirtyClubs(), players, hands=400, seed=1)
     >>> result.tables["standings"][["player", "strategy", "points"]].round(1)
        player strategy  points
-    0       1    basic     2.1
-    1       2   random    -0.5
-    2       3   random    -0.3
-    3       4   random    -0.2
+    0       1    basic     2.0
+    1       2   random    -0.3
+    2       3   random    -0.4
+    3       4   random    -0.6
     """
-    plan = match_plan(rules, strategies, games, hands, max_hands, first_hand, totals)
+    plan = match_plan(rules, strategies, games, hands, max_hands, first_hand, totals, seating)
     workers = Workers.of(threads, executor)
     with as_one_run():
         return run_plans([plan], seed, workers, progress, out, resume, overwrite)[0]

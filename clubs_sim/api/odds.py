@@ -5,6 +5,7 @@ import numpy as np
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.inputs.errors import keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
@@ -14,6 +15,7 @@ from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, tally_games
 from clubs_sim.runs.progress import ProgressLike, reporting
 from clubs_sim.stats.matches import starting_tables
+from clubs_sim.stats.tallies import Tallies
 from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -57,6 +59,11 @@ def odds(
     Result
         Its table `odds` has each seat's `total` and `p_win`. Partners share one chance.
 
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. Its `partial` is the result so far.
+
     Examples
     --------
     >>> result = cs.odds(cs.DirtyClubs(), [3, 7, 12, 1], games=1000, seed=1, strategies="basic")
@@ -69,10 +76,21 @@ def odds(
     limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     players = players_for(game, rules, strategies)
     start = game.progress_at(rules, np.array(pad))
-    with reporting(progress, "playing games out") as report:
+    lineup, tallies = lineup_of(rules, players, strategies), Tallies()
+
+    def result() -> Odds:
+        table = starting_tables(tallies, rules.players)["starting_seats"]
+        table.insert(1, "total", pad)
+        return Odds(
+            rules=rules,
+            seed=seed,
+            _lineup=lineup,
+            _max_hands=limit,
+            _is_partial=bool(table["samples"].max() < count),
+            _stored={"odds": table},
+        )
+
+    with keeping(lambda: result() if tallies else None), reporting(progress, "playing") as report:
         engine, dealer = Engine(game, rules, players), Dealer.fresh(game, rules, seed)
-        tallies = tally_games(engine, dealer, start, count, limit, workers, report)
-    table = starting_tables(tallies, rules.players)["starting_seats"]
-    table.insert(1, "total", pad)
-    lineup = lineup_of(players, strategies)
-    return Odds(rules=rules, seed=seed, _lineup=lineup, _max_hands=limit, _stored={"odds": table})
+        tally_games(engine, dealer, start, count, limit, workers, report, tallies)
+    return result()

@@ -18,6 +18,7 @@ from clubs_sim.model.views import view_from
 from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
 from clubs_sim.runs.records import open_record, verdict
 from clubs_sim.strategies.lookup import player_for
+from clubs_sim.strategies.seating import warn_of_other_rules
 from clubs_sim.strategies.strategy import DEFAULT, StrategyLike
 
 
@@ -358,7 +359,9 @@ class Position:
 
 def _engine(rules: Rules, strategy: StrategyLike) -> Engine:
     game = game_of(rules)
-    return Engine(game, rules, [player_for(game, rules, strategy)] * rules.players)
+    players = [player_for(game, rules, strategy)] * rules.players
+    warn_of_other_rules(players, rules)
+    return Engine(game, rules, players)
 
 
 _kept_engine = lru_cache(maxsize=16)(_engine)  # a user's code may change between two calls

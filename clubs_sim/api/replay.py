@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from clubs_sim.api.position import Position
+from clubs_sim.display.page import Row
 from clubs_sim.games import game_and_rules
+from clubs_sim.inputs.errors import Interrupted
 from clubs_sim.model.hand import Record
 from clubs_sim.results.replay import replay_of
 from clubs_sim.results.result import Result
@@ -33,8 +35,16 @@ def replay(records: Records | Position | Iterable[Record | Position]) -> Result:
     >>> cs.replay(position).tables["records"].score[0]
     [-5, 0, 0]
     """
-    rows = list(verdicts(without_positions(records), game_and_rules))
-    return replay_of(rows, len(rows), sum(bool(row["foul"]) for row in rows))
+    rows: list[Row] = []
+
+    def result(is_partial: bool) -> Result:
+        return replay_of(rows, len(rows), sum(bool(row["foul"]) for row in rows), is_partial)
+
+    try:
+        rows.extend(verdicts(without_positions(records), game_and_rules))
+    except KeyboardInterrupt:
+        raise Interrupted(result(is_partial=True) if rows else None) from None
+    return result(is_partial=False)
 
 
 def without_positions(records: object) -> object:

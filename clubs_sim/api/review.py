@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from clubs_sim.advice.adviser import parse_objective
+from clubs_sim.advice.search import built_in_players
 from clubs_sim.api.position import Position
 from clubs_sim.api.replay import without_positions
 from clubs_sim.coaching.judging import Judge
-from clubs_sim.coaching.past_hands import PastHand, past_hands
-from clubs_sim.coaching.reviewing import Reviewer, Verdicts
+from clubs_sim.coaching.past_hands import PERSON, PastHand, past_hands
+from clubs_sim.coaching.reviewing import Reviewed, Reviewer, Verdicts
 from clubs_sim.games import game_and_rules, game_of
-from clubs_sim.inputs.errors import InputError, argument
+from clubs_sim.inputs.errors import InputError, argument, keeping, quoted
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.model.deal_text import seat_number
 from clubs_sim.model.hand import Record
@@ -38,7 +39,8 @@ def review(
     """Find the mistakes in hands that were played, and what each of them cost.
 
     Every real choice is judged by what its seat knew then, and never by hindsight. A hand need not
-    be finished. Hands whose `totals` follow on from each other are taken as one game.
+    be finished. Hands whose `totals` follow on from each other are taken as one game. In the
+    records of `clubs-sim play`, the person is followed from seat to seat.
 
     Parameters
     ----------
@@ -49,8 +51,9 @@ def review(
         then be unknown, and written as ?.
     opponents : strategy or list of them, optional
         How the other seats are assumed to play: one for all, or one each, clockwise from the left
-        of the seat that is judged. By default they are the built-in strategies that a record names,
-        or else "strong". The judged seat is assumed to play on as "strong" does.
+        of the seat that is judged. By default they are those that a record names, or else
+        "strong". If it names one that is not built in, you must give them. The judged seat is
+        assumed to play on as "strong" does.
     objective : "win" or "points", default "win"
         What the best move is best at: winning the game, or scoring in this hand.
     seed : int, optional
@@ -68,6 +71,11 @@ def review(
         `loss` in chance of winning, and a `mark` if that is large. `players` has each player's
         `error_rate` and `luck`, and `hands` the chances of winning before and after each hand.
         Saved as .html, it is a page with the cards drawn.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. Its `partial` is the review of the hands that were finished.
 
     Examples
     --------
@@ -96,6 +104,12 @@ def review(
 
     for hand in hands:  # so that a strategy which suits only some of them is refused at once
         others(hand.dealt.rules)
+        known = {*built_in_players(hand.dealt.game), PERSON}
+        if opponents is None and (files := [n for n in hand.strategies if n not in known]):
+            raise InputError(
+                f"hand {hand.line} was played against {quoted(files[0])}, and a record is never "
+                f"trusted to name a file; say how the others played with {argument('opponents')}"
+            )
     with reporting(progress, "reviewing") as report:
         return reviewed(Reviewer(judge, assumed, player), hands, {}, report)
 
@@ -103,16 +117,25 @@ def review(
 def reviewed(
     reviewer: Reviewer, hands: list[PastHand], known: Verdicts, progress: Progress
 ) -> Review:
-    return Review(
-        rules=None,
-        seed=reviewer.judge.seed,
-        _hands=hands,
-        _player=reviewer.player,
-        _objective=reviewer.judge.objective,
-        _opponents=reviewer.opponents(hands),
-        _stored=reviewer.tables(hands, known, progress),
-        _notes=reviewer.caveats(hands),
-    )
+    done: list[Reviewed] = []
+
+    def so_far() -> Review:
+        finished = hands[: len(done)]
+        return Review(
+            rules=None,
+            seed=reviewer.judge.seed,
+            _hands=finished,
+            _player=reviewer.player,
+            _objective=reviewer.judge.objective,
+            _opponents=reviewer.opponents(finished),
+            _stored=reviewer.tables(done),
+            _notes=reviewer.caveats(finished),
+            _is_partial=len(done) < len(hands),
+        )
+
+    with keeping(lambda: so_far() if done else None):
+        done.extend(reviewer.each(hands, known, progress))
+        return so_far()
 
 
 def _judged_player(hands: Sequence[PastHand], seat: object) -> int | None:
@@ -121,6 +144,11 @@ def _judged_player(hands: Sequence[PastHand], seat: object) -> int | None:
         raise InputError("these tables differ in size, so give the seat by its number")
     player = players.pop()
     for hand in hands:
+        if player and hand.gap and not hand.person:
+            raise InputError(
+                f"hand {hand.line} does not follow from the last, so there is no telling who sat "
+                f"where: {hand.gap}. Mend the totals, or review the two parts apart"
+            )
         for judged in hand.seats_of(player):
             if lacking := hand.dealt.unknown_in(judged):
                 where = f"hand {hand.line}: " * (len(hands) > 1)

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict
 
 from clubs_sim.games import PRESETS, RULES, rules_class, rules_from
 from clubs_sim.inputs.errors import InputError, plain_text, quoted, unknown
 from clubs_sim.inputs.files import PathLike, parse_path
 from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.rule_files import read_rule_file
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, options_of
 
 
 def load_rules(
@@ -52,7 +51,7 @@ def load_rules(
 
 def _options_in(source: object) -> dict[str, object]:
     if isinstance(source, Rules):
-        return {"game": source.game, **asdict(source)}
+        return {"game": source.game, **options_of(source)}
     if isinstance(source, Mapping):
         return {option_name(plain_text(name)): value for name, value in source.items()}
     if not isinstance(source, str | os.PathLike):

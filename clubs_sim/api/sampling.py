@@ -7,7 +7,6 @@ import pandas as pd
 
 from clubs_sim.advice.start import Start
 from clubs_sim.engine.batch import batches
-from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, one_of
 from clubs_sim.inputs.numbers import parse_count, parse_seed
@@ -16,8 +15,8 @@ from clubs_sim.model.deal_text import DealLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.simulation import Simulation, as_frame
-from clubs_sim.strategies.seating import players_for
+from clubs_sim.runs.simulation import as_frame
+from clubs_sim.strategies.seating import players_for, warn_of_other_rules
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLE_HANDS = {"seat": 5 * 10**7, "play": 10**7}  # about 10 GB
@@ -36,6 +35,7 @@ def sample_chunks(
     deal: DealLike | None = None,
     upcard: str | None = None,
     moves: MovesLike | None = None,
+    impose: MovesLike | None = None,
     first_hand: int = 0,
     threads: int | None = None,
 ) -> Iterator[pd.DataFrame]:
@@ -49,7 +49,7 @@ def sample_chunks(
         How many hands to play in all.
     chunk_hands : int, float or str, default 1,000,000
         How many hands go into each piece.
-    per, seed, strategies, deal, upcard, moves, first_hand, threads : optional
+    per, seed, strategies, deal, upcard, moves, impose, first_hand, threads : optional
         As for `sample`.
 
     Returns
@@ -66,9 +66,10 @@ def sample_chunks(
     game, workers, seed = game_of(rules), Workers.of(threads), parse_seed(seed)
     count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
     size = parse_count(chunk_hands, "chunk_hands", high=_most_hands(per))
-    start = Start.of(parse_deal(game, rules, deal, upcard), moves)
-    engine = Engine(game, rules, players_for(game, rules, strategies))
-    simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
+    start = Start.of(parse_deal(game, rules, deal, upcard), moves, impose=impose)
+    players = players_for(game, rules, strategies)
+    warn_of_other_rules(players, rules)
+    simulation = start.simulation(players, seed, count)
 
     def seat_rows(first: int, length: int) -> Columns:
         """Their number is known, so they are never in memory twice."""
@@ -108,6 +109,7 @@ def sample(
     deal: DealLike | None = None,
     upcard: str | None = None,
     moves: MovesLike | None = None,
+    impose: MovesLike | None = None,
     first_hand: int = 0,
     threads: int | None = None,
 ) -> pd.DataFrame:
@@ -138,8 +140,11 @@ def sample(
     upcard : str, optional
         The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
     moves : str or list of str, optional
-        Moves that every hand begins with, such as "pass, bid 2". Unknown cards are dealt so that
-        they fit these moves.
+        Only the hands in which these players would have begun so, such as "pass, bid 2". A seat
+        whose cards are all given may do anything. Moves that they hardly ever make are refused.
+    impose : str or list of str, optional
+        Moves that are made whatever the cards, after any `moves`. They tell nothing about the
+        cards, except that they were legal.
     first_hand : int, default 0
         The number of the first deal.
     threads : int, optional
@@ -151,8 +156,9 @@ def sample(
         Both games have `deal` (its number), `seat`, `cards` (as dealt; `cs.cards` reads them),
         `bid`, `tricks`, `score` (as on the score pad) and `points` (the score, signed so that more
         is better; with partners, the side's). Dirty Clubs adds `upcard`, `role`, `winning_bid`,
-        `trump`, `made`, and how many `trumps`, `bauers` and `side_aces` the seat was dealt. Clubs
-        adds the `fours`, `threes`, `pairs` and `wilds` dealt, and of those the `twos` and `jokers`;
+        `trump`, `made` (missing for all but the bidder), and how many `trumps`, `bauers` and
+        `side_aces` the seat was dealt. Clubs adds the
+        `fours`, `threes`, `pairs` and `wilds` dealt, and of those the `twos` and `jokers`;
         the `melds`, `pairs_laid`, `tresses_laid` and `clubs_laid`; and `natural_club`, `out`,
         `contract` and `stalled`.
 
@@ -189,6 +195,7 @@ def sample(
             deal=deal,
             upcard=upcard,
             moves=moves,
+            impose=impose,
             first_hand=first_hand,
             threads=threads,
         )

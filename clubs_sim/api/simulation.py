@@ -5,7 +5,7 @@ from functools import partial
 
 from clubs_sim.advice.start import Start
 from clubs_sim.engine.conveyor import expect_counting
-from clubs_sim.engine.engine import Engine, expect_play
+from clubs_sim.engine.engine import expect_play
 from clubs_sim.games import game_of
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
@@ -17,7 +17,7 @@ from clubs_sim.results.run import Run
 from clubs_sim.runs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.runs.executors import ExecutorLike
 from clubs_sim.runs.progress import ProgressLike
-from clubs_sim.runs.simulation import RECORDED_HANDS, Chunk, Simulation
+from clubs_sim.runs.simulation import RECORDED_HANDS, Chunk
 from clubs_sim.strategies.seating import lineup_of, players_for
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
@@ -28,19 +28,21 @@ def simulation_plan(
     game, rules = start.hand.game, start.hand.rules
     count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
     players = players_for(game, rules, strategies)
-    lineup, asked = lineup_of(players, strategies), [(first, first + count)]
+    lineup, asked = lineup_of(rules, players, strategies), [(first, first + count)]
+    fit = "exact" if start.is_guessed else None
 
     def plan(seed: int) -> tuple[Run, Callable[[], Work[Chunk]]]:
         def make_work() -> Work[Chunk]:
-            engine = Engine(game, rules, players)
-            simulation = Simulation(engine, start.source(engine, seed), start.hand.moves)
+            simulation = start.simulation(players, seed, count)
             work = partial(simulation.tally, recording=recording)
-            least = BULK_HANDS if engine.wants_bulk else 1
+            least = BULK_HANDS if simulation.engine.wants_bulk else 1
             return Bounded(work, least, RECORDED_HANDS if recording else count)
 
         expect_play(game, rules, players)  # now, so that one game's wait is the next one's too
         expect_counting(game)
-        run = Run(rules=rules, seed=seed, _lineup=lineup, _start=start.options, _asked=asked)
+        run = Run(
+            rules=rules, seed=seed, _lineup=lineup, _start=start.options, _fit=fit, _asked=asked
+        )
         return run, make_work
 
     return plan
@@ -55,6 +57,7 @@ def simulate(
     deal: DealLike | None = None,
     upcard: str | None = None,
     moves: MovesLike | None = None,
+    impose: MovesLike | None = None,
     first_hand: int = 0,
     threads: int | None = None,
     executor: ExecutorLike | None = None,
@@ -87,8 +90,11 @@ def simulate(
     upcard : str, optional
         The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
     moves : str or list of str, optional
-        Moves that every hand begins with, such as "pass, bid 2". Unknown cards are dealt so that
-        they fit these moves.
+        Only the hands in which these players would have begun so, such as "pass, bid 2". A seat
+        whose cards are all given may do anything. Moves that they hardly ever make are refused.
+    impose : str or list of str, optional
+        Moves that are made whatever the cards, after any `moves`. They tell nothing about the
+        cards, except that they were legal.
     first_hand : int, default 0
         The number of the first deal. Runs with one seed and different deals can be added up with
         `merge`.
@@ -135,7 +141,7 @@ def simulate(
     >>> run.tables["seats"].points.tolist()[0]
     5.0
     """
-    start = Start.of(parse_deal(game_of(rules), rules, deal, upcard), moves)
+    start = Start.of(parse_deal(game_of(rules), rules, deal, upcard), moves, impose=impose)
     plan = simulation_plan(start, hands, strategies, first_hand, records is not None)
     workers = Workers.of(threads, executor)
     with as_one_run():

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,10 +12,11 @@ from clubs_sim.api.simulation import simulation_plan
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import Interrupted
+from clubs_sim.inputs.errors import keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.deal_text import parse_deal
 from clubs_sim.model.options import Rules, most_changed
+from clubs_sim.model.player import rule_notes
 from clubs_sim.results.checkpoints import run_plans
 from clubs_sim.results.result import Result
 from clubs_sim.results.sweep import Sweep
@@ -101,6 +103,7 @@ def sweep(
     count = parse_count(DEFAULT_GAMES if games is None else games, "games")
     limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     players = {setting: players_for(game, setting, strategies) for setting in settings}
+    notes = list(dict.fromkeys(n for each in settings for n in rule_notes(players[each], each)))
     played: dict[Rules, Tables] = {}
 
     def result() -> Sweep:
@@ -108,29 +111,25 @@ def sweep(
         return Sweep(
             rules=typical,
             seed=seed,
-            _lineup=lineup_of(players[typical], strategies),
+            _lineup=replace(lineup_of(typical, players[typical], strategies), notes=notes),
             _varied=varied,
             _hands=each,
             _max_hands=limit,
             _stored=with_settings(varied, played),
         )
 
-    with reporting(progress, "playing") as report:
+    with keeping(lambda: result() if played else None), reporting(progress, "playing") as report:
 
         def advance(before: int, done: int, _total: int) -> None:
             report(len(played) * (each + count) + before + done, len(settings) * (each + count))
 
-        try:
-            for setting in settings:
-                start = Start.of(parse_deal(game, setting))
-                plan = simulation_plan(start, each, strategies, 0, False)
-                [run] = run_plans([plan], seed, workers, partial(advance, 0))
-                table = Engine(game, setting, players[setting]), Dealer.fresh(game, setting, seed)
-                level = np.zeros(setting.players, np.int64)
-                tallies = tally_games(*table, level, count, limit, workers, partial(advance, each))
-                played[setting] = run.tables | starting_tables(tallies, setting.players)
-        except KeyboardInterrupt:
-            raise Interrupted(result() if played else None) from None
+        for setting in settings:
+            plan = simulation_plan(Start.of(parse_deal(game, setting)), each, strategies, 0, False)
+            [run] = run_plans([plan], seed, workers, partial(advance, 0))
+            table = Engine(game, setting, players[setting]), Dealer.fresh(game, setting, seed)
+            level, tallies = np.zeros(setting.players, np.int64), Tallies()
+            tally_games(*table, level, count, limit, workers, partial(advance, each), tallies)
+            played[setting] = run.tables | starting_tables(tallies, setting.players)
     return result()
 
 

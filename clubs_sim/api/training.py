@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from clubs_sim.api.matches import match
@@ -15,6 +16,8 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.players.trained import Rater
 from clubs_sim.players.weights import WIDTHS, Weights
+from clubs_sim.players.weights_file import weights_content
+from clubs_sim.results.autosave import Autosave, Unsaved, finish, warn_unsaved
 from clubs_sim.results.match import Match
 from clubs_sim.results.played import Lineup
 from clubs_sim.results.training import Training
@@ -73,7 +76,8 @@ def train(
     threads : int, optional
         How many processor cores to use; by default, all. It does not change the result.
     out : str or path, optional
-        A .npz file to write the player to. Its name can then be given as a strategy.
+        A .npz file to which the player is saved every few seconds, and at the end. Its name can
+        then be given as a strategy.
     overwrite : bool, default False
         Allow that file to be replaced.
     progress : bool or function, optional
@@ -98,6 +102,25 @@ def train(
     True
     >>> rival.save("rival.npz")
     """
+    how = against, hands, start, width, variety, games, seed, threads
+    return training(rules, *how, out, overwrite, progress, warn_unsaved)
+
+
+def training(
+    rules: Rules,
+    against: StrategyLike | None,
+    hands: object,
+    start: StrategyLike | None,
+    width: object,
+    variety: object,
+    games: object,
+    seed: object,
+    threads: object,
+    out: PathLike | None,
+    overwrite: object,
+    progress: ProgressLike,
+    unsaved: Unsaved,
+) -> Training:
     game, seed, workers = game_of(rules), parse_seed(seed), Workers.of(threads)
     weights, games = _starting_weights(game, rules, start), parse_count(games, "games")
     course = Course(
@@ -116,23 +139,30 @@ def train(
     force = overwrite is not None and parse_switch(overwrite, "overwrite")
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, "training"))
+        file = None
         if path:
             file_kind(path, [WEIGHTS_KIND])
-            stack.enter_context(claimed(path, force))
-        trained = followed(course, workers.threads, report)
+            (claim := stack.enter_context(claimed(path, force))).require_new()
+            file = Autosave(claim)
+            stack.callback(finish, file.save, unsaved)
+
+        def keep(latest: Trained) -> None:
+            if file:
+                file.update(partial(weights_content, game.learning, latest.weights))
+                file.save_if_due()
+
+        trained = followed(course, workers.threads, report, keep)
         player = _without_match(course, trained, path.name if path else "trained")
-        if path:
-            player.save(path)
     others = DEFAULT if against is None else against
     seats: list[StrategyLike] = game.one_side(rules, player, others)
-    games = min(games, _GAMES_AFTER_CTRL_C) if trained.is_cut_short else games
+    games = min(games, _GAMES_AFTER_CTRL_C) if trained.weights.is_partial else games
     try:
         played = match(
             rules, seats, games=games, seed=seed, threads=workers.threads, progress=progress
         )
     except Interrupted as stop:
         raise Interrupted(_with_match(player, stop.partial) if stop.partial else player) from None
-    if trained.is_cut_short:
+    if trained.weights.is_partial:
         raise Interrupted(_with_match(player, played))
     return _with_match(player, played)
 
@@ -163,7 +193,6 @@ def _width(width: object, start: Weights | None) -> int:
 
 def _without_match(course: Course, trained: Trained, name: str) -> Training:
     rival = course.against.name if course.against else "itself"
-    cut = ", until it was stopped" * trained.is_cut_short
     return Training(
         rules=course.rules,
         seed=course.seed,
@@ -171,7 +200,7 @@ def _without_match(course: Course, trained: Trained, name: str) -> Training:
         _asked=[],
         _max_hands=1,
         _weights=trained.weights,
-        _practice=f"Player 1 practised for {trained.hands:,} hands against {rival}{cut}.",
+        _practice=f"Player 1 practised for {trained.hands:,} hands against {rival}.",
     )
 
 

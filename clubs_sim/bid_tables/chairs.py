@@ -20,7 +20,8 @@ from clubs_sim.model.player import Player, with_seat
 from clubs_sim.model.state import OVER, UNDECIDED, HandState
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import TableChances, chances_among, random_pads
+from clubs_sim.runs.games import random_pads
+from clubs_sim.runs.win_chances import WinChances, win_chances
 
 RARE = 0.05
 _PILOT_HANDS = 2048
@@ -32,7 +33,7 @@ class Chair:
     seat: int
     seed: int
     totals: Sequence[int]  # empty for the first hand of a game
-    chances: TableChances
+    chances: WinChances
     point: float = 0  # about what one is worth in chance of winning; 0 to play for points
     timid: bool = False  # whether to reach the row with nothing to beat by taking bids for passes
     pads: Ints | None = None  # totals to take in turn, in place of `totals`
@@ -138,10 +139,9 @@ def chairs_at(
     seed: int,
     workers: Workers,
 ) -> list[Chair]:
-    chairs = []
+    chairs, chances = [], win_chances(game, rules, workers)
     for seat in range(1, rules.players + 1):
-        players = with_seat(others, seat, game.players["strong"])
-        engine, chances = Engine(game, rules, players), chances_among(game, rules, players, workers)
+        engine = Engine(game, rules, with_seat(others, seat, game.players["strong"]))
         chair = Chair(engine, seat, seed, totals, chances)._with_timidity()
         pilot = chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)
         interruptible(engine.finish)(pilot)

@@ -1,6 +1,7 @@
 """Bid tables as players: they bid from the table, and play the cards as `strong` does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,7 @@ from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.spreadsheets import Cells, read_sheet, sheet_number
 from clubs_sim.model.bid_card import BidCard, FullTable
 from clubs_sim.model.game import Game
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, changed_options, plain_rules
 from clubs_sim.players.scalar import ScalarPlayer
 
 Key = tuple[int, ...]
@@ -31,7 +32,9 @@ def card_player(
 
 def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
     card = game.bid_card
-    rows = read_sheet(path, ("seat", "bid"), [*card.keys, *["hand", "trump"] * bool(card.full)])
+    rows = read_sheet(
+        path, ("seat", "bid"), [*card.keys, "rules", *["hand", "trump"] * bool(card.full)]
+    )
     return ((f"{path}, line {number}", row) for number, row in rows)
 
 
@@ -43,10 +46,12 @@ def rows_of_table(table: pd.DataFrame, name: str) -> Iterator[tuple[str, Cells]]
 def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> ScalarPlayer:
     """Every row is checked against `rules`, and none that they need may be missing."""
     card, full = game.bid_card, None
-    situations, entries = _situations(card, rules), {}
+    situations, entries, made_for = _situations(card, rules), {}, None
     for place, row in rows:
         try:
             full = card.full if "hand" in row and card.features[0] not in row else None
+            if made_for is None and row.get("rules"):
+                made_for = _rules_in(row["rules"], rules)
             key, entry = _checked(game, rules, row, full is not None, situations)
             if key in entries:
                 raise InputError("an earlier row is for the same hand and seat; keep one")
@@ -54,7 +59,8 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
             raise InputError(f"{place}: {error}") from None
         entries[key] = entry
     if full:
-        return _full_player(game, rules, full, entries, situations, name)
+        player = _full_player(game, rules, full, entries, situations, name)
+        return replace(player, made_for=made_for)
     known = []
     for situation in situations:
         for *kind, share in card.kinds(rules, situation[0]).itertuples(index=False):
@@ -62,7 +68,18 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
                 known.append((*key, *entries[key]))
             elif share:
                 raise InputError(f"{name} has no row for {_in_words(card.keys, key)}; {_CUT_OFF}")
-    return card_player(game, rules, pd.DataFrame(known, columns=[*card.keys, "bid"]), name=name)
+    player = card_player(game, rules, pd.DataFrame(known, columns=[*card.keys, "bid"]), name=name)
+    return replace(player, made_for=made_for)
+
+
+def rules_cell(rules: Rules) -> str:
+    """How a sheet says which rules it is for, such as `players=4 min_bid=2`."""
+    return " ".join(f"{name}={value}".lower() for name, value in changed_options(rules).items())
+
+
+def _rules_in(cell: str, like: Rules) -> Rules:
+    kind: Callable[..., Rules] = type(plain_rules(like))  # it checks the values itself
+    return kind(**dict(option.partition("=")[::2] for option in cell.lower().split()))
 
 
 def _in_words(columns: list[str], key: Key) -> str:

@@ -13,7 +13,7 @@ from clubs_sim.cards.seats import seat_name
 from clubs_sim.display.page import Page, Row, estimate, percent, rows_of
 from clubs_sim.display.sheet_content import Grid
 from clubs_sim.model.game import Game
-from clubs_sim.model.options import Rules, changed_options
+from clubs_sim.model.options import Rules, house_rules
 from clubs_sim.stats.tables import Tables
 
 
@@ -37,8 +37,7 @@ class CardPages:
         return {row["check"]: row for row in rows if not np.isnan(row["value"])}
 
     def _heading(self, name: str) -> tuple[str, str]:
-        words = self.game.bid_card.pocket.rule_words
-        changed = [words[n].format(v) for n, v in changed_options(self.rules).items() if n in words]
+        changed = house_rules(self.rules)
         rules = f"House rules: {'; '.join(changed)}." if changed else "Standard rules."
         return (
             f"{self.rules.title}, {self.rules.players} players: {name}",
@@ -96,7 +95,7 @@ class CardPages:
             "^": "^ loses much against casual players; the CSV has the bid for them.",
         }
         marks = " ".join(words for mark, words in meanings.items() if mark in self._marks())
-        notes = [*self.game.bid_card.page.notes(self.tables), *[marks] * bool(marks)]
+        notes = [*self.game.bid_card.page.notes(self.tables), *[marks] * bool(marks), *self.caveats]
         if wins := self._checks.get("p_win_of_detailed_card"):
             won = percent(wins, "value")
             notes.append(f"A seat that bids by it wins {won} of games among {self.opponents}.")

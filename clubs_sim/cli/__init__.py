@@ -1,5 +1,6 @@
 """The `clubs-sim` command: each subcommand parses, calls the library, and prints."""
 
+import errno
 import gc
 import io
 import os
@@ -7,6 +8,7 @@ import sys
 from typing import NoReturn
 
 import typer
+from typing_extensions import Buffer
 
 from clubs_sim.cli.commands import (
     advise,
@@ -26,9 +28,12 @@ from clubs_sim.cli.commands import (
     train,
 )
 from clubs_sim.cli.output import keeping_claims
+from clubs_sim.cli.repeats import Command, Group
+from clubs_sim.engine.stopping import take_signals_for_ctrl_c
 from clubs_sim.inputs.errors import InputError, at_the_command_line
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -50,7 +55,7 @@ for _command in (
     merge.merge,
     rules.rules,
 ):
-    app.command()(_command)
+    app.command(cls=Command)(_command)
 
 
 def run(arguments: list[str] | None = None) -> int:
@@ -86,10 +91,26 @@ def _refuse(message: str) -> int:
     return 2
 
 
+class _Terminal(io.FileIO):
+    """Once its window is closed it takes no more, which must not keep files from being written."""
+
+    def write(self, data: Buffer) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno != errno.EIO:
+                raise
+            return len(memoryview(data))
+
+
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
+    take_signals_for_ctrl_c()
+    for name, stream in (("stdout", sys.stdout), ("stderr", sys.stderr)):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+            if os.name == "posix" and stream.isatty():
+                raw = io.BufferedWriter(_Terminal(stream.fileno(), "w", closefd=False))
+                setattr(sys, name, io.TextIOWrapper(raw, stream.encoding, "replace", None, True))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
     status = run()
     try:

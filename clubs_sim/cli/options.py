@@ -48,6 +48,9 @@ Hand = Annotated[Text, _option("--hand", "CARDS", "One seat's cards, as dealt.")
 Seat = Annotated[Text, _option("--seat", "N|dealer", "That seat; 1 is on the dealer's left.")]
 Upcard = Annotated[Text, _option("--upcard", "CARD", "The upcard of Dirty Clubs.")]
 Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bid 2".')]
+Impose = Annotated[
+    Text, _option("--impose", "MOVES", "Moves that are made whatever the cards, after --moves.")
+]
 Totals = Annotated[
     Text, _option("--totals", "N,N,...", "The game's totals, in seat order; or two sides' totals.")
 ]
@@ -78,15 +81,16 @@ FirstHand = Annotated[str, _option("--first-hand", "K", "Start at deal K.")]
 def rules_given(
     game: Text, players: Text, settings: list[str] | None, source: Text, deal: Text = None
 ) -> core.Rules:
-    options: dict[str, object] = {}
+    given = [(name, v) for name, v in (("game", game), ("players", players)) if v is not None]
     for setting in settings or []:
         name, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--set takes NAME=VALUE, such as players=5, not {quoted(setting)}")
-        options[option_name(name)] = value
-    options |= {
-        name: value for name, value in (("game", game), ("players", players)) if value is not None
-    }
+        given.append((option_name(name), value))
+    options: dict[str, object] = {}
+    for name, value in given:
+        if options.setdefault(name, value) != value:
+            raise InputError(f"{name} is set to both {options[name]} and {value}; keep one")
     if deal is not None and source is None:
         options.setdefault("players", len(split_seats(deal)))
     return load_rules(source, **options)

@@ -1,22 +1,32 @@
-"""Where a command's results go: standard output, and the file at `--out`."""
+"""What every command does around its work: check where the result goes, and then take it there.
+
+A command can only work through `Output.answer`. So no mistake in these options is found after the
+work, and whatever is finished is delivered, also after Ctrl-C or when a file cannot be written.
+"""
 
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from clubs_sim.inputs.claims import claimed
-from clubs_sim.inputs.errors import InputError, unknown
+import typer
+
+from clubs_sim.cli.cluster import cluster
+from clubs_sim.engine.stopping import ctrl_c_held_back
+from clubs_sim.inputs.claims import Claim, claimed
+from clubs_sim.inputs.errors import InputError, Interrupted, one_of
 from clubs_sim.inputs.files import FILE_FORMATS, file_kind, parse_path
+from clubs_sim.runs.progress import Progress, note, progress_shown
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Page
     from clubs_sim.results.result import Result
+    from clubs_sim.runs.executors import DaskClient
 
 _FORMATS = ("text", "csv", "json", "markdown")
 _NARROWEST = 40
@@ -32,14 +42,15 @@ def keeping_claims() -> Iterator[None]:
         yield
 
 
-def claim_out(out: str, kinds: Sequence[str], force: bool) -> None:
+def claim(path: Path, force: bool) -> Claim:
+    return _claims.get().enter_context(claimed(path, force))
+
+
+def claim_out(out: str, kinds: Sequence[str], force: bool) -> Claim:
     path = parse_path(out, "out")
     file_kind(path, kinds)
-    claim(path, force)
-
-
-def claim(path: Path, force: bool) -> None:
-    _claims.get().enter_context(claimed(path, force))
+    (file := claim(path, force)).require_new()
+    return file
 
 
 def require_two_files(records: str | None, out: str | None) -> None:
@@ -47,52 +58,108 @@ def require_two_files(records: str | None, out: str | None) -> None:
         raise InputError("--records and --out need a file each")
 
 
+class Job(NamedTuple):
+    """What a command's work is given."""
+
+    progress: Progress
+    executor: "DaskClient | None"
+    unsaved: Callable[[InputError], None]  # for a file of its own that it could not finish
+
+
 @dataclass
 class Output:
-    """Checked when it is made, so that a mistake is found before the work starts."""
-
     form: str
     table: str | None
     out: str | None
     force: bool
     kinds: Sequence[str] = tuple(FILE_FORMATS)
     saves_itself: bool = False  # a run keeps its own .json, and knows whether the file is its own
+    file: Claim | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
-        self.form = self.form.lower()
-        if self.form not in _FORMATS:
-            raise unknown("format", self.form, _FORMATS)
+        self.form = one_of("format", self.form.lower(), _FORMATS)
         if self.out is not None and self.running_file is None:
-            claim_out(self.out, self.kinds, self.force)
+            self.file = claim_out(self.out, self.kinds, self.force)
 
     @property
     def running_file(self) -> str | None:
         is_json = self.out is not None and Path(self.out).suffix.lower() == ".json"
         return self.out if is_json and self.saves_itself else None
 
-    def deliver(self, results: Sequence["Result"], is_seed_new: bool = False) -> None:
-        from clubs_sim.results.result import save_results
-
-        if is_seed_new and self.form == "csv":  # the one format with no place for it
-            print(f"seed {results[0].seed}", file=sys.stderr)
+    def answer(
+        self,
+        doing: str,
+        work: "Callable[[Job], Result | Sequence[Result]]",
+        tables: Callable[[], Iterable[str]],
+        *,
+        is_seed_new: bool = False,
+        scheduler: str | None = None,
+        to_carry_on: str = "",
+    ) -> None:
+        """`tables` names those that the result will have."""
+        if self.table is not None:
+            one_of("table", self.table, dict.fromkeys(tables()))
+        results: list[Result] = []
+        unsaved: list[InputError] = []
         try:
-            if self.out is not None and self.running_file is None:
-                if len(results) == 1:
-                    results[0].save(self.out, self.table)  # a kind of result may have its own files
-                else:
-                    save_results(results, self.out, self.table)
-        finally:  # a full disk must not cost the result
-            self.show(results)
+            with cluster(scheduler) as executor, progress_shown(doing) as progress:
+                results = _listed(work(Job(progress, executor, unsaved.append)))
+        except InputError as error:
+            self._save(_listed(error.partial), unsaved)
+            if error.partial and self.file and not unsaved:
+                note(f"{self.file.path} holds what was finished.")
+            raise
+        except KeyboardInterrupt as stop:
+            is_partial = not results
+            if results := _listed(stop.partial) if isinstance(stop, Interrupted) else results:
+                with ctrl_c_held_back():
+                    self._deliver(results, is_seed_new, unsaved)
+                for failure in unsaved:
+                    note(f"clubs-sim: {failure}")
+                if is_partial:
+                    note(f"Stopped. The result is partial{'' if unsaved else to_carry_on}.")
+            raise typer.Exit(130) from None
+        self._deliver(results, is_seed_new, unsaved)
+        if unsaved:
+            raise unsaved[0]
+
+    def _deliver(
+        self, results: Sequence["Result"], is_seed_new: bool, unsaved: list[InputError]
+    ) -> None:
+        self._save(results, unsaved)  # first, for there may be no terminal left
+        if self.form == "csv":  # the one format with no place for these
+            seeds = [f"seed {results[0].seed}"] if is_seed_new else []
+            for line in dict.fromkeys([*(n for r in results for n in r._notices()), *seeds]):
+                note(line)
+        self.show(results)
+
+    def _save(self, results: Sequence["Result"], unsaved: list[InputError]) -> None:
+        from clubs_sim.results.result import file_content
+
+        if self.file and results:
+            try:
+                with ctrl_c_held_back():
+                    self.file.write(file_content(results, self.file.path, self.table))
+            except InputError as error:
+                unsaved.append(error)
 
     def show(self, results: Sequence["Result"]) -> None:
         from clubs_sim.display.text import to_ascii
         from clubs_sim.results.result import pages, render
 
+        has_table = any(self.table in result.tables for result in results)
+        table = self.table if has_table else None  # a partial result may lack it
         if self.form == "text":
-            show_pages(pages(results, self.table))
+            show_pages(pages(results, table))
         else:
-            content = render(results, self.form, self.table)
+            content = render(results, self.form, table)
             sys.stdout.write(to_ascii(content) if ascii_only() else content)
+        if self.table is not None and not has_table:
+            raise InputError(f"this result has no table {self.table}")
+
+
+def _listed(results: "Result | Sequence[Result] | None") -> "list[Result]":
+    return list(results) if isinstance(results, Sequence) else [results] if results else []
 
 
 def ascii_only() -> bool:

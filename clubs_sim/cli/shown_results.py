@@ -1,16 +1,16 @@
 """The results that `plot` and `report` show: saved ones, or a new run."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import typer
 
 from clubs_sim.cli import options as opt
+from clubs_sim.engine.stopping import ctrl_c_held_back
+from clubs_sim.inputs.claims import Claim
 from clubs_sim.inputs.errors import InputError, Interrupted
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.runs.progress import note, progress_shown
 
 if TYPE_CHECKING:
     from clubs_sim.results.result import Result
@@ -33,20 +33,22 @@ class Source:
     seed: opt.Text
     threads: opt.Text
 
-    @contextmanager
-    def results(self, check: Callable[[Named], object] = len) -> Iterator[Named]:
+    def write(
+        self, file: Claim, content: Callable[[Named], bytes], check: Callable[[Named], object] = len
+    ) -> None:
         """`check` sees a new run before it is played. After Ctrl-C, its part is still shown."""
-        if self.files:
-            yield self._loaded()
-            return
+        named: Named
+        is_stopped = False
         try:
-            played = self._simulated(check)
+            named = self._loaded() if self.files else [("", r) for r in self._simulated(check)]
         except Interrupted as stop:
-            if stop.partial:
-                yield [("", result) for result in stop.partial]
-                print("Stopped. The result is partial.", file=sys.stderr)
-            raise typer.Exit(130) from None
-        yield [("", result) for result in played]
+            named, is_stopped = [("", result) for result in stop.partial], True
+        if named:
+            with ctrl_c_held_back():
+                file.write(content(named))
+            note(f"Stopped. {file.path} is partial." if is_stopped else f"Wrote {file.path}")
+        if is_stopped:
+            raise typer.Exit(130)
 
     def _loaded(self) -> Named:
         given = {name: getattr(self, name) for name in ("players", "rules", "hands", "seed")}

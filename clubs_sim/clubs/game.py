@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clubs_sim.cards.sets import JOKERS
 from clubs_sim.clubs.advice import candidates, inference
 from clubs_sim.clubs.advice.aspects import ASPECTS
 from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
@@ -34,7 +35,7 @@ GAME: Game[Clubs, State] = Game(
     deck=Deck(
         size=lambda _: DECK_SIZE,
         piles=_piles,
-        twins=Twins(meant=jokers.meant, held=jokers.held, disguise=jokers.disguise),
+        twins=Twins(cards=JOKERS, meant=jokers.meant, held=jokers.held, disguise=jokers.disguise),
     ),
     phases=PHASES,
     begin_turn=turns.begin_turn,
@@ -67,8 +68,8 @@ GAME: Game[Clubs, State] = Game(
         from_first_move=None,
         cannot_hold=inference.cannot_hold,
         said=inference.said,
-        surprise=inference.surprise,
-        gist=inference.gist,
+        distance=inference.distance,
+        move_class=inference.move_class,
     ),
     advice=Advising(
         candidates=candidates.for_advice,
@@ -97,7 +98,6 @@ GAME: Game[Clubs, State] = Game(
         categories=columns.CATEGORIES,
         contract=columns.contract,
         wording=Wording(
-            points=summary.POINTS,
             digits=1,
             score_bin=20,  # scores bunch on multiples of 20, so narrower bins would draw a comb
             bid_axis="bid",
@@ -140,7 +140,7 @@ GAME: Game[Clubs, State] = Game(
             studies=[pocket_figures.FIGURES],
             habits=None,
             page=pocket_page.page,
-            rule_words=pocket_page.RULE_WORDS,
+            tables=["pocket"],
         ),
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids
         full=None,

@@ -47,18 +47,42 @@ class Clubs(Rules):
     game: ClassVar[str] = "clubs"
     title: ClassVar[str] = "Clubs"
 
-    players: int = number(4, 3, MOST_SEATS, "seats at the table")
-    partners: bool = switch(False, "seats 1 and 3 play against 2 and 4")
-    target: int = number(500, 1, 100_000, "the total that wins a game")
-    out_bonus: int = number(50, 0, MAX_BONUS, "points for going out")
-    contract_bonus: int = number(100, 0, MAX_BONUS, "points for making the bid")
-    no_club_penalty: int = number(50, 0, MAX_BONUS, "points lost for having no natural club")
-    shortfall_penalty: int = number(
-        0, 0, MAX_SHORTFALL_PENALTY, "points lost for each meld bid and not laid"
+    players: int = number(4, 3, MOST_SEATS, "seats at the table", "{} players")
+    partners: bool = switch(
+        False, "seats 1 and 3 play against 2 and 4", "partners sit opposite each other"
     )
-    natural_club_first: bool = switch(False, "no wild club before a natural one")
-    second_joker_wins: bool = switch(False, "of two jokers in a trick, the second wins")
-    max_tricks: int = number(200, 1, MAX_TRICKS, "tricks after which a hand is stopped as stalled")
+    target: int = number(500, 1, 100_000, "the total that wins a game", "the game is to {}")
+    out_bonus: int = number(50, 0, MAX_BONUS, "points for going out", "going out earns {}")
+    contract_bonus: int = number(
+        100, 0, MAX_BONUS, "points for making the bid", "making the bid earns {}"
+    )
+    no_club_penalty: int = number(
+        50,
+        0,
+        MAX_BONUS,
+        "points lost for having no natural club",
+        "having no natural club costs {}",
+    )
+    shortfall_penalty: int = number(
+        0,
+        0,
+        MAX_SHORTFALL_PENALTY,
+        "points lost for each meld bid and not laid",
+        "each meld bid and not laid costs {}",
+    )
+    natural_club_first: bool = switch(
+        False, "no wild club before a natural one", "a natural club must come before a wild one"
+    )
+    second_joker_wins: bool = switch(
+        False, "of two jokers in a trick, the second wins", "the second joker in a trick wins it"
+    )
+    max_tricks: int = number(
+        200,
+        1,
+        MAX_TRICKS,
+        "tricks after which a hand is stopped as stalled",
+        "a hand stops after {} tricks",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

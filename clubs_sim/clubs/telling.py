@@ -7,10 +7,9 @@ from clubs_sim.cards.notation import card_names, cards_text, each_card, rank_tex
 from clubs_sim.cards.sets import ACE, JOKERS, Cards, rank_cards
 from clubs_sim.cards.words import SUIT_NAMES
 from clubs_sim.clubs.advice.candidates import BIDS
-from clubs_sim.clubs.advice.inference import gist
+from clubs_sim.clubs.advice.inference import move_class
 from clubs_sim.clubs.play import melds
 from clubs_sim.clubs.play.bids import bid_of
-from clubs_sim.clubs.play.meld_shorthand import spelled_out
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.play.scoring import counted_melds, score_parts
 from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State, partner_of
@@ -86,7 +85,7 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
         return dict(enumerate(BIDS, 1))
     moves = phase.legal_moves(state)
     if phase.flag == MELD:  # of those that differ only in suits, the first
-        alike = {gist(MELD, move): move for move in reversed(moves)}.values()
+        alike = {move_class(MELD, move): move for move in reversed(moves)}.values()
         return dict(enumerate((move for move in moves if move in alike), 1))
     return dict(enumerate(sorted(moves, key=lambda move: not move & JOKERS), 1))
 
@@ -100,9 +99,6 @@ TELLING: Telling[State] = Telling(
     brief=_brief,
     titles={"bid": "Bids", "meld": "Melds"},
     menu=_menu,
-    shorthand=lambda phase, state, text: (
-        spelled_out(text, phase.legal_moves(state)) if phase.flag == MELD else None
-    ),
     questions={
         "bid": "Your bid (P for pairs, T for tresses of 3 cards, C for clubs of 4)",
         "play": "Your card",

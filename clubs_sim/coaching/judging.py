@@ -26,8 +26,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
 from clubs_sim.model.player import Player
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import TableChances, chances_among
-from clubs_sim.runs.win_chances import USUAL_SWING
+from clubs_sim.runs.win_chances import USUAL_SWING, WinChances, win_chances
 from clubs_sim.stats.intervals import Z
 
 # In chance of winning. For points, a tenth of that is taken to be the spread of a hand's score.
@@ -40,14 +39,10 @@ _PILOT_GUESSES, _FIRST_RACED, _FIRST_SAMPLES = 1536, 128, 256
 
 
 class Table(NamedTuple):
-    """The players that a seat is judged among in this hand, and the chances from any score pad.
-
-    Those are between equals. Against weak opponents, `strong` would win from almost any pad, and
-    so no move of a beginner's would seem to cost anything.
-    """
+    """The players that a seat is judged among in this hand, and the chances from any score pad."""
 
     engine: Engine
-    chances: TableChances
+    chances: WinChances
 
 
 class Study(NamedTuple):
@@ -83,8 +78,7 @@ class Judge:
     def table(self, game: Game, rules: Rules, players: Sequence[Player]) -> Table:
         if (key := (rules, *players)) not in self._tables:
             expect_advice(game, rules, players)
-            equals = [game.players["strong"]] * rules.players
-            chances = chances_among(game, rules, equals, self.workers)
+            chances = win_chances(game, rules, self.workers)
             self._tables[key] = Table(Engine(game, rules, players), chances)
         return self._tables[key]
 

@@ -1,7 +1,9 @@
 """Recorded hands as a review needs them: checked, joined into games, and ready to step through."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from clubs_sim.cards.notation import as_list
 from clubs_sim.display.page import Row
@@ -10,6 +12,8 @@ from clubs_sim.model.deal_text import set_totals
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import Moves, play
 from clubs_sim.runs.records import FindGame, as_dealt, fields_of, numbered, verdict
+
+PERSON = "person"  # among a record's strategies
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,13 @@ class PastHand:
     game_number: int
     player_at: list[int]  # from seat 1. A player's number is its seat in the game's first hand.
     strategies: list[str]  # by seat, if the record names them
+    gap: str = ""  # how it fails to follow from the hand before, though that game was not over
+
+    @property
+    def person(self) -> int | None:
+        """The player that the record calls a person."""
+        is_named = self.strategies.count(PERSON) == 1
+        return self.player_at[self.strategies.index(PERSON)] if is_named else None
 
     def turns(self) -> Iterator[tuple[int, Hand, Hand]]:
         """Each move's number, and the hand before and after it."""
@@ -35,9 +46,9 @@ class PastHand:
 
     def record(self) -> Row:
         given = self.dealt.record()
-        return self.played.record() | {
-            key: given[key] for key in ("deal", "upcard") if key in given
-        }
+        cards = {key: given[key] for key in ("deal", "upcard") if key in given}
+        names = {"strategies": self.strategies} if self.strategies else {}
+        return self.played.record() | cards | names
 
 
 def past_hand(line: int, record: object, find_game: FindGame, earlier: PastHand | None) -> PastHand:
@@ -48,18 +59,25 @@ def past_hand(line: int, record: object, find_game: FindGame, earlier: PastHand 
     played = _begun(dealt, moves)
     if foul := verdict(played, moves, claims)["foul"]:
         raise IllegalMoveError(foul)
-    number, player_at = (
-        earlier.game_number if earlier else 0,
-        list(range(1, dealt.rules.players + 1)),
+    named, seats = as_list(record.get("strategies")) or [], list(range(1, dealt.rules.players + 1))
+    strategies = list(map(str, named)) if len(named) == len(seats) else []
+    hand = PastHand(
+        line, dealt, played, earlier.game_number + 1 if earlier else 1, seats, strategies
     )
     # A simulation numbers its deals, and they only follow on from each other by chance.
-    if earlier and "index" not in record and _follows(earlier.played, dealt):
-        player_at = [*earlier.player_at[1:], earlier.player_at[0]]
+    if not earlier or "index" in record or len(earlier.player_at) != len(seats):
+        return hand
+    follows, gap = _follows(earlier.played, dealt), _gap(earlier.played, dealt)
+    if hand.person and earlier.person:  # then the person keeps their number, whatever the totals
+        shift, is_same_game = earlier.person - hand.person, follows or bool(gap)
     else:
-        number += 1
-    named = as_list(record.get("strategies")) or []
-    strategies = list(map(str, named)) * (len(named) == len(player_at))
-    return PastHand(line, dealt, played, number, player_at, strategies)
+        shift, is_same_game = earlier.player_at[0] if follows else 0, follows
+    return replace(
+        hand,
+        game_number=hand.game_number - is_same_game,
+        player_at=[(seat - 1 + shift) % len(seats) + 1 for seat in seats],
+        gap="" if follows else gap,
+    )
 
 
 def past_hands(records: object, find_game: FindGame) -> list[PastHand]:
@@ -83,6 +101,19 @@ def _begun(dealt: Hand, moves: Moves) -> Hand:
     hand = dealt.copy()
     hand.begin(moves if isinstance(moves, str) else moves[0][1] if moves else "")
     return hand
+
+
+def _gap(earlier: Hand, later: Hand) -> str:
+    """The totals of both, unless the earlier game had ended or the later one is just beginning."""
+    game, rules, totals = later.game, later.rules, later.per_seat("totals")
+    if earlier.rules != rules or not earlier.over:
+        return ""
+    left = totals_after(earlier)
+    before, after = game.progress_at(rules, np.array([left, totals]))
+    if game.winners(rules, before[None]).any() or not after.any():
+        return ""
+    stated, expected = (", ".join(map(str, pad)) for pad in (totals, [*left[1:], left[0]]))
+    return f"it starts from totals of {stated}, but the hand before left {expected}"
 
 
 def _follows(earlier: Hand, later: Hand) -> bool:

@@ -1,8 +1,9 @@
 """A review's tables: every real choice judged, every deal's luck, and the sums for each player."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import get_type_hints
+from typing import NamedTuple, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -13,23 +14,27 @@ from clubs_sim.coaching.past_hands import PastHand, totals_after
 from clubs_sim.display.page import Row
 from clubs_sim.display.story import MARKS
 from clubs_sim.engine.batch import batches
-from clubs_sim.engine.stopping import interruptible
+from clubs_sim.engine.stopping import awaited, interruptible
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.player import Player
+from clubs_sim.model.player import Player, rule_notes
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress
+from clubs_sim.runs.win_chances import BETWEEN_EQUALS
 from clubs_sim.stats.intervals import plain_mean
 from clubs_sim.stats.tables import Tables
 
-Verdicts = Mapping[tuple[int, int], Verdict]  # by line, and the number of the move
+Verdicts = Mapping[tuple[int, int], Future[Verdict]]  # by line, and the number of the move
 
-_BETWEEN_EQUALS = (
-    "Each hand is played out against those opponents, but the chances of winning take the later "
-    "hands to be between equals."
-)
 _DECISIONS: dict[str, type] = dict.fromkeys(["line", "number", "player", "seat"], int) | {
     name: float if kind is float else object for name, kind in get_type_hints(Verdict).items()
 }
+
+
+class Reviewed(NamedTuple):
+    """The rows for one hand."""
+
+    decisions: list[Row]
+    chances: list[Row]
 
 
 def is_choice(hand: Hand) -> bool:
@@ -42,20 +47,24 @@ class Reviewer:
     assumed: Callable[[PastHand, int], Sequence[Player]]  # the players that a seat is judged among
     player: int | None  # None for all
 
-    def tables(self, hands: Sequence[PastHand], known: Verdicts, progress: Progress) -> Tables:
-        """`known` are verdicts that this judge has given already."""
-        decisions: list[Row] = []
-        chances: list[Row] = []
+    def each(
+        self, hands: Sequence[PastHand], known: Verdicts, progress: Progress
+    ) -> Iterator[Reviewed]:
+        """`known` are verdicts that this judge has given, or is giving, already."""
         moves, done = sum(len(hand.played.moves) for hand in hands), 0
         for hand in hands:
             tables = {seat: self._table(hand, seat) for seat in hand.seats_of(self.player)}
+            decisions = []
             for row in self._decisions(hand, tables, known):
                 decisions.append(row)
                 progress(done + row["number"], moves)
-            chances += _chances(hand, tables, self.judge.seed)
+            yield Reviewed(decisions, _chances(hand, tables, self.judge.seed))
             progress(done := done + len(hand.played.moves), moves)
+
+    def tables(self, hands: Sequence[Reviewed]) -> Tables:
+        decisions = [row for hand in hands for row in hand.decisions]
         judged = pd.DataFrame(decisions, columns=list(_DECISIONS), dtype=object).astype(_DECISIONS)
-        by_hand = pd.DataFrame(chances)
+        by_hand = pd.DataFrame([row for hand in hands for row in hand.chances])
         return {"decisions": judged, "players": self._players(judged, by_hand), "hands": by_hand}
 
     def opponents(self, hands: Sequence[PastHand]) -> list[str]:
@@ -70,10 +79,16 @@ class Reviewer:
         return list(dict.fromkeys(names))
 
     def caveats(self, hands: Sequence[PastHand]) -> list[str]:
-        notes = []
+        notes = [f"Hand {h.line} does not follow from the last: {h.gap}." for h in hands if h.gap]
+        if self.player and (person := hands[0].person) and person != self.player:
+            notes.append(
+                f"The person at this table began in seat {person}, and is not judged here."
+            )
         for hand in hands:
             engine, chances = self._table(hand, hand.seats_of(self.player)[0])
-            notes += chances.caveats + [_BETWEEN_EQUALS] * (len(set(engine.players)) > 1)
+            notes += rule_notes(engine.players, engine.rules) + chances.caveats
+            if len(set(engine.players)) > 1:
+                notes.append(BETWEEN_EQUALS)
         return list(dict.fromkeys(notes))
 
     def _table(self, hand: PastHand, seat: int) -> Table:
@@ -91,7 +106,9 @@ class Reviewer:
 
         def judged(place: int, _count: int) -> Row:
             number, before, (_, seat, move) = choices[place]
-            if (found := known.get((hand.line, number))) is None:
+            if begun := known.get((hand.line, number)):
+                found = awaited(begun)
+            else:
                 found = judge.verdict(judge.study(before, tables[seat]), move)
             key = {"line": hand.line, "number": number, "player": hand.player_at[seat - 1]}
             return key | {"seat": seat} | found._asdict()

@@ -4,29 +4,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clubs_sim.coaching.past_hands import totals_after
+from clubs_sim.coaching.past_hands import PERSON, totals_after
 from clubs_sim.display.page import Row
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import play
-from clubs_sim.runs.games import deal_round
+from clubs_sim.runs.games import deal_round, seating
 
 
 class Sitting:
     """Players are numbered by their seats in the first hand. The engine has them in that order."""
 
-    def __init__(self, engine: Engine, person: int, totals: Sequence[int], seed: int) -> None:
-        self.game, self.rules, self.person = engine.game, engine.rules, person
+    def __init__(
+        self,
+        engine: Engine,
+        names: Sequence[str],
+        totals: Sequence[int],
+        seed: int,
+        earlier: Sequence[Row] = (),
+    ) -> None:
+        """The names and totals are by player. `earlier` are the records of the hands so far."""
+        self.game, self.rules, self.person = engine.game, engine.rules, names.index(PERSON) + 1
         self._engine, self._dealer = engine, Dealer.fresh(engine.game, engine.rules, seed)
-        self.totals = list(totals)  # by player
-        self.finished: list[Hand] = []
+        self._names, self.totals, self.finished = names, list(totals), list(earlier)
         self._deal()
 
     def _deal(self) -> None:
-        zero, progress = np.zeros(1, np.int64), self._progress()
-        batch = deal_round(self._engine, self._dealer, zero, len(self.finished), zero, progress)
+        zero, number = np.zeros(1, np.int64), len(self.finished)
+        seats = seating(self.rules.players, zero - number)
+        batch = deal_round(self._engine, self._dealer, zero, number, seats, self._progress())
         self.hand = Hand(self.game, self.rules, batch.state(0))
         self.hand.begin()
         self._before_choices: list[Hand] = []
@@ -56,9 +64,7 @@ class Sitting:
 
     def record(self) -> Row:
         """Of the hand in play. It names the opponents, so that a review can assume them."""
-        players = self._engine.players
-        names = ["person" if n == self.person else players[n - 1].name for n in self.player_at]
-        return self.hand.record() | {"strategies": names}
+        return self.hand.record() | {"strategies": [self._names[n - 1] for n in self.player_at]}
 
     def move_unasked(self) -> None:
         """Make the computer's move, or the person's if there is only one."""
@@ -91,5 +97,5 @@ class Sitting:
         """Write the finished hand on the score pad, and deal the next."""
         by_player = sorted(zip(self.player_at, totals_after(self.hand), strict=True))
         self.totals = [total for _, total in by_player]
-        self.finished.append(self.hand)
+        self.finished.append(self.record())
         self._deal()

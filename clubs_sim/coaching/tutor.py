@@ -48,9 +48,9 @@ class Tutor:
     def hint(self) -> Advised:
         if self._hint is None:
             judge, known = self._judge, Start.known_to_mover(self._hand).hand
-            engine, chances = self._table(known, known.state.seat)
+            engine = self._table(known, known.state.seat).engine
             how = judge.objective, judge.seed, judge.workers
-            adviser = Adviser(engine.players, *how, effort=_HINT_EFFORT, chances=chances)
+            adviser = Adviser(engine.players, *how, effort=_HINT_EFFORT)
             self._hint = adviser.advise(known, known, among_casual=False)
         return self._hint
 
@@ -61,6 +61,6 @@ class Tutor:
         self._verdicts[self._key] = found
         return found
 
-    def verdicts(self, hands: int) -> Verdicts:
-        """On the first so many hands."""
-        return {key: awaited(each) for key, each in self._verdicts.items() if key[0] <= hands}
+    @property
+    def verdicts(self) -> Verdicts:
+        return self._verdicts

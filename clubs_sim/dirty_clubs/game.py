@@ -73,8 +73,8 @@ GAME: Game[DirtyClubs, State] = Game(
         from_first_move=inference.from_first_move,
         cannot_hold=inference.cannot_hold,
         said=inference.said,
-        surprise=inference.surprise,
-        gist=inference.gist,
+        distance=inference.distance,
+        move_class=inference.move_class,
     ),
     advice=Advising(
         candidates=candidates.for_advice,
@@ -103,7 +103,6 @@ GAME: Game[DirtyClubs, State] = Game(
         categories=columns.CATEGORIES,
         contract=columns.contract,
         wording=Wording(
-            points=summary.POINTS,
             digits=2,
             score_bin=1,
             bid_axis="winning bid, in tricks",
@@ -146,7 +145,7 @@ GAME: Game[DirtyClubs, State] = Game(
             studies=[upcard.UPCARD, staying.STAYING],
             habits=staying.habits,
             page=pocket_page.page,
-            rule_words=pocket_page.RULE_WORDS,
+            tables=["pocket", "openings"],
         ),
         auction=Auction(
             to_beat=bidding.to_beat,

@@ -46,18 +46,42 @@ class DirtyClubs(Rules):
     game: ClassVar[str] = "dirty-clubs"
     title: ClassVar[str] = "Dirty Clubs"
 
-    players: int = number(4, 3, 6, "seats at the table")
-    deck: int = number(None, 20, 32, "cards: 20, 24, 28 or 32; 20 for three players, else 32")
-    start_score: int = number(15, 1, 100, "everyone's total when a game starts")
-    set_penalty: int = number(5, 0, MAX_PENALTY, "points added for a failed bid")
-    set_costs_bid: bool = switch(False, "a failed bid costs the number bid instead")
-    no_trick_penalty: int = number(0, 0, MAX_PENALTY, "points added for staying in with no trick")
-    min_bid: int = number(1, 1, HAND_SIZE, "the lowest bid")
-    dealer_may_match: bool = switch(False, "the dealer may take the auction with an equal bid")
-    stick_the_dealer: bool = switch(False, "the dealer must bid when all others pass")
-    bidder_leads: bool = switch(False, "the bidder, not seat 1, leads first")
-    drop_out: bool = switch(True, "players may drop out once trump is named")
-    called_clubs_dirty: bool = switch(False, "nobody may drop out when the bidder names clubs")
+    players: int = number(4, 3, 6, "seats at the table", "{} players")
+    deck: int = number(
+        None, 20, 32, "cards: 20, 24, 28 or 32; 20 for three players, else 32", "a deck of {} cards"
+    )
+    start_score: int = number(
+        15, 1, 100, "everyone's total when a game starts", "everyone starts on {}"
+    )
+    set_penalty: int = number(
+        5, 0, MAX_PENALTY, "points added for a failed bid", "a failed bid costs {}"
+    )
+    set_costs_bid: bool = switch(
+        False, "a failed bid costs the number bid instead", "a failed bid costs the number bid"
+    )
+    no_trick_penalty: int = number(
+        0,
+        0,
+        MAX_PENALTY,
+        "points added for staying in with no trick",
+        "staying in for no trick costs {}",
+    )
+    min_bid: int = number(1, 1, HAND_SIZE, "the lowest bid", "the lowest bid is {}")
+    dealer_may_match: bool = switch(
+        False,
+        "the dealer may take the auction with an equal bid",
+        "the dealer may match the highest bid",
+    )
+    stick_the_dealer: bool = switch(
+        False, "the dealer must bid when all others pass", "the dealer must bid if all others pass"
+    )
+    bidder_leads: bool = switch(False, "the bidder, not seat 1, leads first", "the bidder leads")
+    drop_out: bool = switch(True, "players may drop out once trump is named", "nobody may drop out")
+    called_clubs_dirty: bool = switch(
+        False,
+        "nobody may drop out when the bidder names clubs",
+        "nobody may drop out when clubs are named",
+    )
 
     def __post_init__(self) -> None:
         players = whole_number(self.players, "players", 3, 6)

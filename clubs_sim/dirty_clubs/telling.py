@@ -92,7 +92,6 @@ TELLING: Telling[State] = Telling(
     brief=_brief,
     titles={"bid": "Bids", "trump": "Trump", "stay": "In or out"},
     menu=_menu,
-    shorthand=lambda _phase, _state, _text: None,
     questions={"bid": "Your bid", "trump": "Trump", "stay": "Stay or drop", "play": "Your card"},
     how_to_type=[
         "A bid is how many tricks you will take: 3, bid 3, 3 hearts, or pass.",

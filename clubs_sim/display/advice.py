@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import (
+    Row,
+    Section,
+    estimate,
+    percent,
+    rows_of,
+    score_words,
+    signed,
+    text_table,
+)
 
 _MOVES_SHOWN, _SPREADS_SHOWN, _MOST_TRICKS = 10, 3, 6
 _MUCH_LESS_MADE = 0.2
@@ -24,19 +33,18 @@ def points_text(points: float, digits: int, sign: int) -> str:
     return f"takes {amount} off your score" if points >= 0 else f"adds {amount} to your score"
 
 
-def _turned(row: Row, name: str, sign: int) -> Row:
-    """An estimate times a sign, under the name x."""
-    low, high = (sign * row[name + end] for end in ("_low", "_high")[::sign])
-    return {"x": sign * row[name], "x_low": low, "x_high": high}
-
-
 @dataclass(frozen=True)
 class AdviceWords:
     tables: Mapping[str, pd.DataFrame]
-    by_wins: bool
+    is_for_wins: bool
     digits: int
     sign: int  # 1 if a higher score is better
     has_auction: bool
+    is_decided: bool
+
+    @property
+    def by_wins(self) -> bool:
+        return self.is_for_wins and not self.is_decided
 
     def verdict(self) -> list[str]:
         best, *others = rows_of(self.tables["moves"])
@@ -44,6 +52,9 @@ class AdviceWords:
         hand = f"this hand {points_text(best['points'], self.digits, self.sign)} on average"
         worth = f"{wins}, and {hand}" if wins else hand.capitalize()
         found = [f"Best: {move_name(best)}. {worth}."]
+        if self.is_decided:
+            outcome = "won" if best["p_win"] > 0.5 else "lost"
+            found.append(f"The game is as good as {outcome}, so the points decide.")
         if close := [move_name(row) for row in others if row["too_close"]]:
             more = f" and {len(close) - 4} more" * (len(close) > 4)
             found.append(f"Too close to call: {', '.join([move_name(best), *close[:4]])}{more}.")
@@ -69,10 +80,11 @@ class AdviceWords:
 
     def _behind(self, row: Row) -> str:
         name = "p_win_gap" if self.by_wins else "points_gap"
-        gap = _turned(row, name if name in row else "gap", -1)
+        name = name if name in row else "gap"
+        gap = signed(row, name, -1)
         if self.by_wins:
-            return percent(gap, "x", 2 if gap["x"] < 0.01 else 1)
-        return estimate(gap, "x", self.digits)
+            return percent(gap, name, 2 if gap[name] < 0.01 else 1)
+        return estimate(gap, name, self.digits)
 
     def sections(self) -> list[Section]:
         moves = rows_of(self.tables["moves"])
@@ -82,7 +94,7 @@ class AdviceWords:
         for row in shown:
             cells = {"move": move_name(row)}
             wins = {"wins game": f"{row['p_win']:.1%}"} if "p_win" in row else {}
-            score = {"score": estimate(_turned(row, "points", self.sign), "x", self.digits)}
+            score = {"score": estimate(signed(row, "points", self.sign), "points", self.digits)}
             behind = {"behind by": "" if row is moves[0] else self._behind(row)}
             cells |= wins | behind | score if self.by_wins else score | behind | wins
             if shows_auction:
@@ -96,7 +108,7 @@ class AdviceWords:
         return [Section("Moves, best first", text_table(rows), note), self._tricks(moves)]
 
     def _column_note(self, best: Row, shows_auction: bool) -> str:
-        note = f"The score is for this hand, and {'high' if self.sign > 0 else 'low'} is good."
+        note = f"The score is for this hand, and {score_words(self.sign)}."
         if shows_auction:
             note += (
                 ' "Is bidder" is how often you win the auction, and "bid made" counts only those '

@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 
 from clubs_sim.display.page import Plot
-from clubs_sim.inputs.files import PICTURE_KINDS, PathLike, explained, file_kind, write_atomically
 
 CARD = "card"  # how the name ends of a plot that takes a whole sheet
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
@@ -77,9 +76,6 @@ def _pdf_bytes(pages: Sequence[Figure]) -> bytes:
     return out.getvalue()
 
 
-def save_figure(figure: Figure, path: PathLike, later_pages: Sequence[Figure] = ()) -> None:
-    """Only a PDF has room for later pages."""
-    form = file_kind(path, PICTURE_KINDS)[1:]
-    content = _pdf_bytes([figure, *later_pages]) if form == "pdf" else figure_bytes(figure, form)
-    with explained("write", path):
-        write_atomically(path, content)
+def picture_content(figure: Figure, kind: str, later_pages: Sequence[Figure] = ()) -> bytes:
+    """For a file with this ending. Only a PDF has room for later pages."""
+    return _pdf_bytes([figure, *later_pages]) if kind == ".pdf" else figure_bytes(figure, kind[1:])

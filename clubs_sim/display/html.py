@@ -10,7 +10,7 @@ import jinja2
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.display.review import ReviewWords
 from clubs_sim.display.story import pieces_of
-from clubs_sim.display.text import printable
+from clubs_sim.inputs.names import printable
 
 
 class Item(NamedTuple):

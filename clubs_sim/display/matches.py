@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import (
+    Row,
+    Section,
+    estimate,
+    percent,
+    rows_of,
+    score_words,
+    signed,
+    text_table,
+)
 
 Sides = Sequence[tuple[int, ...]]
 Tables = Mapping[str, pd.DataFrame]
@@ -30,10 +39,7 @@ def _verdict(row: Row, measure: str, names: Mapping[int, str], digits: int) -> s
     ahead, behind = names[row["player"]], names[row["against"]]
     if row[measure] < 0:
         ahead, behind = behind, ahead
-        row = {
-            measure + a: -row[measure + b]
-            for a, b in (("", ""), ("_low", "_high"), ("_high", "_low"))
-        } | {f"{measure}_settled": row[f"{measure}_settled"]}
+        row = signed(row, measure, -1)
     what = "games won" if measure == "p_win" else "points a hand"
     gap = percent(row, measure) if measure == "p_win" else estimate(row, measure, digits)
     if row[f"{measure}_settled"]:
@@ -62,12 +68,12 @@ def match_findings(tables: Tables, sides: Sides, digits: int, is_level: bool) ->
     return found
 
 
-def match_sections(tables: Tables, sides: Sides, digits: int, unit: str) -> list[Section]:
-    names, per_hand = _names(tables, sides), f"{unit} a hand"
+def match_sections(tables: Tables, sides: Sides, digits: int, sign: int) -> list[Section]:
+    names, per_hand = _names(tables, sides), "score a hand"
     standings = [
         {"player": names[row["player"]]}
         | ({"games won": percent(row, "p_win")} if "p_win" in row else {})
-        | {per_hand: estimate(row, "points", digits)}
+        | {per_hand: estimate(signed(row, "points", sign), "points", digits)}
         for row in rows_of(tables["standings"])
         if row["player"] in names
     ]
@@ -82,11 +88,15 @@ def match_sections(tables: Tables, sides: Sides, digits: int, unit: str) -> list
             if "p_win" in row
             else {}
         )
-        | {per_hand: marked(row, "points", estimate(row, "points", digits, "+"))}
+        | {
+            per_hand: marked(
+                row, "points", estimate(signed(row, "points", sign), "points", digits, "+")
+            )
+        }
         for row in _gaps(tables, names)
     ]
     note = "A gap is settled if it is larger than its ±. Luck alone does that one time in twenty."
     return [
-        Section("Standings", text_table(standings)),
+        Section("Standings", text_table(standings), f"In scores, {score_words(sign)}."),
         Section("Differences", text_table(gaps), note),
     ]

@@ -51,6 +51,16 @@ def estimate(row: Row, name: str, digits: int = 2, sign: str = "") -> str:
     return _with_interval(value, low, high, digits, sign, "")
 
 
+def signed(row: Row, name: str, sign: int) -> Row:
+    """The row with one estimate multiplied by a sign, as from points to a score."""
+    low, high = (sign * row[name + end] for end in ("_low", "_high")[::sign])
+    return row | {name: sign * row[name], f"{name}_low": low, f"{name}_high": high}
+
+
+def score_words(sign: int) -> str:
+    return f"{'high' if sign > 0 else 'low'} is good"
+
+
 def percent(row: Row, name: str, digits: int = 1, sign: str = "") -> str:
     value, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
     return _with_interval(value, low, high, digits, sign, "%")

@@ -43,16 +43,16 @@ class Slip(NamedTuple):
 class ReviewWords:
     tables: Mapping[str, pd.DataFrame]
     stories: Sequence[Story]
-    you: int | None  # the one player that was judged
+    you: int | None  # the one player that was judged, unless that is the computer
     by_wins: bool
+    is_game: bool  # so that players move from seat to seat
 
     @cached_property
     def games(self) -> int:
         return self.stories[-1].game_number
 
     def name(self, player: int) -> str:
-        """Players move from seat to seat only in a game of several hands."""
-        word = "Seat" if self.games == len(self.stories) else "Player"
+        word = "Player" if self.is_game else "Seat"
         return "You" if player == self.you else f"{word} {player}"
 
     def names(self, story: Story) -> list[str]:
@@ -111,11 +111,13 @@ class ReviewWords:
         first, last = own["p_win_before"].iloc[0], own["p_win_after"].iloc[-1]
         course = f"went from {first:.0%} to {last:.0%}" if pd.notna(last) else f"was {first:.0%}"
         deals = "The luck of the deals" if len(own) > 1 else "The luck of the deal"
+        losses, costs = self.tables["decisions"]["loss"], ""
+        if losses.any():
+            usual, worst = losses.mean(), losses.max()
+            costs = f" Your choices cost {usual:.1%} on average, and {worst:.1%} at most."
         return [
             f"Your chance of winning the game {course}. {deals} was worth "
-            f"{own['luck'].sum():+z.0%}, and your choices cost "
-            f"{self.tables['decisions']['loss'].sum():.0%} in all. The rest came of the others' "
-            "moves, and of how the play fell out."
+            f"{own['luck'].sum():+z.0%}.{costs}"
         ]
 
     def worst_section(self) -> list[Section]:

@@ -17,7 +17,7 @@ from clubs_sim.display.story import MARKS, Story
 _MARK_SIZES = dict(zip(MARKS, (4, 7, 10), strict=True))
 
 
-def draw_chances(words: ReviewWords, *, ax: Axes) -> Axes:
+def draw_chances(words: ReviewWords, notices: Sequence[str], *, ax: Axes) -> Axes:
     """Of several games, it shows the one with the worst move."""
     worst = words.worst[0].row["line"] if words.worst else words.stories[0].line
     [number] = [story.game_number for story in words.stories if story.line == worst]
@@ -43,7 +43,7 @@ def draw_chances(words: ReviewWords, *, ax: Axes) -> Axes:
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     caption = "Between hands, by the score pad. Within one, as the player could know it."
     title = "The chance of winning" + f", in game {number} of {words.games}" * (words.games > 1)
-    finish(ax, title, [caption], "hand", "chance of winning the game")
+    finish(ax, title, [caption, *notices], "hand", "chance of winning the game")
     legend(ax, handles, [*map(words.name, players), *shown])
     return ax
 

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from clubs_sim.display.drawing import UNLISTED, WHISKERS, Handle, finish, legend, line_style
+from clubs_sim.display.page import score_words
 from clubs_sim.display.sweeps import SweepWords, value_text
 
 _MOST_TICKS = 12
@@ -20,9 +21,9 @@ def draw_sweep(ax: Axes, words: SweepWords, kind: str, caption: Sequence[str]) -
         "bids": ("p_made", 100, "How often bids are made", "% of bids made"),
         "points": (
             "points",
-            1,
-            "What a seat, or a side, makes in a hand",
-            f"{words.points}, on average",
+            words.sign,
+            "What a seat, or a side, scores in a hand",
+            f"average score ({score_words(words.sign)})",
         ),
     }[kind]
     if kind == "seats":

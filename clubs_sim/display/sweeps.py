@@ -6,7 +6,16 @@ from functools import cached_property
 
 import pandas as pd
 
-from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import (
+    Row,
+    Section,
+    estimate,
+    percent,
+    rows_of,
+    score_words,
+    signed,
+    text_table,
+)
 from clubs_sim.stats.intervals import share
 
 
@@ -18,7 +27,7 @@ def value_text(value: object) -> str:
 class SweepWords:
     tables: Mapping[str, pd.DataFrame]
     options: list[str]
-    points: str  # follows a number of points
+    sign: int  # 1 if a higher score is better
     digits: int
 
     @cached_property
@@ -82,7 +91,7 @@ class SweepWords:
             | {
                 "usual bid": "-" if pd.isna(row["bid"]) else row["bid"],
                 "bids made": percent(row, "p_made"),
-                self.points: estimate(row, "points", self.digits),
+                "score": estimate(signed(row, "points", self.sign), "points", self.digits),
                 "game length": estimate(row, "hands", 1),
             }
             | ({"unfinished": f"{row['unfinished'] / row['games']:.1%}"} if any_stopped else {})
@@ -100,8 +109,8 @@ class SweepWords:
             Section(
                 "Hands and games",
                 text_table(hands),
-                "Scores are for one hand: a seat's, or with partners a side's. "
-                "Lengths are in hands.",
+                "Scores are for one hand: a seat's, or with partners a side's; "
+                f"{score_words(self.sign)}. Lengths are in hands.",
             ),
             Section("Games won from each starting seat", text_table(seats), note),
         ]

@@ -15,17 +15,12 @@ from rich.table import Table
 from rich.text import Text
 
 from clubs_sim.display.page import Page, Row, Section
+from clubs_sim.inputs.names import printable
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _LONG_TEXT = 24
 _MOSTLY_EMPTY = ("foul", "mark", "why")  # columns of text, even if they hold none
 _PLAIN_SIGNS = str.maketrans({"±": "+-", "↑": "^", "↓": "v"})
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return _CONTROL.sub("?", text)
 
 
 def to_ascii(text: str) -> str:
@@ -110,9 +105,9 @@ def _fitting_parts(cells: pd.DataFrame, width: int, gap: int) -> Iterator[pd.Dat
     yield cells.iloc[:, part]
 
 
-def table_page(summary: Page, name: str, table: pd.DataFrame) -> Page:
+def table_page(summary: Page, notices: list[str], name: str, table: pd.DataFrame) -> Page:
     """One table in full, under its result's heading."""
-    return Page(summary.title, summary.subtitle, sections=[Section(name, table.map(_cell_text))])
+    return Page(summary.title, summary.subtitle, notices, [Section(name, table.map(_cell_text))])
 
 
 def _cell_text(value: Any) -> str:
@@ -178,6 +173,16 @@ def to_records(table: pd.DataFrame) -> list[Row]:
         return None if value is pd.NA else value
 
     return [{str(k): plain(v) for k, v in row.items()} for row in table.to_dict("records")]
+
+
+def with_plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Text as objects, and None where it is missing, whichever version of pandas made it."""
+    texts = {
+        str(name): column.astype(object).where(column.notna(), None)
+        for name, column in table.items()
+        if isinstance(column.dtype, pd.StringDtype)
+    }
+    return table.assign(**texts) if texts else table
 
 
 def from_records(rows: Sequence[object], columns: list[str]) -> pd.DataFrame:

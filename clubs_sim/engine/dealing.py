@@ -44,6 +44,7 @@ class Dealer:
             cards = int(np.argmax(targets == targets[-1]))
         self._plan = rows, len(rows), np.append(targets, 0), cards, deck, sum(held)
         self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
+        self.seed = state.seed_high << 32 | state.seed_low
 
     @classmethod
     def fresh(

@@ -1,9 +1,10 @@
-"""Stopping work: on Ctrl-C, or when its result is no longer wanted.
+"""Stopping work: on Ctrl-C or a like signal, or when its result is no longer wanted.
 
 Compiled code never looks at Ctrl-C, so strategies run on threads that can be left behind.
 """
 
 import atexit
+import math
 import signal
 import threading
 import time
@@ -19,13 +20,16 @@ Args = ParamSpec("Args")
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.1  # short, because on Windows Ctrl-C cannot end a wait
-_INSISTING_SECONDS = 1  # a second Ctrl-C any sooner is an echo, as from a wrapper that passes it on
+_ECHO_SECONDS = 1  # a second signal any sooner is an echo, as from a shell that passes it on
 _PARTING_SECONDS = 2
+_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"
+_SIGNALS = [signal.Signals[name] for name in _NAMES if hasattr(signal, name)]
 
 
 class _ThreadState(threading.local):
     stop: threading.Event | None = None
-    pressed_at: float | None = None  # when Ctrl-C was held back
+    signalled_at = -math.inf
+    is_pressed = False  # Ctrl-C is being held back
     is_answered = False
 
 
@@ -40,16 +44,35 @@ def checkpoint() -> None:
     """A place where it is safe to stop."""
     if _current.stop and _current.stop.is_set():
         raise Stopped
-    if _current.pressed_at is not None and not _current.is_answered:
+    if _current.is_pressed and not _current.is_answered:
         _current.is_answered = True
         raise KeyboardInterrupt
 
 
-def _hold_back(_signal: int, _frame: object) -> None:
-    if _current.pressed_at is None:
-        _current.pressed_at = time.monotonic()
-    elif time.monotonic() - _current.pressed_at > _INSISTING_SECONDS:
+def _is_echo() -> bool:
+    if time.monotonic() - _current.signalled_at < _ECHO_SECONDS:
+        return True
+    _current.signalled_at = time.monotonic()
+    return False
+
+
+def _interrupt(_signal: int, _frame: object) -> None:
+    if not _is_echo():
         raise KeyboardInterrupt
+
+
+def _hold_back(_signal: int, _frame: object) -> None:
+    if not _is_echo():
+        if _current.is_pressed:
+            raise KeyboardInterrupt
+        _current.is_pressed = True
+
+
+def take_signals_for_ctrl_c() -> None:
+    """Let `kill` and a closed terminal act as Ctrl-C does, unless ignored, as under `nohup`."""
+    for number in _SIGNALS:
+        if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+            signal.signal(number, _interrupt)
 
 
 def _on_main_thread() -> bool:
@@ -62,16 +85,22 @@ def ctrl_c_held_back() -> Iterator[None]:
 
     Raised just anywhere, it can break a lock of `threading`, or be swallowed by a finalizer.
     """
-    if not _on_main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    handlers = {number: signal.getsignal(number) for number in _SIGNALS}
+    handlers = {n: h for n, h in handlers.items() if h in (signal.default_int_handler, _interrupt)}
+    if not (handlers and _on_main_thread()):
         yield
         return
     try:
-        signal.signal(signal.SIGINT, _hold_back)
+        for number in handlers:
+            signal.signal(number, _hold_back)
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        is_due = _current.pressed_at is not None and not _current.is_answered
-        _current.pressed_at, _current.is_answered = None, False
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        is_due = _current.is_pressed and not _current.is_answered
+        _current.is_pressed = _current.is_answered = False
+        if _interrupt not in handlers.values():  # in a user's program, the next call starts afresh
+            _current.signalled_at = -math.inf
     if is_due:
         raise KeyboardInterrupt
 

@@ -24,7 +24,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
 from clubs_sim.model.state import ASKED, OVER, UNDECIDED, HandState
-from clubs_sim.runs.games import deal_round
+from clubs_sim.runs.games import deal_round, seating
 
 
 class _User(Player):
@@ -109,7 +109,8 @@ class EndlessGames:
         engine = self.engine
         # Against opponents, the user begins each game one seat further on.
         shifts = (rows + games) * (len(set(engine.players)) > 1)
-        hands = deal_round(engine, self.dealer, games * self.size + rows, numbers, shifts, progress)
+        seats = seating(engine.rules.players, shifts - numbers)
+        hands = deal_round(engine, self.dealer, games * self.size + rows, numbers, seats, progress)
         engine.play_on(hands, _first_summon(hands.layout))
         resume(hands, FOR_CALLER)
         assert hands["phase"].all(), "every seat has a turn in every hand"

@@ -40,6 +40,10 @@ class PolicyPlayer(Player):
     def repeats(self) -> bool:
         return False
 
+    @property
+    def slowness(self) -> int:
+        return 16
+
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         return bulk_policy(layout, self._decide)
 

@@ -1,7 +1,7 @@
 """The errors that bad input raises, and a helper for wording them."""
 
 import difflib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -15,6 +15,11 @@ class InputError(ValueError):
 
     It is a `ValueError`.
 
+    Attributes
+    ----------
+    partial : Result or None
+        What `sweep`, `odds` or `review` had finished before the error, if anything.
+
     Examples
     --------
     >>> try:
@@ -23,6 +28,8 @@ class InputError(ValueError):
     ...     print(error)
     players must be a whole number from 3 to 5, not 9
     """
+
+    partial: Any = None
 
 
 class IllegalMoveError(InputError):
@@ -113,7 +120,7 @@ def plain_text(value: object) -> str:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during `simulate`, `match`, `sweep` or `train`. It keeps the work that was done.
+    """Ctrl-C during long work, such as `simulate` or `train`. It keeps the work that was done.
 
     It is a `KeyboardInterrupt`.
 
@@ -137,3 +144,15 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, partial: Any = None) -> None:
         super().__init__()
         self.partial = partial
+
+
+@contextmanager
+def keeping(so_far: Callable[[], object]) -> Iterator[None]:
+    """If Ctrl-C or an error ends the work within this, its `partial` is what `so_far` gives."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(so_far()) from None
+    except InputError as error:
+        error.partial = so_far()
+        raise

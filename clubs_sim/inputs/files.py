@@ -13,7 +13,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import BinaryIO
 
 from clubs_sim.inputs.errors import InputError, argument, quoted
 
@@ -114,21 +113,18 @@ def drafts_of(target: Path) -> list[Path]:
     return list(target.parent.glob(pattern))
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path`, and its mode, only once it is whole."""
-    given = Path(os.path.expanduser(path))
-    if is_stream(given):
-        with given.open("wb") as file:
-            yield file
+def write_atomically(path: Path, content: bytes) -> None:
+    """The new file takes the place of the old, and its mode, only once it is whole."""
+    if is_stream(path):
+        path.write_bytes(content)
         return
-    target = given.resolve()
+    target = path.resolve()
     draft = draft_of(target)
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # there is no file yet, or its disk knows no modes
                 shutil.copymode(target, draft)
-            yield file
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         _replace(draft, target)
@@ -143,8 +139,3 @@ def _replace(draft: Path, target: Path) -> None:
             return os.replace(draft, target)
         time.sleep(pause)
     os.replace(draft, target)
-
-
-def write_atomically(path: PathLike, content: bytes) -> None:
-    with replacing(path) as file:
-        file.write(content)

@@ -1,8 +1,16 @@
 """Names: of options and columns as people type them, and those that they give to things."""
 
+import re
 from numbers import Real
 
 from clubs_sim.inputs.errors import InputError, plain_text, quoted
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return _CONTROL.sub("?", text)
 
 
 def option_name(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, pairwise
@@ -52,6 +53,8 @@ def read_sheet(
     for name in used:
         if names.count(name) > 1:
             raise InputError(f"{path}, line {above + 1}: the column {name} stands twice; keep one")
+    usual = _usual_length(top[above + rows.line_num :], separator, len(names))
+    last_needed = max(map(names.index, needed)) + 1
     try:
         for cells in rows:
             values, number = [cell.strip() for cell in cells], above + rows.line_num
@@ -65,9 +68,23 @@ def read_sheet(
                 continue
             if any(values[len(names) :]) and _may_have_shifted(row, used):
                 raise csv.Error(f"more cells than columns; quote any that holds {separator!r}")
+            # A row that was typed in may well stop at the last cell that counts.
+            if len(values) < usual and not len(values) == last_needed < usual - 1:
+                raise csv.Error(
+                    f"{len(values)} cells, where other rows have {usual}; if one is left out, "
+                    f"keep its {separator!r}"
+                )
             yield number, row
     except csv.Error as error:
         raise InputError(f"{path}, line {above + rows.line_num}: {error}") from None
+
+
+def _usual_length(lines: list[str], separator: str, columns: int) -> int:
+    """Of most of the first rows. Some programs leave out the empty cells at the end of a row."""
+    with suppress(csv.Error, IndexError):
+        lengths = Counter(len(row) for row in _rows(lines, separator) if len(row) > 1)
+        return min(lengths.most_common()[0][0], columns)
+    return 0
 
 
 def _may_have_shifted(row: Cells, used: Sequence[str]) -> bool:

@@ -50,6 +50,7 @@ class Study(NamedTuple, Generic[R]):
     hands: Callable[[R], int]  # for all seats together, at the usual effort
     rows: Callable[[R, Tables, Chair[Any], int, int], pd.DataFrame]  # of the first deal and more
     tables: Callable[[R, Tables, pd.DataFrame], Tables]  # from all those rows
+    adds: Sequence[str] = ()  # the names of the new ones among those
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +98,7 @@ class Pocket(Generic[R]):
     # What else it decides, and the params for that.
     habits: Callable[[R, Tables], tuple[Mapping[str, Decision], Params]] | None
     page: Callable[[R, Tables], Page]  # without a title
-    rule_words: Mapping[str, str]  # for each option that is not at its default
+    tables: Sequence[str]  # the names of those that `fit` gives
 
 
 @dataclass(frozen=True, kw_only=True)

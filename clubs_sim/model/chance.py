@@ -25,6 +25,7 @@ class Purpose(IntEnum):
     CHOOSE = 2  # picks among candidates
     REPORT = 3  # measures what was picked
     SEARCH = 4
+    SEATING = 5  # of a match
 
 
 def seeded(state: S, seed: int, purpose: Purpose = Purpose.PLAY) -> S:
@@ -64,6 +65,12 @@ def deal_bits(state: HandState, number: int) -> Words:
 def decision_bits(state: HandState) -> int:
     """32 bits for the player to move, for this decision alone."""
     return deal_bits(state, _DECISIONS | state.player_at[state.seat] << 20 | state.moves_made)[0]
+
+
+def seating_bits(seed: int, index: int) -> int:
+    """32 bits for who sits next to whom with one set of cards."""
+    counter = index & WORD, index >> 32, 0, Purpose.SEATING << 24
+    return philox(counter, seed & WORD, seed >> 32)[0] & WORD  # the mask is for arrays
 
 
 def below(bits: int, bound: int) -> int:

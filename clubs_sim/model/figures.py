@@ -10,12 +10,13 @@ from clubs_sim.model.options import R
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Axes, Tallies
 
+FLAG = ["no", "yes"]  # the labels of a column that is true, false or missing
+
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
     """How figures are shown, wherever they come from."""
 
-    points: str  # follows a number of points
     digits: int  # decimals of a mean of points
     score_bin: int  # a plot's bins are a multiple of this wide
     bid_axis: str
@@ -32,7 +33,7 @@ class Figures(Generic[R]):
     findings: Callable[[Tables], list[str]]
     sections: Callable[[Tables], list[Section]]
 
-    # `sample`: one seat's columns, and the labels of those that hold codes.
+    # `sample`: one seat's columns, and the labels of those that hold codes, with -1 for none.
     columns: Callable[[Hands, int], Columns]
     # The same for cards that were played, given the lane, the seat and the number of each.
     play_columns: Callable[[Hands, Ints, Ints, Ints], Columns]

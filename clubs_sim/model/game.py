@@ -14,7 +14,7 @@ from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import Learning
-from clubs_sim.model.options import R
+from clubs_sim.model.options import R, options_of
 from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver, Telling
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player
@@ -55,7 +55,7 @@ class Game(Generic[R, S]):
     def fresh_state(self, rules: R) -> S:
         """A hand before the deal."""
         state = self.layout.state()
-        for name, value in vars(rules).items():
+        for name, value in options_of(rules).items():
             setattr(state, name, int(value))
         for seat in range(1, rules.players + 1):
             state.player_at[seat] = seat

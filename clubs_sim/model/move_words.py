@@ -4,7 +4,8 @@ Spaces and commas may part either moves or the words of one. A semicolon or a ne
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from clubs_sim.cards import words
@@ -30,7 +31,9 @@ class _Word(NamedTuple):
 
 
 class MoveWords:
-    def __init__(self, text: str, is_one_move: bool = False) -> None:
+    def __init__(self, text: str, is_one_move: bool = False, later: Iterable[str] = ()) -> None:
+        """`later` are the moves that follow this text, if they were given apart."""
+        self._later = later
         self.is_one_move = is_one_move
         self.is_punctuated = is_one_move  # so a space is unlikely to part two moves
         self.has_bare_cards = False  # a card has been played without a verb
@@ -65,6 +68,22 @@ class MoveWords:
         """Whether a separator, or the end, comes before that word."""
         place = self._place + ahead
         return place >= len(self._words) or bool(self._words[place].gap)
+
+    def phrase(self) -> list[str]:
+        """The coming words in their plain form, up to the next separator."""
+        found = [self.peek()]
+        while not self.at_break(len(found)):
+            found.append(self.peek(len(found)))
+        return found
+
+    def later_cards(self) -> Cards:
+        """Those that are named, each in one word, after the coming phrase."""
+        later = [word.typed for word in self._words[self._place + len(self.phrase()) :]]
+        cards = 0
+        for word in [*later, *words.split(" ".join(self._later))]:
+            with suppress(InputError):
+                cards |= parse_cards(word)
+        return cards
 
     def take(self, count: int = 1) -> str:
         """Pass some words, and give them as they were typed."""

@@ -1,7 +1,7 @@
 """The base of both games' rules: a frozen, checked set of options."""
 
 import inspect
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, Self, cast
 
@@ -11,13 +11,17 @@ from clubs_sim.inputs.errors import InputError, unknown
 from clubs_sim.inputs.numbers import parse_switch, whole_number
 
 
-def number(default: int | None, low: int, high: int, meaning: str) -> int:
-    """Declare an option. Flags, rule files, views and `clubs-sim rules` all follow from this."""
-    return cast(int, field(default=default, metadata={"range": (low, high), "meaning": meaning}))
+def number(default: int | None, low: int, high: int, meaning: str, rule: str) -> int:
+    """Declare an option. Flags, rule files, views and `clubs-sim rules` all follow from this.
+
+    `rule` is how a title tells of it when it is not at its default, with {} for its value.
+    """
+    metadata = {"range": (low, high), "meaning": meaning, "rule": rule}
+    return cast(int, field(default=default, metadata=metadata))
 
 
-def switch(default: bool, meaning: str) -> bool:
-    return field(default=default, metadata={"meaning": meaning})
+def switch(default: bool, meaning: str, rule: str = "") -> bool:
+    return field(default=default, metadata={"meaning": meaning, "rule": rule or meaning})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,7 @@ class Rules:
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        for option in fields(self):
+        for option in fields(_published(type(self))):
             value = getattr(self, option.name)
             if "range" in option.metadata:
                 value = whole_number(value, option.name, *option.metadata["range"])
@@ -47,6 +51,23 @@ class Rules:
 
 
 R = TypeVar("R", bound=Rules, default=Rules)  # one game's rules
+
+
+def _published(kind: type[R]) -> type[R]:
+    """The game's own class, of which a user's may be a subclass."""
+    return next(base for base in kind.__mro__ if Rules in base.__bases__)
+
+
+def plain_rules(rules: R) -> R:
+    """The same rules without what a subclass adds, or takes for its defaults."""
+    kind = _published(type(rules))
+    if kind is type(rules):
+        return rules
+    return kind(**{option.name: getattr(rules, option.name) for option in fields(kind)})
+
+
+def options_of(rules: Rules) -> dict[str, int]:
+    return asdict(plain_rules(rules))
 
 
 def documented(rules: type[R]) -> type[R]:
@@ -63,8 +84,8 @@ def documented(rules: type[R]) -> type[R]:
 
 def changed_options(rules: Rules) -> dict[str, int]:
     """The player count, and every option that is not at its default for that count."""
-    defaults = asdict(type(rules)(players=rules.players))
-    changed = {name: value for name, value in asdict(rules).items() if value != defaults[name]}
+    defaults = asdict(_published(type(rules))(players=rules.players))
+    changed = {name: value for name, value in options_of(rules).items() if value != defaults[name]}
     return {"players": rules.players, **changed}
 
 
@@ -73,9 +94,23 @@ def most_changed(several: Iterable[Rules]) -> Rules:
     return max(several, key=lambda rules: len(changed_options(rules)))
 
 
+def rule_text(rules: Rules, option: str, values: Sequence[int]) -> str:
+    """In the players' words, such as "a failed bid costs 2, 5 or 10"."""
+    declared = _published(type(rules)).__dataclass_fields__[option].metadata
+    if "range" not in declared:
+        return f"whether {declared['rule']}" if len(values) > 1 else str(declared["rule"])
+    *others, last = map(str, values)
+    return str(declared["rule"].format(" or ".join(filter(None, [", ".join(others), last]))))
+
+
+def house_rules(rules: Rules, apart_from: Collection[str] = ()) -> list[str]:
+    changed = changed_options(rules).items()
+    return [
+        rule_text(rules, n, [value]) for n, value in changed if n not in ("players", *apart_from)
+    ]
+
+
 def describe_rules(rules: Rules, apart_from: Collection[str] = ()) -> str:
-    options = {k: v for k, v in changed_options(rules).items() if k not in apart_from}
-    table = [f"{options.pop('players')} players"] if "players" in options else []
-    house_rules = [f"{name}={str(value).lower()}" for name, value in options.items()]
-    standard = "otherwise " * bool(apart_from) + "standard rules"
-    return ", ".join([rules.title, *table, *(house_rules or [standard])])
+    table = [] if "players" in apart_from else [f"{rules.players} players"]
+    standard = "otherwise standard rules" if apart_from else "standard rules"
+    return ", ".join([rules.title, *table, *(house_rules(rules, apart_from) or [standard])])

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
+import numpy as np
+
 from clubs_sim.cards.sets import Cards
 from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.options import R
@@ -35,9 +37,15 @@ def pile_cards(state: HandState, pile: Pile) -> int:
 class Twins(Generic[S]):
     """For a deck with cards that look alike, such as two jokers."""
 
+    cards: Cards  # the two of them
     meant: Callable[[S, int, Cards], int]  # a typed move with the right twin, given unplaced cards
     held: Callable[[Ints, Ints], Ints]  # the same for many moves, given each mover's whole hand
     disguise: Callable[[S], None]  # swaps them, so that which one a seat holds tells it nothing
+
+    def alike(self, moves: Ints) -> Ints:
+        """With the first twin in each move that has just the second."""
+        second = self.cards & self.cards - 1
+        return np.where(moves & self.cards == second, moves ^ self.cards, moves)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,9 +75,9 @@ class Inference(Generic[S]):
     from_first_move: Callable[[S, str], None] | None  # what its words tell about the deal
     cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
     said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
-    surprise: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
+    distance: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
     # Compiled, of a phase and a move: equal for moves that are alike.
-    gist: Callable[[int, int], int]
+    move_class: Callable[[int, int], int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,8 +93,6 @@ class Telling(Generic[S]):
     titles: Mapping[str, str]  # for each decision's round of moves
 
     menu: Callable[[Phase[S], S], dict[int, int]]  # the moves to offer, by the number to type
-    # A move in the standard form, if the text is a short way to write one.
-    shorthand: Callable[[Phase[S], S, str], str | None]
     questions: Mapping[str, str]  # by decision
     how_to_type: Sequence[str]
 
@@ -117,7 +123,7 @@ class Advising(Generic[S]):
     precision: float  # the half-width to aim for, in points
     budget: int  # the most to spend on that, in whole hands of `strong`
     moves_per_seat: int  # in a usual hand, for telling what a part of one costs
-    fitted_hands: int  # to play for fitting the chances of winning
+    fitted_hands: int  # to play for fitting the chances of winning to house rules
     aspects: Mapping[str, Aspect]  # what may make one move better than another
 
     # When no moves are given, the earlier seats make this bid.

@@ -11,7 +11,7 @@ import numpy as np
 
 from clubs_sim.model.arrays import Ints, Params
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, describe_rules, plain_rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import HandState, SeatView
 
@@ -44,6 +44,15 @@ class Player(ABC):
         """Whether one seed always gives the same play."""
         return True
 
+    @property
+    def slowness(self) -> int:
+        """Roughly how many times as long it takes over a move as `strong` does, at the most."""
+        return 1
+
+    def made_for_others(self, rules: Rules) -> str:
+        """A sentence on the rules that it was made for, if they are not these."""
+        return ""
+
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:  # noqa: B027 - optional
         """Announce the routines that `policy` will need."""
 
@@ -53,6 +62,18 @@ class Player(ABC):
     def __reduce__(self) -> tuple[object, ...]:
         # By value, because a worker cannot import a notebook's or a loose file's functions.
         return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+
+
+def other_rules_note(name: str, made_for: Rules | None, rules: Rules) -> str:
+    if made_for is None or plain_rules(made_for) == plain_rules(rules):
+        return ""
+    return f"{name} was made for other rules, and may play poorly here: {describe_rules(made_for)}."
+
+
+def rule_notes(players: Sequence[Player], rules: Rules) -> list[str]:
+    """On those that were made for other rules."""
+    notes = dict.fromkeys(player.made_for_others(rules) for player in players)
+    return [note for note in notes if note]
 
 
 def with_seat(players: Sequence[Player], seat: int, player: Player) -> list[Player]:

@@ -1,6 +1,7 @@
 """Making moves as people write them: one at a time, in a list, or all in one line."""
 
 from collections.abc import Iterable, Set
+from itertools import islice
 
 from clubs_sim.cards.notation import as_list
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
@@ -52,12 +53,12 @@ def play_all(hand: Hand, moves: Moves) -> None:
         else:
             for seat, text in moves:
                 number += 1
-                _play_one(hand, seat, text)
+                _play_one(hand, seat, text, (later for _, later in islice(moves, number, None)))
     except IllegalMoveError as error:
         raise IllegalMoveError(f"move {number}: {error}") from None
 
 
-def _play_one(hand: Hand, seat: int | None, text: str) -> None:
+def _play_one(hand: Hand, seat: int | None, text: str, later: Iterable[str] = ()) -> None:
     mover = hand.state.seat
     phase = None if hand.over or seat not in (None, mover) else hand.phase
     if phase and (known := _standard.get((phase, text))):
@@ -66,7 +67,7 @@ def _play_one(hand: Hand, seat: int | None, text: str) -> None:
         except IllegalMoveError as error:
             raise _refusal(mover, text, error) from None
         return
-    reading = _play_next(hand, MoveWords(text, is_one_move=True), seat)
+    reading = _play_next(hand, MoveWords(text, True, later), seat)
     if phase and reading and phase.text(reading.move) == text:
         _standard[phase, text] = reading
 

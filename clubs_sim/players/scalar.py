@@ -21,7 +21,7 @@ from clubs_sim.model.blocks import READ_AHEAD, Block, view_of
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.player import Decision, Player, Policy, digest
+from clubs_sim.model.player import Decision, Player, Policy, digest, other_rules_note
 from clubs_sim.model.state import HandState, S
 
 
@@ -34,6 +34,7 @@ class ScalarPlayer(Player):
     params: Params = field(default_factory=lambda: np.zeros(0))
     base: Player | None = None
     edition: str = ""  # a built-in's stated version; others go by their code
+    made_for: Rules | None = None  # of a bid table
 
     @property
     def version(self) -> str:
@@ -46,6 +47,14 @@ class ScalarPlayer(Player):
         functions = cast(Iterable[FunctionType], self.functions.values())
         draws = not self.edition and any(any(unseeded_draws(each)) for each in functions)
         return not draws and (self.base is None or self.base.repeats)
+
+    @property
+    def slowness(self) -> int:
+        return self.base.slowness if self.base else 1
+
+    def made_for_others(self, rules: Rules) -> str:
+        own = other_rules_note(self.name, self.made_for, rules)
+        return own or (self.base.made_for_others(rules) if self.base else "")
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
         choose = self.functions.get(phase.decision)

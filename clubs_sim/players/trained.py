@@ -11,9 +11,9 @@ import numpy as np
 from clubs_sim.engine.routines import Routine, block_routine
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import MOST_MOVES, Learning, Senses
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, rule_text
 from clubs_sim.model.phase import Phase
-from clubs_sim.model.player import Player, Policy, digest
+from clubs_sim.model.player import Player, Policy, digest, other_rules_note
 from clubs_sim.model.state import HandState
 from clubs_sim.players.drawing import ARGUMENTS, drawer
 from clubs_sim.players.layers import packed
@@ -73,6 +73,11 @@ class NetworkPlayer(Rater):
     def weights_for(self, layout: Layout, rules: Rules) -> Weights:
         return self.weights
 
+    def made_for_others(self, rules: Rules) -> str:
+        if self.weights.rules is None:
+            return f"{self.name} does not say which rules it was trained for."
+        return other_rules_note(self.name, self.weights.rules, rules)
+
 
 @dataclass(frozen=True, eq=False)
 class ShippedPlayer(Rater):
@@ -87,6 +92,19 @@ class ShippedPlayer(Rater):
         if file not in _shipped_weights:
             _shipped_weights[file] = load_weights(file, self.learning, layout, rules)
         return _shipped_weights[file]
+
+    def made_for_others(self, rules: Rules) -> str:
+        far = [
+            rule_text(rules, option, [value])
+            for option, usual in self.learning.familiar(rules).items()
+            if (value := getattr(rules, option)) not in usual
+        ]
+        if not far:
+            return ""
+        return (
+            f"{self.name} was not trained for rules like these, and may play poorly: "
+            f"{', '.join(far)}. `clubs-sim train` fits a player to them."
+        )
 
 
 _shipped_weights: dict[Path, Weights] = {}

@@ -18,6 +18,7 @@ from clubs_sim.engine.memory import Number
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import LEVELS, Facts, Senses
+from clubs_sim.model.options import Rules
 
 Shorts = NDArray[np.int16]
 Floats = NDArray[np.float32]
@@ -97,6 +98,8 @@ class Weights:
 
     matrices: Mapping[str, Shorts]  # by the name of each phase's senses
     sharpness: int = 1  # multiplies the ratings: the higher, the less it mixes its moves
+    rules: Rules | None = None  # those that it was trained for, if its file says
+    is_partial: bool = False  # its training was stopped
 
     @property
     def width(self) -> int:

@@ -1,6 +1,7 @@
 """The file of a trained player: plain arrays in numpy's `.npz`, as docs/formats.md describes."""
 
 import io
+import json
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -9,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.inputs.errors import InputError, quoted, require
-from clubs_sim.inputs.files import PathLike, explained, parse_path, write_atomically
-from clubs_sim.model.game import Game
+from clubs_sim.inputs.files import PathLike, explained, parse_path
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import Learning
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, changed_options, plain_rules
 from clubs_sim.players.weights import WIDTHS, Weights, shape_of
 
 WEIGHTS_FORMAT = 1
@@ -23,18 +23,20 @@ _MOST_SHARPNESS = 16
 Arrays = Mapping[str, NDArray[np.generic]]
 
 
-def save_weights(path: PathLike, game: Game, rules: Rules, weights: Weights) -> None:
+def weights_content(learning: Learning, weights: Weights) -> bytes:
+    assert weights.rules
     heading = {
         "format": WEIGHTS_FORMAT,
-        "game": rules.game,
-        "edition": game.learning.edition,
+        "game": weights.rules.game,
+        "rules": json.dumps(changed_options(weights.rules)),
+        "partial": weights.is_partial,
+        "edition": learning.edition,
         "sharpness": weights.sharpness,
     }
     arrays = {name: np.array(value) for name, value in heading.items()} | {**weights.matrices}
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, **arrays)
-    with explained("write", path):
-        write_atomically(path, content.getvalue())
+    return content.getvalue()
 
 
 def load_weights(path: PathLike, learning: Learning, layout: Layout, rules: Rules) -> Weights:
@@ -94,4 +96,16 @@ def _weights_in(arrays: Arrays, learning: Learning, layout: Layout, rules: Rules
         )
         matrices[senses.name] = matrix.astype(np.int16)
     require(len({m.shape[1] for m in matrices.values()}) == 1, "its matrices differ in width")
-    return Weights(matrices, int(arrays["sharpness"]))
+    is_partial = "partial" in arrays and bool(_single(arrays, "partial"))
+    return Weights(matrices, int(arrays["sharpness"]), _rules_in(arrays, rules), is_partial)
+
+
+def _rules_in(arrays: Arrays, like: Rules) -> Rules | None:
+    if "rules" not in arrays:
+        return None
+    options = json.loads(str(_single(arrays, "rules")))
+    require(isinstance(options, dict), "its rules are no list of options")
+    try:
+        return type(plain_rules(like))(**options)
+    except InputError as error:
+        raise ValueError(error) from None

@@ -20,6 +20,7 @@ class Advice(Played):
     _fitting: float  # the share of guessed deals that fit the moves so far
     _objective: str | None  # release 1.0 had none, and went by wins if it had totals
     _findings: list[str]
+    _is_decided: bool
     _notes: list[str]
 
     @property
@@ -38,6 +39,7 @@ class Advice(Played):
             notes=self._notes,
             objective=self._objective,
             findings=self._findings,
+            decided=self._is_decided,
         )
 
     @property
@@ -60,7 +62,7 @@ class Advice(Played):
     def _page(self) -> Page:
         game, has_auction = self._game, self._game.bid_card.auction is not None
         digits, sign = game.figures.wording.digits, game.scoring.sign
-        words = AdviceWords(self.tables, self._by_wins, digits, sign, has_auction)
+        words = AdviceWords(self.tables, self._by_wins, digits, sign, has_auction, self._is_decided)
         sides = sides_text(self._game, self.rules, self._start.totals)
         return Page(
             self._title(f"seat {self._seat} holds {self._cards}"),

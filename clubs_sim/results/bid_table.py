@@ -4,17 +4,17 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from clubs_sim.bid_tables.loading import rules_cell
 from clubs_sim.bid_tables.lookup import row_for
 from clubs_sim.bid_tables.page import CardPages
 from clubs_sim.cards.notation import CardsLike
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.inputs.errors import InputError, require
-from clubs_sim.inputs.files import PICTURE_KINDS
+from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
 from clubs_sim.inputs.numbers import parse_switch
 from clubs_sim.model.deal_text import totals_text
 from clubs_sim.results import plotting
@@ -53,6 +53,8 @@ class BidTable(Played):
     _objective: str | None = None  # release 1.0 had none, and played for points
     _totals: list[int] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
+    _is_partial: bool = False
+    _file_kinds = (*FILE_FORMATS, *PICTURE_KINDS)
 
     @property
     def _full(self) -> bool:
@@ -114,14 +116,19 @@ class BidTable(Played):
             return draw_card(plotting.axes_of(ax, CARD), self._pages.grid())
         return draw_page(plotting.axes_of(ax, CARD), self._pages.pocket())
 
-    def _write(self, path: Path, table: str | None) -> None:
-        if path.suffix.lower() in PICTURE_KINDS:
-            from clubs_sim.display.figures import figure_of, save_figure
+    def _own_file(self, kind: str) -> bytes:
+        from clubs_sim.display.figures import figure_of, picture_content
 
-            first, *later = (figure_of([plot]) for plot in self._plots().items())
-            save_figure(first, path, later)
-        else:
-            super()._write(path, table)
+        first, *later = (figure_of([plot]) for plot in self._plots().items())
+        return picture_content(first, kind, later)
+
+    def _stopped(self) -> str:
+        return "with the cards made, but not the full table" if self._is_partial else ""
+
+    def _exported(self, table: str) -> pd.DataFrame:
+        """One that can play keeps its rules."""
+        rows = super()._exported(table)
+        return rows.assign(rules=rules_cell(self.rules)) if table in ("bids", "card") else rows
 
     def _heading(self) -> BidTableHeading:
         return BidTableHeading(
@@ -131,6 +138,7 @@ class BidTable(Played):
             objective=self._objective,
             totals=self._totals,
             notes=self._notes,
+            partial=self._is_partial,
         )
 
     def _check(self) -> None:
@@ -171,7 +179,8 @@ class BidTable(Played):
             aim += f" from totals of {totals_text(self._game, self.rules, self._totals)}"
             aim += ", in seat order from the dealer's left,"
         purpose = f"Made {aim} against {opponents} ({self._seed_text()})."
-        return CardPages(self._game, self.rules, self.tables, purpose, opponents, self._notes)
+        notes = self._notes + self._notices()
+        return CardPages(self._game, self.rules, self.tables, purpose, opponents, notes)
 
     def _page(self) -> Page:
         return self._pages.pocket() if "pocket" in self.tables else self._pages.detailed()

@@ -1,27 +1,25 @@
 """Running simulations and matches with their files: saving as they go, and resuming."""
 
 import logging
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
-from clubs_sim.engine.stopping import ctrl_c_held_back
-from clubs_sim.inputs.claims import claimed
+from clubs_sim.engine.stopping import ctrl_c_held_back, interruptible
+from clubs_sim.inputs.claims import Claim, LineFile, claimed
 from clubs_sim.inputs.errors import InputError, Interrupted, argument, quoted
 from clubs_sim.inputs.files import (
     FILE_FORMATS,
     PathLike,
-    explained,
     file_kind,
     parse_path,
-    replacing,
 )
 from clubs_sim.inputs.numbers import parse_seed
+from clubs_sim.results.autosave import Unsaved, finish, warn_unsaved
 from clubs_sim.results.run_file import RunFile
 from clubs_sim.results.tallied_result import Kind, Tallied
 from clubs_sim.runs.chunks import Work, Workers
@@ -33,8 +31,6 @@ log = logging.getLogger("clubs_sim")
 # Given the seed: the empty result, and what makes its work (which may take a compile).
 Plan = Callable[[int], tuple[Kind, Callable[[], Work[Chunk]]]]
 
-SAVE_SECONDS = 3
-
 
 def _carry_on(
     result: Kind,
@@ -42,32 +38,24 @@ def _carry_on(
     workers: Workers,
     progress: Progress,
     keep: Callable[[Tallied], None] | None,
-    records: BinaryIO | None,
+    records: LineFile | None,
 ) -> Kind:
     """Play the deals that `result` still lacks."""
     [(first, stop)] = result._asked
     start = first + result._done
-    records_end = records.tell() if records and records.seekable() else 0
     try:
         with ctrl_c_held_back(), closing(workers.chunks(work, start, stop - start)) as chunks:
             for size, chunk in chunks:
-                written = records.write(chunk.records) if records else 0
-                longer = result._with((start, start + size), chunk.tallies)
-                # In one statement without calls, so that no Ctrl-C can come between the two.
-                result, records_end = longer, records_end + written
+                if records:
+                    records.add(chunk.records)
+                result = result._with((start, start + size), chunk.tallies)
                 start += size
                 if keep:
                     keep(result)
                 progress(start - first, stop - first)
     except KeyboardInterrupt:
-        if records and records.seekable():
-            records.truncate(records_end)
         raise Interrupted(result if result._done else None) from None
     return result
-
-
-def _warn_unsaved(error: InputError) -> None:
-    warnings.warn(f"{error}; the result is only in memory", RuntimeWarning, stacklevel=1)
 
 
 def _switch(value: object, name: str) -> bool:
@@ -84,33 +72,33 @@ def _paths(out: object, records: object, resume: bool) -> tuple[Path | None, Pat
         file_kind(saved, [".json"])
     elif resume:
         raise InputError(f"{resuming} needs {argument('out', 'FILE.json')}, the run's file")
-    if lines and resume:
-        raise InputError(f"{resuming} cannot add to {argument('records')}; leave one out")
     if lines and saved and lines.resolve() == saved.resolve():
         raise InputError("the records and the saved run need a file each")
     return saved, lines
 
 
-@contextmanager
-def _recording(path: Path, unsaved: Callable[[InputError], None]) -> Iterator[BinaryIO]:
-    if path.suffix.lower() in (*FILE_FORMATS, ".tsv", ".xlsx", ".gz", ".zip"):
-        log.warning("%s will hold JSON Lines, whatever its name; .jsonl is the usual ending.", path)
-    is_played = False
-    try:
-        with explained("write", path), replacing(path) as file:
-            yield file
-            is_played = True
-    except InputError as error:
-        if not is_played:
-            raise
-        unsaved(error)
+def _recorded_bytes(path: Path, result: Tallied, work: Work[Chunk], lines: int) -> int | None:
+    """The length of a file's first so many lines, if they end in this result's last hand."""
+    size, last = 0, b""
+    with suppress(OSError), path.open("rb") as file:
+        for last in islice(file, lines):
+            size += len(last)
+    return size if last == interruptible(work)(result._covered[-1][1] - 1, 1).records else None
 
 
-def _save_last(file: RunFile, unsaved: Callable[[InputError], None]) -> None:
-    try:
-        file.save()
-    except InputError as error:
-        unsaved(error)
+def _records_file(
+    claim: Claim, planned: Sequence[Tallied], makers: Sequence[Callable[[], Work[Chunk]]]
+) -> tuple[LineFile, bool]:
+    """And whether it goes on from the hands that are played already. If not, it is begun anew."""
+    if claim.path.suffix.lower() in (*FILE_FORMATS, ".tsv", ".xlsx", ".gz", ".zip"):
+        log.warning("%s will hold JSON Lines, whatever its name; .jsonl is usual.", claim.path)
+    begun = [number for number, result in enumerate(planned) if result._done]
+    if begun and claim.path.is_file() and not any(each.partial for each in planned[: begun[-1]]):
+        lines, last = sum(each._done for each in planned), begun[-1]
+        if kept := _recorded_bytes(claim.path, planned[last], makers[last](), lines):
+            return LineFile(claim, kept), True
+    claim.require_new()
+    return LineFile(claim), False
 
 
 def run_plans(
@@ -122,7 +110,7 @@ def run_plans(
     resume: bool = False,
     overwrite: bool = False,
     records: PathLike | None = None,
-    unsaved: Callable[[InputError], None] = _warn_unsaved,
+    unsaved: Unsaved = warn_unsaved,
 ) -> list[Kind]:
     """On Ctrl-C, `Interrupted.partial` lists the results that have begun.
 
@@ -133,27 +121,24 @@ def run_plans(
     done: list[Kind] = []
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, "playing"))
-        if out:
-            stack.enter_context(claimed(out, overwrite=True))  # `RunFile` knows whose it is
-        if records:
-            stack.enter_context(claimed(records, overwrite))
-        file = RunFile(out, resume, overwrite, SAVE_SECONDS) if out else None
+        file = RunFile(stack.enter_context(claimed(out, overwrite)), resume) if out else None
+        recorded = stack.enter_context(claimed(records, overwrite)) if records else None
         seed = parse_seed(file.seed if file and seed is None else seed)
         empty, makers = zip(*(plan(seed) for plan in plans), strict=True)
         planned: list[Kind] = file.adopt(list(empty)) if file else list(empty)
-        if records:
-            planned = list(empty)  # records cover the whole run, so it starts afresh
-
-        files = stack.enter_context(ExitStack())
-        lines = files.enter_context(_recording(records, unsaved)) if records else None
+        files, lines = stack.enter_context(ExitStack()), None
         if file:
-            files.callback(_save_last, file, unsaved)
+            files.callback(finish, file.save, unsaved)
+        if recorded:
+            lines, goes_on = _records_file(recorded, planned, makers)
+            planned = planned if goes_on else list(empty)  # records cover the whole run
+            files.callback(finish, lines.close, unsaved)
         try:
             for number, (result, make_work) in enumerate(zip(planned, makers, strict=True)):
-                keep = partial(file.update, number) if file else None
+                keep = partial(file.keep, number) if file else None
                 done.append(_carry_on(result, make_work(), workers, report, keep, lines))
                 if file and number + 1 < len(plans):  # the next game may be long in compiling
-                    file.try_to_save()
+                    file.save_if_due(at_once=True)
             with ctrl_c_held_back():
                 files.close()
             return done
@@ -163,7 +148,7 @@ def run_plans(
             if not done:
                 raise Interrupted([]) from None
             with suppress(KeyboardInterrupt), ctrl_c_held_back():
-                files.close()  # without an error, so that the records so far are kept
+                files.close()
             raise Interrupted(done) from None
 
 

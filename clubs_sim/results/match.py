@@ -49,6 +49,7 @@ class Match(Tallied):
 
     _max_hands: int  # of a game; 0 for single hands
     _totals: list[int] = field(default_factory=list)  # each player's at the start
+    _seating: str = "mixed"
 
     def _extent(self) -> tuple[int, str]:
         return self._done * self.rules.players, "games" if self._max_hands else "hands"
@@ -61,6 +62,7 @@ class Match(Tallied):
             partial=self.partial,
             max_hands=self._max_hands,
             totals=self._totals,
+            seating=self._seating,
             games=played if self._max_hands else None,
             hands=None if self._max_hands else played,
         )
@@ -72,6 +74,7 @@ class Match(Tallied):
             "max-hands": limit,
         }
         size |= {"totals": ",".join(map(str, self._totals))} if self._totals else {}
+        size |= {"seating": self._seating} if self._seating == "given" else {}
         return self._command("match", {**size, "first-hand": first or None, "out": out})
 
     def _check(self) -> None:
@@ -85,22 +88,26 @@ class Match(Tallied):
     def _page(self) -> Page:
         wording, sides = self._game.figures.wording, self._game.scoring.sides(self.rules)
         played, unit = self._extent()
+        order = "a fresh order" if self._seating == "mixed" else "the order given"
         subtitle = (
             f"{played:,} {unit}: {self._done:,} sets of cards, each with the players rotated "
-            f"through the seats; {self._seed_text()}; ± is a 95% interval"
+            f"through the seats in {order}; {self._seed_text()}; ± is a 95% interval"
         )
         findings = match_findings(self.tables, sides, wording.digits + 1, not self._totals)
-        sections = match_sections(self.tables, sides, wording.digits + 1, wording.points)
+        sections = match_sections(self.tables, sides, wording.digits + 1, self._game.scoring.sign)
         if any(row["unfinished"] == row["games"] for row in self._games()):
-            findings = [
-                f"No game was won in the hands allowed ({self._max_hands:,}). Allow more with "
-                f"{argument('max_hands')}, or compare single hands with {argument('hands')}.",
-                *findings,
-            ]
+            unwon = f"No game was won in the hands allowed ({self._max_hands:,})."
+            findings = [f"{unwon} {self._to_finish_games()}", *findings]
         if self._totals:
             start = totals_text(self._game, self.rules, self._totals).replace("seats", "players")
             findings = [f"The players start from totals of {start}.", *findings]
-        return Page(self._title("match"), subtitle, self._notes() + findings, sections)
+        return Page(self._title("match"), subtitle, findings, sections)
+
+    def _to_finish_games(self) -> str:
+        return (
+            f"Allow more with {argument('max_hands')}, or compare single hands with "
+            f"{argument('hands')}."
+        )
 
     def _games(self) -> list[Row]:
         return rows_of(self.tables["games"]) if self._max_hands else []

@@ -13,6 +13,7 @@ from clubs_sim.runs.games import DEFAULT_MAX_HANDS
 @dataclass(eq=False, repr=False, kw_only=True)
 class Odds(Played):
     _max_hands: int
+    _is_partial: bool = False
 
     @property
     def _games(self) -> int:
@@ -23,12 +24,16 @@ class Odds(Played):
         partners = len(self._game.scoring.sides(self.rules)[0])
         return self._games - int(self.tables["odds"]["count"].sum()) // partners
 
+    def _stopped(self) -> str:
+        return f"after {self._games:,} games" if self._is_partial else ""
+
     def _heading(self) -> OddsHeading:
         return OddsHeading(
             **self._players_fields(),
             games=self._games,
             unfinished=self._unfinished,
             max_hands=self._max_hands,
+            partial=self._is_partial,
         )
 
     def _check(self) -> None:

@@ -69,13 +69,25 @@ def opened(entry: Row, path: PathLike) -> Result:
 def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
     match heading:
         case shapes.RunHeading():
-            return Run(**_tallied(heading, entry), _start=heading.start or StartOptions())
+            return Run(
+                **_tallied(heading, entry), _start=heading.start or StartOptions(), _fit=heading.fit
+            )
         case shapes.MatchHeading():
             tallied = _tallied(heading, entry)
-            return Match(**tallied, _max_hands=heading.max_hands, _totals=heading.totals)
+            return Match(
+                **tallied,
+                _max_hands=heading.max_hands,
+                _totals=heading.totals,
+                _seating=heading.seating,
+            )
         case shapes.OddsHeading():
             tables = _tables(entry, shapes.ODDS_TABLES)
-            return Odds(**_played(heading), _max_hands=heading.max_hands, _stored=tables)
+            return Odds(
+                **_played(heading),
+                _max_hands=heading.max_hands,
+                _is_partial=heading.partial,
+                _stored=tables,
+            )
         case shapes.SweepHeading():
             return Sweep(
                 **_played(heading),
@@ -95,6 +107,7 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _notes=heading.notes,
                 _objective=heading.objective,
                 _findings=heading.findings,
+                _is_decided=heading.decided,
                 _stored=_tables(entry, shapes.ADVICE_TABLES),
             )
         case shapes.BidTableHeading():
@@ -105,6 +118,7 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _objective=heading.objective,
                 _totals=heading.totals,
                 _notes=heading.notes,
+                _is_partial=heading.partial,
                 _stored=tables,
             )
         case shapes.SolutionHeading():
@@ -121,6 +135,7 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 rules=None,
                 _hands=heading.hands,
                 _fouls=heading.fouls,
+                _is_partial=heading.partial,
                 _stored=_tables(entry, shapes.REPLAY_TABLES),
             )
         case shapes.ReviewHeading():
@@ -132,6 +147,7 @@ def _result(heading: shapes.SavedHeading, entry: Row) -> Result:
                 _objective=heading.objective,
                 _opponents=heading.opponents,
                 _notes=heading.notes,
+                _is_partial=heading.partial,
                 _stored=_tables(entry, shapes.REVIEW_TABLES),
             )
 
@@ -141,7 +157,11 @@ def _reviewed_hands(heading: shapes.ReviewHeading) -> list[PastHand]:
     for line, number, record in zip(
         heading.lines, heading.game_numbers, heading.records, strict=True
     ):
-        earlier = hands[-1] if hands and hands[-1].game_number == number else None
+        earlier = (
+            hands[-1]
+            if hands and (hands[-1].game_number == number or "strategies" in record)
+            else None
+        )
         hands.append(replace(past_hand(line, record, game_and_rules, earlier), game_number=number))
     return hands
 
@@ -152,7 +172,11 @@ def _rules(heading: shapes.OfGame) -> Rules:
 
 def _played(heading: shapes.OfPlayers) -> _PlayedFields:
     lineup = Lineup(
-        heading.strategies, heading.strategy_versions, heading.strategy_sources, heading.repeats
+        heading.strategies,
+        heading.strategy_versions,
+        heading.strategy_sources,
+        heading.repeats,
+        heading.strategy_notes,
     )
     return {"rules": _rules(heading), "seed": parse_seed(heading.seed), "_lineup": lineup}
 

@@ -1,13 +1,13 @@
 """Results that come from play, and so say who played."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from clubs_sim.advice.search import built_in_players
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import require
 from clubs_sim.model.game import Game
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, options_of
 from clubs_sim.results.result import Options, Result
 
 
@@ -19,6 +19,7 @@ class Lineup:
     versions: list[str]
     sources: list[str] | None = None  # as typed, where that is not the name
     repeats: bool = True  # whether the seed settles all that they do
+    notes: list[str] = field(default_factory=list)  # on those that were made for other rules
 
 
 class PlayersFields(TypedDict):
@@ -29,6 +30,7 @@ class PlayersFields(TypedDict):
     strategy_versions: list[str]
     strategy_sources: list[str] | None
     repeats: bool
+    strategy_notes: list[str]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -48,13 +50,17 @@ class Played(Result):
     def _players_fields(self) -> PlayersFields:
         return PlayersFields(
             game=self.rules.game,
-            rules=asdict(self.rules),
+            rules=options_of(self.rules),
             seed=self.seed,
             strategies=self._lineup.names,
             strategy_versions=self._lineup.versions,
             strategy_sources=self._lineup.sources,
             repeats=self._lineup.repeats,
+            strategy_notes=self._lineup.notes,
         )
+
+    def _notices(self) -> list[str]:
+        return super()._notices() + self._lineup.notes
 
     def _check(self) -> None:
         seats = {len(self._lineup.names), len(self._lineup.versions)}

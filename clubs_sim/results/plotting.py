@@ -305,7 +305,7 @@ def _caption(result: Tallied) -> list[str]:
     who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
     played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; {result._seed_text()}"
     start = "".join(f"; {name} {text}" for name, text in result._setting().items())
-    return [describe_rules(result.rules) + start, played]
+    return [describe_rules(result.rules) + start, played, *result._lineup.notes]
 
 
 def _players(match: Tallied, table: str, outcome: str) -> Groups:

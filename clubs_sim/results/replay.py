@@ -17,9 +17,13 @@ ROWS_SHOWN = 20
 class Replay(Result):
     _hands: int  # its table may hold only some of them
     _fouls: int
+    _is_partial: bool = False
+
+    def _stopped(self) -> str:
+        return f"after {self._hands:,} hands" if self._is_partial else ""
 
     def _heading(self) -> ReplayHeading:
-        return ReplayHeading(hands=self._hands, fouls=self._fouls)
+        return ReplayHeading(hands=self._hands, fouls=self._fouls, partial=self._is_partial)
 
     def _check(self) -> None:
         fouls = self.tables["records"]["foul"]
@@ -49,8 +53,10 @@ class Replay(Result):
         )
 
 
-def replay_of(rows: list[Row], hands: int, fouls: int) -> Replay:
+def replay_of(rows: list[Row], hands: int, fouls: int, is_partial: bool = False) -> Replay:
     table = pd.DataFrame(rows, columns=COLUMNS, dtype=object).astype(
         {"line": "int64", "over": bool}
     )
-    return Replay(rules=None, _hands=hands, _fouls=fouls, _stored={"records": table})
+    return Replay(
+        rules=None, _hands=hands, _fouls=fouls, _is_partial=is_partial, _stored={"records": table}
+    )

@@ -3,9 +3,9 @@
 import json
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from typing import ClassVar
 
 import pandas as pd
 from msgspec import to_builtins
@@ -14,17 +14,16 @@ from pandas.api.types import infer_dtype
 
 from clubs_sim.display import text
 from clubs_sim.display.page import Page, Plot, Row
+from clubs_sim.inputs.claims import claimed
 from clubs_sim.inputs.errors import one_of, unknown
 from clubs_sim.inputs.files import (
     FILE_FORMATS,
     PathLike,
-    explained,
     file_kind,
     parse_path,
-    write_atomically,
 )
 from clubs_sim.model.options import Rules, changed_options, describe_rules
-from clubs_sim.results.saved.file import write_saved
+from clubs_sim.results.saved.file import saved_content
 from clubs_sim.results.saved.shapes import Heading
 from clubs_sim.stats.tables import Tables
 
@@ -56,6 +55,7 @@ class Result:
     rules: Rules | None
     seed: int | None = None
     _stored: Tables = field(default_factory=dict)
+    _file_kinds: ClassVar[Sequence[str]] = tuple(FILE_FORMATS)
 
     @property
     def strategies(self) -> list[str]:
@@ -95,7 +95,42 @@ class Result:
         1      void      0  0.000
         2  walkover      0  0.000
         """
-        return self._make_tables()
+        return {name: text.with_plain_text(each) for name, each in self._make_tables().items()}
+
+    @property
+    def partial(self) -> bool:
+        """Whether it was stopped before it had done all that was asked.
+
+        Returns
+        -------
+        bool
+            If True, the figures are sound but rest on less play.
+
+        Examples
+        --------
+        >>> cs.simulate(cs.DirtyClubs(), 100, strategies="basic").partial
+        False
+        """
+        return bool(self._stopped())
+
+    def _stopped(self) -> str:
+        """How far it had come, if it is partial."""
+        return ""
+
+    def _notices(self) -> list[str]:
+        """What a reader must be told, whatever part of the result they see."""
+        return [f"PARTIAL: stopped {self._stopped()}."] if self.partial else []
+
+    def _shown(self) -> Page:
+        return self._noted(self._page())
+
+    def _noted(self, page: Page) -> Page:
+        notices = [line for line in self._notices() if line not in page.notes]
+        return replace(page, findings=notices + page.findings)
+
+    def _exported(self, table: str) -> pd.DataFrame:
+        """A table that goes into a file by itself."""
+        return self.tables[table].assign(partial=True) if self.partial else self.tables[table]
 
     def _make_tables(self) -> Tables:
         return self._stored
@@ -169,7 +204,7 @@ class Result:
         return {**to_builtins(self._heading()), **self._contents()}
 
     def save(self, path: PathLike, table: str | None = None) -> None:
-        """Write the result to a file, replacing any file of that name.
+        """Write the result to a file, replacing any of that name unless a run is writing it.
 
         Parameters
         ----------
@@ -191,22 +226,26 @@ class Result:
         """
         if table is not None:
             one_of("table", table, self.tables)
-        self._write(parse_path(path, "path"), table)
+        target = parse_path(path, "path")
+        content = file_content([self], target, table)
+        with claimed(target, overwrite=True) as file:
+            file.write(content)
 
-    def _write(self, path: Path, table: str | None) -> None:
-        save_results([self], path, table)
+    def _own_file(self, kind: str) -> bytes:
+        """The content of one of its `_file_kinds` that not every result has."""
+        raise NotImplementedError
 
     def __repr__(self) -> str:
-        return text.to_text(self._page()).rstrip()
+        return text.to_text(self._shown()).rstrip()
 
     def _repr_html_(self) -> str:
         from clubs_sim.display.html import fragment
 
-        return fragment(self._page())
+        return fragment(self._shown())
 
 
-def command_line(name: str, rules: Rules | None, options: Options) -> str:
-    words = ["clubs-sim", *name.split()]
+def command_line(name: str, rules: Rules | None, options: Options, *files: str) -> str:
+    words = ["clubs-sim", *name.split(), *files]
     if rules:
         changed = changed_options(rules)
         words += ["--game", rules.game, "--players", str(changed.pop("players"))]
@@ -237,7 +276,7 @@ def render(results: Sequence[Result], form: str, table: str | None = None) -> st
         items: list[Item] = []
         for result in results:
             command = "\n".join(result._commands())
-            items.append(Item(result._page(), result._plots(), command, result._drawn_details()))
+            items.append(Item(result._shown(), result._plots(), command, result._drawn_details()))
             items += map(Item, result._later_pages())
         return document(items)
     show = text.to_markdown if form == "markdown" else text.to_text
@@ -248,8 +287,11 @@ def render(results: Sequence[Result], form: str, table: str | None = None) -> st
 def pages(results: Sequence[Result], table: str | None) -> list[Page]:
     """Each result's summary, or else one table in full."""
     if table is None:
-        return [result._page() for result in results]
-    return [text.table_page(r._page(), table, r.tables[table]) for r in _having(results, table)]
+        return [result._shown() for result in results]
+    return [
+        text.table_page(r._page(), r._notices(), table, r.tables[table])
+        for r in _having(results, table)
+    ]
 
 
 def _having(results: Sequence[Result], table: str) -> list[Result]:
@@ -263,24 +305,23 @@ def _one_table(results: Sequence[Result], table: str | None) -> pd.DataFrame:
     name = table or next(iter(results[0].tables))
     having = _having(results, name)
     if len(results) == 1:
-        return having[0].tables[name]
-    parts = [r.tables[name].assign(game=r.rules.game if r.rules else "") for r in having]
+        return having[0]._exported(name)
+    parts = [r._exported(name).assign(game=r.rules.game if r.rules else "") for r in having]
     # As objects, or counts would turn into floats in a column that only one game has.
     joined = pd.concat([part.astype(object) for part in parts], ignore_index=True)
     return joined[["game", *joined.columns.drop("game")]]
 
 
-def save_results(results: Sequence[Result], path: PathLike, table: str | None = None) -> None:
-    form = FILE_FORMATS[file_kind(path, FILE_FORMATS)]
-    if form == "json":
-        write_saved(path, [result._saved() for result in results])
-        return
-    if form == "parquet":
-        content = _parquet(_one_table(results, table))
-    else:
-        content = render(results, form, table).encode()
-    with explained("write", path):
-        write_atomically(path, content)
+def file_content(results: Sequence[Result], path: PathLike, table: str | None = None) -> bytes:
+    """What a file of that name holds. Only runs come several at a time."""
+    kind = file_kind(path, results[0]._file_kinds)
+    if kind not in FILE_FORMATS:
+        return results[0]._own_file(kind)
+    if kind == ".json":
+        return saved_content([result._saved() for result in results])
+    if kind == ".parquet":
+        return _parquet(_one_table(results, table))
+    return render(results, FILE_FORMATS[kind], table).encode()
 
 
 def _parquet(table: pd.DataFrame) -> bytes:

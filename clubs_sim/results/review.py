@@ -24,6 +24,7 @@ class Review(Result):
     _objective: str
     _opponents: list[str]
     _notes: list[str]
+    _is_partial: bool = False
 
     def __post_init__(self) -> None:
         first, *others = (hand.dealt.rules for hand in self._hands)
@@ -32,7 +33,13 @@ class Review(Result):
     @cached_property
     def _words(self) -> ReviewWords:
         stories = [story_of(hand, self._player) for hand in self._hands]
-        return ReviewWords(self.tables, stories, self._player, self._objective == "win")
+        is_person = all(hand.person in (None, self._player) for hand in self._hands)
+        is_game = self._hands[-1].game_number < len(stories) or any(h.person for h in self._hands)
+        you, by_wins = self._player if is_person else None, self._objective == "win"
+        return ReviewWords(self.tables, stories, you, by_wins, is_game)
+
+    def _stopped(self) -> str:
+        return f"after hand {len(self._hands):,}" if self._is_partial else ""
 
     def _heading(self) -> ReviewHeading:
         return ReviewHeading(
@@ -44,6 +51,7 @@ class Review(Result):
             lines=[hand.line for hand in self._hands],
             game_numbers=[hand.game_number for hand in self._hands],
             records=[hand.record() for hand in self._hands],
+            partial=self._is_partial,
         )
 
     def _check(self) -> None:
@@ -78,10 +86,10 @@ class Review(Result):
         return review_details(self._words, self._left_out() + self._notes)
 
     def _plots(self) -> dict[str, Plot]:
-        return {"chances": partial(_chances, self._words)}
+        return {"chances": partial(_chances, self._words, self._notices())}
 
 
-def _chances(words: ReviewWords, *, ax: "Axes") -> "Axes":
+def _chances(words: ReviewWords, notices: list[str], *, ax: "Axes") -> "Axes":
     from clubs_sim.display.review_chart import draw_chances
 
-    return draw_chances(words, ax=ax)
+    return draw_chances(words, notices, ax=ax)

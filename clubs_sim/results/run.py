@@ -46,6 +46,7 @@ class Run(Tallied):
     """
 
     _start: StartOptions
+    _fit: str | None = None
 
     @property
     def hands(self) -> int:
@@ -75,8 +76,12 @@ class Run(Tallied):
             deals=self._covered,
             partial=self.partial,
             start=self._start if self._setting() else None,
+            fit=self._fit,
             hands=self.hands,
         )
+
+    def _can_be_played_again(self) -> bool:
+        return self._fit != "near" and super()._can_be_played_again()
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
         options = {"hands": deals, "first-hand": first or None, **self._start.texts(), "out": out}
@@ -94,10 +99,12 @@ class Run(Tallied):
     def _page(self) -> Page:
         subtitle = f"{self.hands:,} hands; {self._played_by()}"
         if not self.hands:
-            return Page(self._title(), subtitle, self._notes())
+            return Page(self._title(), subtitle)
         figures = self._game.figures
         given = [f"{name.capitalize()}: {text}" for name, text in self._setting().items()]
-        findings = [*self._notes(), *given, *figures.findings(self.tables)]
+        if self._fit == "near":
+            given.append("An earlier release made this run, from deals that nearly fit the moves.")
+        findings = [*given, *figures.findings(self.tables)]
         return Page(self._title(), subtitle, findings, figures.sections(self.tables))
 
     def _plots(self) -> dict[str, Plot]:

@@ -1,28 +1,26 @@
 """The file of a run, or of two games' runs, which is saved again as they go."""
 
-import logging
-import time
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from clubs_sim.display.page import Row
+from clubs_sim.inputs.claims import Claim
 from clubs_sim.inputs.errors import InputError, argument
+from clubs_sim.results.autosave import Autosave
 from clubs_sim.results.opening import opened
-from clubs_sim.results.saved.file import read_saved, write_saved
+from clubs_sim.results.saved.file import read_saved, saved_content
 from clubs_sim.results.tallied_result import Kind, Tallied, changed_player, difference, spans_text
 
-log = logging.getLogger("clubs_sim")
 
-
-class RunFile:
-    def __init__(self, path: Path, resume: bool, overwrite: bool, save_seconds: float) -> None:
-        self._path, self._resume, self._save_seconds = path, resume, save_seconds
+class RunFile(Autosave):
+    def __init__(self, claim: Claim, resume: bool) -> None:
+        super().__init__(claim)
+        self._path, self._resume = claim.path, resume
         self._entries: list[Row] = []
         self._results: list[Tallied] = []
-        self._saved_at, self._is_behind, self._has_warned = time.monotonic(), False, False
-        if path.exists() and (resume or not overwrite):
+        if self._path.exists() and (resume or not claim.overwrite):
             try:
-                self._entries = read_saved(path)
+                self._entries = read_saved(self._path)
             except InputError:
                 raise self._refusal("it is not a saved result") from None
 
@@ -69,22 +67,13 @@ class RunFile:
         )
         return InputError(f"{self._path} is not this run's: {cause}; {advice}")
 
-    def update(self, number: int, result: Tallied) -> None:
-        self._results[number], self._is_behind = result, True
-        if result.partial and time.monotonic() - self._saved_at > self._save_seconds:
-            self.try_to_save()
+    def keep(self, number: int, result: Tallied) -> None:
+        if result._done > self._results[number]._done:  # or it plays again, for its records
+            self._results[number] = result
+            self.update(partial(_content, tuple(self._results)))
+        if result.partial:
+            self.save_if_due()
 
-    def try_to_save(self) -> None:
-        """A failure does not end the run, whose next save may succeed."""
-        try:
-            self.save()
-        except InputError as error:
-            if not self._has_warned:
-                log.warning("Not saved: %s. The run goes on, and will try again.", error)
-            self._has_warned = True
-        self._saved_at = time.monotonic()
 
-    def save(self) -> None:
-        if self._is_behind:
-            write_saved(self._path, [each._saved() for each in self._results])
-            self._is_behind = False
+def _content(results: tuple[Tallied, ...]) -> bytes:
+    return saved_content([each._saved() for each in results])

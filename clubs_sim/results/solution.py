@@ -1,10 +1,10 @@
 """The result of `solve`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
 from clubs_sim.display.page import Page, Section, rows_of, text_table
-from clubs_sim.model.options import Rules
+from clubs_sim.model.options import Rules, options_of
 from clubs_sim.results.result import Result
 from clubs_sim.results.saved.shapes import SolutionHeading
 
@@ -20,7 +20,7 @@ class Solution(Result):
     def _heading(self) -> SolutionHeading:
         return SolutionHeading(
             game=self.rules.game,
-            rules=asdict(self.rules),
+            rules=options_of(self.rules),
             deal=self._deal,
             trump=self._trump,
             leader=self._leader,

@@ -3,14 +3,13 @@
 import shlex
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clubs_sim.display.page import Page, Plot, rows_of
 from clubs_sim.display.sweeps import SweepWords, value_text
 from clubs_sim.inputs.errors import InputError, one_of, require
-from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS, file_kind
-from clubs_sim.model.options import Rules, describe_rules
+from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+from clubs_sim.model.options import Rules, describe_rules, rule_text
 from clubs_sim.results import plotting
 from clubs_sim.results.played import Played
 from clubs_sim.results.result import Result
@@ -31,6 +30,7 @@ class Sweep(Played):
     _varied: Varied
     _hands: int
     _max_hands: int
+    _file_kinds = (*FILE_FORMATS, *PICTURE_KINDS)
 
     @cached_property
     def _settings(self) -> list[Rules]:
@@ -39,7 +39,7 @@ class Sweep(Played):
     @cached_property
     def _words(self) -> SweepWords:
         wording = self._game.figures.wording
-        return SweepWords(self.tables, list(self._varied), wording.points, wording.digits)
+        return SweepWords(self.tables, list(self._varied), self._game.scoring.sign, wording.digits)
 
     @property
     def _games(self) -> int:
@@ -52,7 +52,7 @@ class Sweep(Played):
             hands=self._hands,
             games=self._games,
             max_hands=self._max_hands,
-            partial=len(self.tables["games"]) < len(self._settings),
+            partial=self.partial,
         )
 
     def _check(self) -> None:
@@ -78,41 +78,22 @@ class Sweep(Played):
             f"{played}; {self._played_by()}",
         ]
 
+    def _stopped(self) -> str:
+        done, asked = len(self.tables["games"]), len(self._settings)
+        return f"after {done} of {asked} settings" if done < asked else ""
+
     def _page(self) -> Page:
         rules, subtitle = self._caption()
-        done, asked = len(self.tables["games"]), len(self._settings)
-        partial_note = [f"PARTIAL: stopped after {done} of {asked} settings."] * (done < asked)
-        return Page(
-            f"{rules}: sweep of {' and '.join(self._varied)}",
-            subtitle,
-            [*partial_note, *self._words.findings(), *self._unfamiliar()],
-            self._words.sections(),
-        )
-
-    def _unfamiliar(self) -> list[str]:
-        if not {"strong", "search"} & set(self.strategies):
-            return []
-        far = dict.fromkeys(
-            f"{name}={getattr(rules, name)}"
-            for rules in self._settings
-            for name, usual in self._game.learning.familiar(rules).items()
-            if getattr(rules, name) not in usual
-        )
-        return [
-            f"Beware: strong was not trained near {', '.join(far)}, so it may play poorly there. "
-            "Fit a player to such rules with `clubs-sim train`, and give it as the strategy."
-        ] * bool(far)
+        varied = "; ".join(rule_text(self.rules, *each) for each in self._varied.items())
+        return Page(f"{rules}: {varied}", subtitle, self._words.findings(), self._words.sections())
 
     def _plots(self) -> dict[str, Plot]:
         return {kind: partial(sweep, self, kind) for kind in _KINDS}
 
-    def _write(self, path: Path, table: str | None) -> None:
-        if file_kind(path, [*FILE_FORMATS, *PICTURE_KINDS]) in PICTURE_KINDS:
-            from clubs_sim.display.figures import figure_of, save_figure
+    def _own_file(self, kind: str) -> bytes:
+        from clubs_sim.display.figures import figure_of, picture_content
 
-            save_figure(figure_of(list(self._plots().items())), path)
-        else:
-            super()._write(path, table)
+        return picture_content(figure_of(list(self._plots().items())), kind)
 
 
 def sweep(result: Result, kind: str = "length", *, ax: "Axes | None" = None) -> "Axes":
@@ -145,4 +126,5 @@ def sweep(result: Result, kind: str = "length", *, ax: "Axes | None" = None) -> 
     from clubs_sim.display.sweep_charts import draw_sweep
 
     rules, played = result._caption()
-    return draw_sweep(plotting.axes_of(ax), result._words, kind, [rules, played.rpartition(";")[0]])
+    caption = [rules, played.rpartition(";")[0], *result._notices()]
+    return draw_sweep(plotting.axes_of(ax), result._words, kind, caption)

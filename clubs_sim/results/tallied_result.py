@@ -14,7 +14,7 @@ from clubs_sim.results.saved.shapes import Span
 from clubs_sim.stats.tallies import Tallies
 
 # Entries of a heading in which two parts of one result may differ.
-_OF_THE_PART = ("deals", "partial", "hands", "games", "strategy_sources")
+_OF_THE_PART = ("deals", "partial", "hands", "games", "strategy_sources", "strategy_notes")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -23,21 +23,9 @@ class Tallied(Played):
     _covered: list[Span] = field(default_factory=list)
     _tallies: Tallies = field(default_factory=Tallies)
 
-    @property
-    def partial(self) -> bool:
-        """Whether it was stopped before it had played all that was asked.
-
-        Returns
-        -------
-        bool
-            If True, the figures are sound but rest on fewer hands.
-
-        Examples
-        --------
-        >>> cs.simulate(cs.DirtyClubs(), 100, strategies="basic").partial
-        False
-        """
-        return self._covered != self._asked
+    def _stopped(self) -> str:
+        asked = sum(stop - first for first, stop in self._asked)
+        return "" if self._covered == self._asked else f"after {self._done:,} of {asked:,} deals"
 
     @property
     def _done(self) -> int:
@@ -79,12 +67,6 @@ class Tallied(Played):
             self._command_for(first, stop - first, out) for out, (first, stop) in parts.items()
         ]
         return [*playing, f"clubs-sim merge {' '.join(parts)}"]
-
-    def _notes(self) -> list[str]:
-        if self.partial:
-            asked = sum(stop - first for first, stop in self._asked)
-            return [f"PARTIAL: stopped after {self._done:,} of {asked:,} deals."]
-        return []
 
     def _with(self, span: Span, tallies: Tallies) -> Self:
         """A new result, so that Ctrl-C can never catch one half updated."""

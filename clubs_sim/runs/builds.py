@@ -21,6 +21,7 @@ def build_id() -> str:
 def _code_hash() -> str:
     """Tells apart two states of one version."""
     package = Path(__file__).parents[1]
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.npz")], key=Path.as_posix)
+    found = (file for kind in ("py", "npz", "json") for file in package.rglob(f"*.{kind}"))
+    files = sorted(found, key=Path.as_posix)
     code = b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(code).hexdigest()[:8]

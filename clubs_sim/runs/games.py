@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
 from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress
 from clubs_sim.stats.tallies import Tallies
@@ -26,12 +29,24 @@ class Games(NamedTuple):
     hands: Ints
 
 
-def seating(players: int, number: int | Ints, shifts: Ints) -> Ints:
-    """[game, seat]: who sits there in hand `number`, counting from 0.
+def seating(players: int, shifts: Ints) -> Ints:
+    """[game, seat]: who sits there, counting from 0, if player `p` is in seat `p + shift`."""
+    return (np.arange(players) - shifts[:, None]) % players
 
-    Player `p` began in seat `p + shift`. The deal moves left, so the players move one seat down.
-    """
-    return (np.arange(players) + (number - shifts)[:, None]) % players
+
+def moved_on(player_at: Ints, hands: int) -> Ints:
+    """The seating so many hands later. The deal moves left, so the players move one seat down."""
+    return np.roll(player_at, -hands, axis=1)
+
+
+def random_pads(game: Game, rules: Rules, count: int, rng: np.random.Generator) -> Ints:
+    """[pad, seat]: progress at any stage of a game, a little further apart than is usual."""
+    mean, spread = game.advice.hand_points
+    goal = game.scoring.goal(rules) * len(game.scoring.sides(rules)) // rules.players
+    level = rng.uniform(0, 0.9 * goal, (count, 1))
+    progress = rng.normal(level, spread * np.sqrt(1 + level / mean), (count, rules.players))
+    past = np.maximum(progress - goal + 0.5, 0)
+    return np.asarray(np.rint(progress - 2 * past).astype(np.int64).clip(None, goal - 1))
 
 
 def deal_round(
@@ -39,11 +54,10 @@ def deal_round(
     dealer: Dealer,
     indexes: Ints,
     number: int | Ints,
-    shifts: Ints,
+    player_at: Ints,
     progress: Ints | None,
 ) -> Batch:
-    """Deal hand `number` of some games. Without `progress` they are single hands."""
-    player_at = seating(engine.rules.players, number, shifts)
+    """Deal hand `number` of some games, from 0. Without `progress` they are single hands."""
     batch = dealer.undealt(0, len(indexes))
     batch.indexes, batch["round"], batch["player_at"] = indexes, number, player_at + 1
     if progress is not None:
@@ -57,30 +71,32 @@ def play_round(
     dealer: Dealer,
     indexes: Ints,
     number: int,
-    shifts: Ints,
+    player_at: Ints,
     progress: Ints | None = None,
 ) -> Ints:
     """Play hand `number` of some games, and return each player's own points in it."""
-    batch = deal_round(engine, dealer, indexes, number, shifts, progress)
+    batch = deal_round(engine, dealer, indexes, number, player_at, progress)
     engine.finish(batch)
-    player_at = seating(engine.rules.players, number, shifts)
     points = np.empty_like(player_at)
     np.put_along_axis(points, player_at, engine.game.scoring.sign * batch["score"], 1)
     return points
 
 
 def play_games(
-    engine: Engine, dealer: Dealer, indexes: Ints, shifts: Ints, progress: Ints, hands: range
+    engine: Engine, dealer: Dealer, indexes: Ints, player_at: Ints, progress: Ints, hands: range
 ) -> Games:
-    """Play on from `progress` through the numbered `hands`, until each game is won."""
+    """Play on from `progress` through the numbered `hands`, until each game is won.
+
+    `player_at` is the seating of hand 0.
+    """
     progress, played = progress.copy(), np.zeros(len(indexes), np.int64)
     won = engine.game.winners(engine.rules, progress)
     for number in hands:
         going = np.flatnonzero(~won.any(axis=1))
         if not len(going):
             break
-        so_far = progress[going]
-        so_far += play_round(engine, dealer, indexes[going], number, shifts[going], so_far)
+        so_far, seats = progress[going], moved_on(player_at[going], number)
+        so_far += play_round(engine, dealer, indexes[going], number, seats, so_far)
         progress[going], won[going] = so_far, engine.game.winners(engine.rules, so_far)
         played[going] += 1
     return Games(progress, won, played)
@@ -94,13 +110,14 @@ def tally_games(
     max_hands: int,
     workers: Workers,
     report: Progress,
-) -> Tallies:
-    """Each seat's `wins` and the games' `lengths`. All start from one score pad, and one dealer."""
-    work, tallies, done = partial(_games_from, progress, engine, dealer, max_hands), Tallies(), 0
-    for size, more in workers.chunks(work, 0, games):
-        tallies.add(more)
-        report(done := done + size, games)
-    return tallies
+    tallies: Tallies,
+) -> None:
+    """Add each seat's `wins` and the games' `lengths`. All start from one pad, and one dealer."""
+    work, done = partial(_games_from, progress, engine, dealer, max_hands), 0
+    with ctrl_c_held_back():
+        for size, more in workers.chunks(work, 0, games):
+            tallies.add(more)
+            report(done := done + size, games)
 
 
 def _games_from(
@@ -109,7 +126,8 @@ def _games_from(
     tallies = Tallies()
     for begun, size in batches(first, games):
         indexes, start = np.arange(begun, begun + size), np.tile(progress, (size, 1))
-        _, won, hands = play_games(engine, dealer, indexes, 0 * indexes, start, range(max_hands))
+        seats = seating(engine.rules.players, 0 * indexes)
+        _, won, hands = play_games(engine, dealer, indexes, seats, start, range(max_hands))
         tallies.count("wins", won.nonzero()[1] + 1)
         tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
     return tallies

@@ -1,6 +1,11 @@
-"""Duplicate matches. A group is the same cards played once with each rotation of the players."""
+"""Duplicate matches. A group is the same cards played once with each rotation of the players.
+
+Rotation keeps everyone's neighbours, so by default each group also draws who sits next to whom.
+"""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import permutations
 
 import numpy as np
 
@@ -8,10 +13,11 @@ from clubs_sim.engine.batch import BATCH_HANDS, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.inputs.errors import require
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Ints, elementwise
+from clubs_sim.model.chance import seating_bits
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.runs.games import play_games, play_round
+from clubs_sim.runs.games import play_games, play_round, seating
 from clubs_sim.runs.simulation import Chunk
 from clubs_sim.stats.tallies import Tallies
 
@@ -22,6 +28,7 @@ class Duplicate:
     dealer: Dealer
     max_hands: int  # of a game; 0 for single hands
     progress: Ints | None = None  # each player's points before the first hand, if there are any
+    is_mixed: bool = True  # or else the players sit in their own order
 
     def tally(self, first: int, groups: int) -> Chunk:
         """`products` sums x xᵀ over the groups; x is 1, hands, each player's points, and wins."""
@@ -29,12 +36,12 @@ class Duplicate:
         players, sides, tallies = rules.players, game.side_matrix(rules), Tallies()
         for begun, size in batches(first, groups, BATCH_HANDS // players):
             indexes = np.arange(begun, begun + size).repeat(players)
-            shifts = np.tile(np.arange(players), size)
+            seats = self._seats(indexes, np.tile(np.arange(players), size))
             if self.max_hands:
-                own, won, hands = self._games(indexes, shifts, tallies)
+                own, won, hands = self._games(indexes, seats, tallies)
             else:
                 start = None if self.progress is None else self._start(len(indexes))
-                own = play_round(self.engine, self.dealer, indexes, 0, shifts, start)
+                own = play_round(self.engine, self.dealer, indexes, 0, seats, start)
                 won, hands = np.zeros_like(own), np.ones_like(indexes)
                 numbers = np.tile(np.arange(players) + 1, len(own))
                 tallies.count("scores", numbers, game.scoring.sign * own.ravel())
@@ -45,15 +52,28 @@ class Duplicate:
             tallies.add(Tallies.of({"products": exact.T @ exact}))
         return Chunk(tallies)
 
+    def _seats(self, indexes: Ints, shifts: Ints) -> Ints:
+        """[game, seat]: who sits there in the first hand."""
+        game, rules = self.engine.game, self.engine.rules
+        rotated = seating(rules.players, shifts)
+        if not self.is_mixed:
+            return rotated
+        partners = game.side_matrix(rules) @ game.side_matrix(rules).T
+        orders = np.array([(0, *rest) for rest in permutations(range(1, rules.players))])
+        orders = orders[(partners[orders[:, :, None], orders[:, None]] == partners).all((1, 2))]
+        bits = elementwise(partial(seating_bits, self.dealer.seed))(indexes)
+        drawn = orders[bits % len(orders)]
+        return np.take_along_axis(drawn, rotated, 1)
+
     def _start(self, games: int) -> Ints:
         start = np.zeros((games, self.engine.rules.players), np.int64)
         return start if self.progress is None else start + self.progress
 
-    def _games(self, indexes: Ints, shifts: Ints, tallies: Tallies) -> tuple[Ints, Ints, Ints]:
+    def _games(self, indexes: Ints, seats: Ints, tallies: Tallies) -> tuple[Ints, Ints, Ints]:
         game, rules = self.engine.game, self.engine.rules
         start = self._start(len(indexes))
         own, won, hands = play_games(
-            self.engine, self.dealer, indexes, shifts, start, range(self.max_hands)
+            self.engine, self.dealer, indexes, seats, start, range(self.max_hands)
         )
         tallies.count("lengths", np.minimum(won.sum(axis=1), 1), hands)
         totals = game.totals_at(rules, own)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.names import printable
 
 Progress = Callable[[int, int], None]  # (done, total)
 ProgressLike = Progress | bool | None
@@ -41,6 +42,11 @@ def _takes_two(function: Callable[..., object]) -> bool:
     return True
 
 
+def note(line: str) -> None:
+    """Tell the user something beside the result."""
+    print(printable(line), file=sys.stderr)
+
+
 class _Notes(logging.Handler):
     """Prints warnings. Lesser records say how far the compiling has come."""
 
@@ -50,7 +56,7 @@ class _Notes(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
-            print(record.getMessage(), file=sys.stderr)
+            note(record.getMessage())
             return
         done, total = vars(record).get("progress", (0, 1))
         if not self._last_line:
@@ -61,7 +67,7 @@ class _Notes(logging.Handler):
             self._say(f"Compiling: {done} of {total} parts are done.", record.created)
 
     def _say(self, line: str, now: float) -> None:
-        print(line, file=sys.stderr)
+        note(line)
         self._last_line = now
 
 

@@ -12,6 +12,7 @@ from clubs_sim.engine.conveyor import count_whole_batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
+from clubs_sim.model.figures import FLAG
 from clubs_sim.model.game import Game
 from clubs_sim.runs.plays import CARD_LABELS, plays_of
 from clubs_sim.runs.recording import Move, play_recorded
@@ -80,8 +81,10 @@ class Simulation:
 def as_frame(game: Game, columns: Columns) -> pd.DataFrame:
     categories = {**game.figures.categories, "card": CARD_LABELS}
     named = {
-        name: pd.Categorical.from_codes(cast(Ints, columns[name]), pd.Index(labels))
+        name: pd.arrays.BooleanArray(codes > 0, codes < 0)
+        if labels is FLAG
+        else pd.Categorical.from_codes(codes, pd.Index(labels))
         for name, labels in categories.items()
-        if name in columns
+        if (codes := cast("Ints | None", columns.get(name))) is not None
     }
     return pd.DataFrame({**columns, **named}, copy=False)

@@ -9,7 +9,7 @@ import pandas as pd
 from clubs_sim.cards.notation import as_list
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.names import option_name
-from clubs_sim.model.options import Rules, changed_options
+from clubs_sim.model.options import Rules, changed_options, plain_rules
 from clubs_sim.stats.tables import Tables
 
 Varied = dict[str, list[bool | int]]
@@ -30,7 +30,7 @@ def settings_of(rules: Rules, vary: object) -> tuple[Varied, list[Rules]]:
     if (count := np.prod(list(map(len, given.values())))) > MOST_SETTINGS:
         raise InputError(f"that makes {count:,} settings, and a sweep has {MOST_SETTINGS} at most")
     # From the changed options alone, so that a default which goes by the players still does.
-    kind: Callable[..., Rules] = type(rules)  # it checks the values itself
+    kind: Callable[..., Rules] = type(plain_rules(rules))  # it checks the values itself
     kept = changed_options(rules)
     settings = [
         kind(**kept | dict(zip(given, values, strict=True))) for values in product(*given.values())

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from clubs_sim.advice.search import built_in_players
-from clubs_sim.bid_tables.loading import PlacedRows, rows_of_sheet, rows_of_table, table_player
+from clubs_sim.bid_tables.loading import rows_of_sheet, rows_of_table, table_player
 from clubs_sim.environment.policy_player import PolicyPlayer
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
 from clubs_sim.inputs.files import WEIGHTS_KIND
@@ -50,9 +51,7 @@ def player_for(
                     f"strategy {strategy.name} has params but no function to read them, and "
                     f"{base.name} takes none"
                 )
-            return ScalarPlayer(
-                strategy.name, base.functions, strategy.params, base.base, base.edition
-            )
+            return replace(base, name=strategy.name, params=strategy.params)
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
     if isinstance(strategy, Training):
         if strategy.rules.game != rules.game:
@@ -61,7 +60,7 @@ def player_for(
             )
         return NetworkPlayer(strategy.strategies[0], game.learning, strategy._weights)
     if isinstance(strategy, Result):
-        return table_player(game, rules, _bid_rows(strategy, "bid table"), "bid table")
+        return _saved_table_player(game, rules, strategy, "bid table", "bid table")
     text = os.fsdecode(strategy).strip()
     file, _, name = text.rpartition(":")
     if text.lower() in (built_in := built_in_players(game)):
@@ -74,7 +73,7 @@ def player_for(
         weights = load_weights(text, game.learning, game.layout, rules)
         return NetworkPlayer(path.name, game.learning, weights)
     if path.suffix.lower() == ".json":
-        return table_player(game, rules, _bid_rows(load_all(text)[0], text), path.name)
+        return _saved_table_player(game, rules, load_all(text)[0], text, path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return table_player(game, rules, rows_of_sheet(game, text), path.name)
     raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv", "TRAINED.npz"])
@@ -88,10 +87,11 @@ def _reads_params(game: Game, player: ScalarPlayer) -> bool:
     )
 
 
-def _bid_rows(result: Result, name: str) -> PlacedRows:
+def _saved_table_player(game: Game, rules: Rules, result: Result, source: str, name: str) -> Player:
     if not isinstance(result, BidTable):
-        raise InputError(f"{name} is a result, but not a bid table")
-    return rows_of_table(result.tables["bids"], name)
+        raise InputError(f"{source} is a result, but not a bid table")
+    player = table_player(game, rules, rows_of_table(result.tables["bids"], source), name)
+    return replace(player, made_for=result.rules)
 
 
 def _from_file(file: str, name: str) -> Strategy:

@@ -1,6 +1,7 @@
 """From the strategies that a user gives to the players in their seats."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -8,7 +9,7 @@ from clubs_sim.advice.search import SearchPlayer
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.model.player import Player
+from clubs_sim.model.player import Player, rule_notes
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.results.played import Lineup
 from clubs_sim.strategies.lookup import player_for
@@ -25,7 +26,7 @@ def _listed(strategies: Strategies) -> list[StrategyLike]:
     return [as_strategy(strategies)]
 
 
-def _one_each(strategies: Strategies, count: int, of_whom: str) -> list[StrategyLike]:
+def one_each(strategies: Strategies, count: int, of_whom: str) -> list[StrategyLike]:
     listed = _listed(strategies)
     if len(listed) not in (1, count):
         raise InputError(
@@ -36,20 +37,20 @@ def _one_each(strategies: Strategies, count: int, of_whom: str) -> list[Strategy
 
 def players_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """One player for each seat. Seats with the same strategy share one, and so one call."""
-    return _shared_players(game, rules, _one_each(strategies, rules.players, "seats"))
+    return _shared_players(game, rules, one_each(strategies, rules.players, "seats"))
 
 
 def opponents_for(game: Game, rules: Rules, strategies: Strategies) -> list[Player]:
     """One for each player but the first."""
-    return _shared_players(game, rules, _one_each(strategies, rules.players - 1, "opponents"))
+    return _shared_players(game, rules, one_each(strategies, rules.players - 1, "opponents"))
 
 
 def with_opponents(
     rules: Rules, strategies: Strategies, opponents: Strategies, seat: int
 ) -> list[StrategyLike]:
     """By seat: this one's own strategy, and the opponents clockwise from its left."""
-    own = _one_each(strategies, rules.players, "seats")[seat - 1]
-    return around(own, _one_each(opponents, rules.players - 1, "opponents"), seat)
+    own = one_each(strategies, rules.players, "seats")[seat - 1]
+    return around(own, one_each(opponents, rules.players - 1, "opponents"), seat)
 
 
 def around(own: T, others: Sequence[T], seat: int) -> list[T]:
@@ -84,10 +85,17 @@ def searches(player: Player | None) -> bool:
     return isinstance(player, SearchPlayer)
 
 
-def lineup_of(players: list[Player], strategies: Strategies) -> Lineup:
+def warn_of_other_rules(players: Sequence[Player], rules: Rules) -> None:
+    """Where there is no result that could say so."""
+    for line in rule_notes(players, rules):
+        warnings.warn(line, stacklevel=3)
+
+
+def lineup_of(rules: Rules, players: list[Player], strategies: Strategies) -> Lineup:
     """What a result says of its players: their names and versions, and how to name them again."""
     listed = _listed(strategies)
     typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
     sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
     names, versions = [each.name for each in players], [each.version for each in players]
-    return Lineup(names, versions, sources, all(each.repeats for each in players))
+    repeats = all(each.repeats for each in players)
+    return Lineup(names, versions, sources, repeats, rule_notes(players, rules))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +12,9 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.weights import Weights
+from clubs_sim.runs.chunks import Workers
 from clubs_sim.runs.progress import Progress
+from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.training.school import UPDATE_HANDS, School
 
 Task = TypeVar("Task")
@@ -38,12 +40,14 @@ class Course:
 class Trained(NamedTuple):
     weights: Weights
     hands: int
-    is_cut_short: bool
 
 
-def followed(course: Course, threads: int, progress: Progress) -> Trained:
-    """Ctrl-C ends it with the player as it was after the last whole update."""
-    school = School(course.game, course.rules, course.seed, course.width, course.start)
+def followed(
+    course: Course, threads: int, progress: Progress, keep: Callable[[Trained], None]
+) -> Trained:
+    """Ctrl-C ends it with the player as it was after the last whole update, which `keep` gets."""
+    chances = win_chances(course.game, course.rules, Workers(threads))
+    school = School(chances, course.seed, course.width, course.start)
     sharpness = _SHARPNESS_OF_RESPONSE if course.against else _SHARPNESS_OF_SELF_PLAY
     latest: Trained | None = None
     hands, done, began = 0, 0.0, None
@@ -62,7 +66,10 @@ def followed(course: Course, threads: int, progress: Progress) -> Trained:
                     if course.hands
                     else (time.monotonic() - began) / USUAL_SECONDS
                 )
-                latest = Trained(school.weights(sharpness), hands, is_cut_short=done < 1)
+                weights = replace(
+                    school.weights(sharpness), rules=course.rules, is_partial=done < 1
+                )
+                keep(latest := Trained(weights, hands))
                 progress(
                     hands, course.hands or (int(hands / min(done, 1)) if done else 100 * hands)
                 )

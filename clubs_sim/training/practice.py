@@ -12,8 +12,8 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.player import Player
 from clubs_sim.model.state import OVER, UNDECIDED
-from clubs_sim.runs.games import deal_round
-from clubs_sim.runs.win_chances import Pads, WinChances
+from clubs_sim.runs.games import deal_round, play_round, seating
+from clubs_sim.runs.win_chances import WinChances
 from clubs_sim.stats.intervals import Doubles
 from clubs_sim.training.lessons import Decisions, Describer, Lesson
 from clubs_sim.training.network import Network
@@ -21,6 +21,29 @@ from clubs_sim.training.network import Network
 _TRACE = 0.7  # how much of its later surprises a move is blamed for
 _STRAGGLERS = 0.03  # the share of hands, the longest, whose last moves are not studied
 _LEAST_TRIED, _SURELY_TRIED = 0.08, 0.15  # a move's chance of being played out; its own for surely
+
+
+class Pads(NamedTuple):
+    """The score pads that some games went through. Players are in their own order, not by seat."""
+
+    progress: Ints  # [pad, player]: the points made so far
+    player_at: Ints  # [pad, seat]
+    points: Ints  # [pad, player]: what the next hand brought
+
+
+def pads_of_games(engine: Engine, seed: int, games: int, most_hands: int) -> Pads:
+    game, rules = engine.game, engine.rules
+    dealer, going, rounds = Dealer.fresh(game, rules, seed), np.arange(games), []
+    progress = np.zeros((games, rules.players), np.int64)
+    for number in range(most_hands):
+        player_at = seating(rules.players, going - number)
+        points = play_round(engine, dealer, going, number, player_at, progress[going])
+        rounds.append((progress[going], player_at, points))
+        progress[going] += points
+        going = going[~game.winners(rules, progress[going]).any(axis=1)]
+        if not len(going):
+            break
+    return Pads(*map(np.concatenate, zip(*rounds, strict=True)))
 
 
 class _Turn(NamedTuple):
@@ -54,9 +77,9 @@ class Practice:
     def lessons(self, hands: int, chance: np.random.Generator) -> dict[int, Lesson]:
         """By phase."""
         game, rules = self.engine.game, self.engine.rules
-        pads = chance.integers(len(self.pads.shifts), size=hands)
+        pads = chance.integers(len(self.pads.progress), size=hands)
         dealer = Dealer.fresh(game, rules, int(chance.integers(2**63)))
-        start = self.pads.shifts[pads], self.pads.progress[pads]
+        start = self.pads.player_at[pads], self.pads.progress[pads]
         batch = deal_round(self.engine, dealer, np.arange(hands), 0, *start)
         phases = self._played(batch)
         before = self.win_chances.before_hand(game.progress_at(rules, batch["totals"]))

@@ -8,16 +8,15 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from clubs_sim.engine.engine import Engine
-from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights import Shape, Weights, shape_of
-from clubs_sim.runs.win_chances import LONGEST_FITTED_GAME, Pads, WinChances, pads_of_games
+from clubs_sim.runs.win_chances import WinChances
 from clubs_sim.training.gradients import FIT, IMPROVE
 from clubs_sim.training.lessons import Decisions, Describer, Lesson
 from clubs_sim.training.network import Network
-from clubs_sim.training.practice import Practice
+from clubs_sim.training.practice import Practice, pads_of_games
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
@@ -31,7 +30,7 @@ _FIRST_MIXING, _FIRST_MIXING_FROM_NOTHING = 3, 10  # times the last
 _CRITIC_RATE, _CRITIC_WIDTH = 2e-3, 64
 _CRITIC_FIRST = 6  # updates in which only the critics learn, if that is under a quarter of all
 
-_FITS = 6  # of the chance of winning, which changes as the play does
+_SURVEYS, _LONGEST_GAME = 6, 40  # of the score pads that come up, which change as the play does
 _GLANCED_GAMES, _LONGEST_GLANCED_GAME = 128, 16  # for the score pads under other options
 _AMONG_OTHERS = 0.25  # of the varied practice, so that it also knows players unlike itself
 
@@ -44,11 +43,12 @@ class Mapper(Protocol):
 
 class School:
     def __init__(
-        self, game: Game, rules: Rules, seed: int, width: int, start: Weights | None
+        self, win_chances: WinChances, seed: int, width: int, start: Weights | None
     ) -> None:
-        self._game, self._rules, self._seed = game, rules, seed
+        game, rules = win_chances.game, win_chances.rules
+        self._game, self._rules, self._seed, self._win_chances = game, rules, seed, win_chances
         self._first_mixing = _FIRST_MIXING if start else _FIRST_MIXING_FROM_NOTHING
-        self._updates = self._fits = 0
+        self._updates = self._surveys = 0
         self._policies: dict[int, Network] = {}
         self._critics: dict[int, Network] = {}
         chance, learning = np.random.default_rng(seed), game.learning
@@ -69,13 +69,12 @@ class School:
     ) -> None:
         """`done` is the share of the course that has passed."""
         pupil = NetworkPlayer("pupil", self._game.learning, self.weights())
-        *sittings, fitting = np.random.default_rng([self._seed, self._updates]).spawn(_SITTINGS + 1)
+        *sittings, survey = np.random.default_rng([self._seed, self._updates]).spawn(_SITTINGS + 1)
         [engine] = each(partial(self._engine, self._rules, pupil), [against])
-        if done >= (self._fits / _FITS) ** 1.5:  # more often at first
-            [(self._pads, self._win_chances)] = each(
-                partial(self._fitted, engine, hands), [fitting]
-            )
-            self._fits += 1
+        if done >= (self._surveys / _SURVEYS) ** 1.5:  # more often at first
+            games = partial(pads_of_games, engine, games=hands, most_hands=_LONGEST_GAME)
+            [self._pads] = each(games, [_seed_from(survey)])
+            self._surveys += 1
         usual = Practice(
             engine, pupil, self._pads, self._win_chances, self._policies, self._critics
         )
@@ -87,12 +86,6 @@ class School:
 
     def _engine(self, rules: Rules, pupil: Player, others: Player | None) -> Engine:
         return Engine(self._game, rules, self._game.one_side(rules, pupil, others or pupil))
-
-    def _fitted(
-        self, engine: Engine, games: int, chance: np.random.Generator
-    ) -> tuple[Pads, WinChances]:
-        pads = pads_of_games(engine, _seed_from(chance), games, LONGEST_FITTED_GAME)
-        return pads, WinChances.guessed(self._game, self._rules, pads).fitted(pads)
 
     def _sitting(
         self,
@@ -109,7 +102,7 @@ class School:
             others = game.players[chance.choice(["basic", "casual"])]
         engine = self._engine(rules, usual.pupil, others)
         pads = pads_of_games(engine, _seed_from(chance), _GLANCED_GAMES, _LONGEST_GLANCED_GAME)
-        fit = replace(WinChances.guessed(game, rules, pads), terms=usual.win_chances.terms)
+        fit = usual.win_chances.rescaled(rules, pads.points)
         return replace(usual, engine=engine, pads=pads, win_chances=fit).lessons(hands, chance)
 
     def _learn(self, lessons: list[dict[int, Lesson]], left: float, phase: int) -> None:

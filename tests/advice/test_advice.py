@@ -99,7 +99,7 @@ def test_hidden_cards_are_spread_evenly_over_what_the_play_allows():
     deal = ["?" if number != seat else cards for number, cards in enumerate(record["deal"], 1)]
     moves = [move for _, move in record["moves"]]
     rows = cs.sample(
-        position.rules, 30_000, seed=1, deal=deal, upcard=record["upcard"], moves=moves
+        position.rules, 30_000, seed=1, deal=deal, upcard=record["upcard"], impose=moves
     )
     found = Counter(map(tuple, rows["cards"].to_numpy().reshape(-1, 3).tolist()))
     assert set(found) == {tuple(map(cs.cards.parse, world["deal"])) for world in worlds(position)}

@@ -9,10 +9,12 @@ import pandas as pd
 import pytest
 
 import clubs_sim as cs
+from clubs_sim.api.bids import table_names
 from clubs_sim.bid_tables.checks import card_holder
 from clubs_sim.clubs.bid_card import bidding as clubs_card
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.model.options import rule_text
 
 DIRTY, SMALL_DECK = cs.DirtyClubs(), cs.DirtyClubs(players=3)
 
@@ -150,7 +152,8 @@ def test_an_edited_card_is_played_as_edited(tmp_path):
     ("spoil", "reason"),
     [
         (lambda lines: lines[:-3], "has no row for seat 4"),
-        (lambda lines: [*lines[:-1], lines[-1][:6]], r"line \d+: .* is missing"),
+        (lambda lines: [*lines[:-1], lines[-1][:6]], r"line \d+: \d cells, where other rows have"),
+        (lambda lines: [*lines[:-1], "4,4,5,2,1,0,0.1,"], r"line \d+: 'bid' is missing"),
         (lambda lines: [*lines, lines[1]], "same hand and seat"),
         (
             lambda lines: [*lines[:-1], "4,4,5,2,1,0,0.1,3"],
@@ -207,7 +210,7 @@ def test_games_that_never_end_get_no_verdict():
     assert "fair share" in " ".join(str(card(cs.Clubs(), 20_000)).split())
     endless = " ".join(str(card(cs.Clubs(target=100_000), 2_000)).split())
     assert "fair share" not in endless
-    assert "chances of winning are poor" in endless
+    assert "chances of winning are rough" in endless
 
 
 @pytest.mark.parametrize("base", ["strong", "card"])
@@ -309,7 +312,14 @@ def test_a_card_warns_of_bluffs_and_names_its_rules_in_words():
 
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
 def test_every_option_has_words_for_the_card(rules):
-    assert set(game_of(rules).bid_card.pocket.rule_words) == vars(rules).keys() - {"players"}
+    for option, value in vars(rules).items():
+        words = rule_text(rules, option, [value])
+        assert "_" not in words and (isinstance(value, bool) or str(value) in words)
+
+
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), cs.load_rules("euchre-deck")])
+def test_a_cards_tables_are_known_before_it_is_made(rules):
+    assert sorted(table_names(rules, full=False)) == sorted(card(rules).tables)
 
 
 def test_a_card_for_a_score_pad_outbids_a_rival_who_would_go_out():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.advice import listening
+from clubs_sim.advice.likelihood import move_chances
 from clubs_sim.advice.likely_deals import LikelyDeals
 from clubs_sim.advice.sampler import Sampler
 from clubs_sim.advice.start import Start
@@ -32,13 +32,13 @@ def played(rules, index, moves):
 @pytest.mark.parametrize(("rules", "moves"), [(DIRTY, 0), (DIRTY, 8), (CLUBS, 0), (CLUBS, 5)])
 def test_the_chance_of_a_move_is_how_often_strong_makes_it(rules, moves):
     engine, hand = strong_table(rules), played(rules, 1, moves)._hand
-    many, gist = Batch.of(hand.game.layout, hand.state, 4000), hand.game.inference.gist
+    many, move_class = Batch.of(hand.game.layout, hand.state, 4000), hand.game.inference.move_class
     engine.ask(many, hand.phase)
-    made = np.array([gist(hand.phase.flag, move) for move in many["move"].tolist()])
+    made = np.array([move_class(hand.phase.flag, move) for move in many["move"].tolist()])
     for move in set(many["move"][:20].tolist()):
-        one, policy = Batch.of(hand.game.layout, hand.state, 1), engine.policy_of(1, hand.phase)
-        [chance], _ = listening._chances(engine, one, hand.phase, policy, move)
-        assert chance == pytest.approx(np.mean(made == gist(hand.phase.flag, move)), abs=0.06)
+        one = Batch.of(hand.game.layout, hand.state, 1)
+        [chance], _ = move_chances(engine, one, hand.state.seat, hand.phase, np.array([move]))
+        assert chance == pytest.approx(np.mean(made == move_class(hand.phase.flag, move)), abs=0.06)
 
 
 @pytest.mark.parametrize(("rules", "moves"), [(DIRTY, 16), (CLUBS, 20)])
@@ -47,8 +47,10 @@ def test_the_play_makes_the_true_cards_likelier_than_the_bidding_alone(rules, mo
     for position in (played(rules, index, moves) for index in range(10)):
         if not position.over:
             known = Start.known_to_mover(position._hand).hand
-            deals = LikelyDeals(engine, known, 1, Workers.of())
-            both = Sampler(engine, known.state, 1).deal(0, 200), deals.hands(*deals.take(200))
+            blind, phases = known.copy(), known.game.phase_by_flag
+            blind.history = [made for made in known.history if not phases[made.phase].shows_cards]
+            supplies = [LikelyDeals(engine, hand, 1, Workers.of()) for hand in (blind, known)]
+            both = [deals.hands(*deals.take(200)) for deals in supplies]
             truth = np.array(position._hand.state.dealt[1:5]) & ~known.placed
             hits = [np.bitwise_count(guessed["dealt"] & truth).mean() for guessed in both]
             gains.append(hits[1] / hits[0])
@@ -62,7 +64,7 @@ def test_a_rare_discard_tells_what_it_does_in_the_deals_where_strong_makes_it():
         ).hand
 
     engine, clubs = strong_table(DIRTY), cs.cards.suit("C")
-    deals = Sampler(engine, after("play AH").state, 1).deal(0, 400_000)
+    deals = Sampler(engine, after("play AH").state, [], 1, 400_000).deal(0, 400_000)
     engine.ask(deals, after("play AH").phase)
     real = deals["dealt", 2][deals["move"] == cs.cards.parse("7D")]
     guessed, _ = LikelyDeals(engine, after("play AH, play 7D"), 1, Workers.of()).take(4000)

@@ -1,13 +1,19 @@
 """Advice that goes by the chance of winning, what it says, and `odds`."""
 
+import msgspec
 import numpy as np
 import pytest
 from command_line import printed, refusal, results
 
 import clubs_sim as cs
+from analysis.win_chances import TABLES
+from clubs_sim.advice.reasons import why
+from clubs_sim.advice.trials import ASPECTS, ONE, POINTS, WIN, Outcomes
 from clubs_sim.games import game_of
+from clubs_sim.model.options import changed_options
 from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.table_chances import chances_among
+from clubs_sim.runs.games import random_pads
+from clubs_sim.runs.win_chances import Stored, shipped_file, win_chances
 
 DIRTY, EUCHRE = cs.DirtyClubs(), cs.load_rules("euchre-deck")
 
@@ -61,24 +67,86 @@ def test_opponents_take_the_other_seats_from_the_left():
 
     assert advice("casual,basic,basic").strategies == ["basic", "strong", "casual", "basic"]
     assert "casual" not in advice("casual").tables
-    wins = [advice(name).tables["moves"]["p_win"][0] for name in ("strong", "casual")]
-    assert wins[1] > wins[0] + 0.05
+    assert "later hands to be between equals" in words_of(advice("casual"))
+    assert "between equals" not in words_of(advice("strong"))
     with pytest.raises(cs.InputError, match="each of the 3 opponents"):
         advice("casual,basic")
 
 
-@pytest.mark.parametrize("names", [["strong"] * 4, ["casual", "casual", "strong", "casual"]])
-def test_the_fitted_chances_agree_with_games_played_out(names):
-    game = game_of(DIRTY)
-    # These have the versions of `casual`, and their fit must not be taken for its own.
-    alike = [game.players[name.replace("casual", "random")] for name in names]
-    chances_among(game, DIRTY, alike, Workers.of())
-    fit = chances_among(game, DIRTY, [game.players[name] for name in names], Workers.of())
-    for totals in [15, 15, 15, 15], [3, 7, 12, 1], [6, 5, 9, 8]:
-        played = cs.odds(DIRTY, totals, strategies=names, games=6000, seed=1).tables["odds"]
-        [fitted] = fit.before_hand(game.progress_at(DIRTY, np.array([totals])))
-        assert fitted == pytest.approx(played["p_win"], abs=0.04)
-    assert not fit.caveats
+@pytest.mark.parametrize(
+    ("rules", "pads"),
+    [
+        (DIRTY, ["15,15,15,15", "3,7,12,1", "6,5,9,8", "60,60,60,50", "0,0,3,3", "8,8,80,80"]),
+        (cs.Clubs(partners=True), ["0,0", "450,380", "-600,-300"]),
+        (cs.DirtyClubs(start_score=25, set_penalty=3), ["25,25,25,25", "2,9,4,4", "70,55,70,60"]),
+    ],
+    ids=["dirty-clubs", "partners", "house rules"],
+)
+def test_the_chances_of_winning_agree_with_games_played_out_on_any_pad(rules, pads):
+    game = game_of(rules)
+    model = win_chances(game, rules, Workers.of())
+    for pad in pads:
+        played = cs.odds(rules, pad, games=4000, seed=1).tables["odds"]
+        [fitted] = model.before_hand(game.progress_at(rules, played["total"].to_numpy()[None]))
+        assert fitted == pytest.approx(played["p_win"], abs=0.04), pad
+    assert not model.caveats
+
+
+def test_advice_far_from_the_goal_agrees_with_odds():
+    totals, promised = [60, 60, 60, 50], []
+    for index in range(40):
+        position = cs.deal(DIRTY, seed=1, index=index)
+        while position.seat != 4:
+            position.apply(position.suggest())
+        advice = cs.advise(position, totals=totals, samples=100, seed=index)
+        promised.append(advice.tables["moves"]["p_win"][0])
+    played = cs.odds(DIRTY, totals, games=4000, seed=1).tables["odds"]["p_win"][3]
+    assert np.mean(promised) == pytest.approx(played, abs=0.04)
+
+
+@pytest.mark.parametrize("rules", TABLES, ids=str)
+def test_the_shipped_chances_are_of_todays_strong_and_rise_with_ones_points(rules):
+    game = game_of(rules)
+    stored = msgspec.json.decode(shipped_file(game, rules).read_bytes(), type=Stored)
+    assert (stored.rules, stored.player) == (changed_options(rules), game.players["strong"].version)
+    model, pads = stored.model(game, rules), random_pads(game, rules, 500, np.random.default_rng(1))
+    for seat, step in enumerate(np.eye(rules.players, dtype=int) * round(model.spread)):
+        gains = (model.after_hand(pads + step) - model.after_hand(pads))[:, seat]
+        assert gains.min() > -0.005
+
+
+HONEST, CARDS = cs.load_rules("honest-bids"), "AC AD KD QC JC TC TD 9D 9H 8H 3C 3D 3S 2D"
+
+
+def test_weak_opponents_do_not_make_advice_careless_of_points():
+    moves = cs.advise(HONEST, CARDS, 1, opponents="casual", seed=1).tables["moves"]
+    assert moves["move"][0] == "bid 1P1T1C"
+    assert moves["p_win"].max() < 0.6
+
+
+@pytest.mark.parametrize(
+    ("totals", "end"), [("490,-400,-400,-400", "won"), ("-600,0,0,490", "lost")]
+)
+def test_where_the_game_is_as_good_as_over_the_points_decide(totals, end, tmp_path):
+    advice = cs.advise(HONEST, CARDS, 1, totals=totals, opponents="casual", samples=1000, seed=1)
+    assert advice.tables["moves"]["points"].is_monotonic_decreasing
+    assert advice.tables["moves"]["move"][0] == "bid 1P1T1C"
+    assert f"as good as {end}, so the points decide" in words_of(advice)
+    advice.save(tmp_path / "advice.json")
+    assert str(cs.load(tmp_path / "advice.json")) == str(advice)
+
+
+def test_no_reason_speaks_more_for_a_move_that_is_as_good():
+    def outcomes(win, points):
+        rows, rng = np.zeros((ASPECTS + 2, 4000)), np.random.default_rng(1)
+        luck = rng.normal(size=4000)
+        rows[[WIN, POINTS, ONE]] = win + 0.1 * luck, points + 80 * luck, 1 + 0 * luck
+        return Outcomes(rows[:ONE], rows @ rows.T)
+
+    best, close, worse = outcomes(0.4, 88), outcomes(0.399, 129), outcomes(0.37, 60)
+    given = game_of(HONEST), best, worse, "bid 0P0T1C", WIN
+    assert "scores better" in why(*given)
+    assert "scores" not in why(*given, [close])
 
 
 def test_odds_add_up_and_do_not_depend_on_threads(tmp_path):
@@ -112,7 +180,7 @@ def test_in_a_match_each_player_keeps_its_total():
     assert "differ in totals" in refusal("merge behind.json level.json")
 
 
-def test_strong_stands_in_for_a_model_in_later_hands_and_the_advice_says_so():
+def test_a_model_is_asked_only_about_this_hand():
     model = cs.Strategy("first", policy=lambda step: step.mask.argmax(axis=1))
     advice = cs.advise(DIRTY, "JH 9H 8H AS 7C", 2, opponents=model, seed=1, samples=20)
-    assert "in a model's place" in words_of(advice)
+    assert "later hands to be between equals" in words_of(advice)

@@ -10,12 +10,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from command_line import COMMAND, PATIENCE, printed, refusal
+from command_line import COMMAND, PATIENCE, printed, refusal, results
 
 import clubs_sim as cs
-from clubs_sim.clubs import kit
-from clubs_sim.clubs.play.meld_shorthand import spelled_out
-from clubs_sim.clubs.play.notation import meld_text
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -117,7 +114,13 @@ def to_meld():
     first = ["AC", "AD", *rest[-16:]]
     third = [card for card in rest[:-16] if card not in first]
     moves = "0P0T1C, 0P0T1C, 0P0T1C, AC, 3C, QC, meld 5C 5D, skip, play AD, play 3D, play QD"
-    return cs.Position(cs.Clubs(players=3), [first, own, third], moves=moves)._hand.legal_moves()
+    return cs.Position(cs.Clubs(players=3), [first, own, third], moves=moves)
+
+
+def meant_by(typed, position=None):
+    position = position or to_meld()
+    position.apply(typed)
+    return position.record()["moves"][-1][1]
 
 
 @pytest.mark.parametrize(
@@ -126,30 +129,54 @@ def to_meld():
         ("kk", "meld KC KD"), ("K K K", "meld KC KD KH"), ("KH k", "meld KC KH"),
         ("meld 8, 8, 2", "meld 8C 8D 2C"), ("88jo", "meld 8C 8D JO"), ("5", "add 5 5H"),
         ("king king joker", "meld KC KD JO"), ("2 to 5s", "add 5 2C"), ("2D", "add 5 2D"),
-        ("8♣ 8♦", "meld 8C 8D"), ("KC 8C", "meld KC 8C"), ("skip", None), ("pass", None),
+        ("8♣ 8♦", "meld 8C 8D"), ("skip", "skip"), ("pass", "skip"),
     ],
 )  # fmt: skip
 def test_a_meld_needs_neither_its_verb_nor_its_suits(typed, meant):
-    assert spelled_out(typed, to_meld()) == meant
+    assert meant_by(typed) == meant
+    record = to_meld().record()
+    line = ", ".join(text for _, text in record["moves"]) + f"; {typed.replace(',', '')}"
+    assert cs.Position.from_record(record | {"moves": line}).record()["moves"][-1][1] == meant
 
 
 def test_the_standard_form_of_a_meld_keeps_its_meaning():
-    legal = to_meld()
-    assert "add 5 5H 2C" in map(meld_text, legal)
-    for text in map(meld_text, legal):
-        assert spelled_out(text, legal) in (None, text)
+    legal = to_meld().legal_moves()
+    assert "add 5 5H 2C" in legal
+    assert [meant_by(text.lower()) for text in legal] == legal
 
 
 def test_a_gift_to_the_partner_needs_its_verb_if_a_meld_of_ones_own_fits():
-    eights = cs.cards.parse("8D 8H")
-    own, gift = kit.new_meld(eights), kit.give_to(kit.rank_of(cs.cards.parse("8D")), eights)
-    assert spelled_out("8D 8H", [own, gift]) == "meld 8D 8H"
-    assert spelled_out("give 8D 8H", [own, gift]) == spelled_out("8D 8H", [gift]) == "give 8 8D 8H"
+    def with_eights_down():
+        cards = "AS KS QS ? / 8C 8S 3S 4S ? / 5S 6S 7S ? / 8D 8H 9S TS ?"
+        named = [seat.split()[:-1] for seat in cards.split("/")]
+        rest = [r + s for r in "AKQJT98765432" for s in "CDHS" if r + s not in cards] + ["JO"] * 2
+        deal = [
+            own + [rest.pop() for _ in range(n - len(own))]
+            for own, n in zip(named, sizes, strict=True)
+        ]
+        moves = "1C, 1C, 1C, 1C, AS, 3S, 5S, 9S, 8 8, skip"
+        return cs.Position(cs.Clubs(partners=True), deal, moves=moves)
+
+    sizes = 14, 14, 13, 13
+    assert meant_by("8D 8H", with_eights_down()) == "meld 8D 8H"
+    assert meant_by("give 8D 8H", with_eights_down()) == "give 8 8D 8H"
+    assert meant_by("give 8 8", with_eights_down()) == "give 8 8D 8H"
+    assert meant_by("8", with_eights_down()) == "give 8 8D"
+
+
+def test_a_review_takes_melds_by_rank_even_of_cards_that_were_not_given():
+    own = "AS KS QS JS TS 9S 3C 3D 4C 4D 5C 5D 6C 6D"
+    moves = "1C, 1C, 1C, 1C, AS, 3S, 5S, 7S, K K, 8 8 2, skip, KS, KC"
+    [review] = results(f"review --game clubs --hand '{own}' --seat 1 --moves '{moves}' --seed 1")
+    texts = [text for _, text in review["records"][0]["moves"]]
+    assert texts[8:10] == ["meld KD KH", "meld 8C 8D 2C"]  # KC is played later
 
 
 def test_ranks_that_make_no_meld_are_refused():
     with pytest.raises(cs.InputError, match="not among the melds"):
-        spelled_out("8 8 8", to_meld())
+        meant_by("8 8 8")
+    with pytest.raises(cs.InputError, match="of one rank"):
+        meant_by("KC 8C")
 
 
 @pytest.fixture
@@ -193,7 +220,19 @@ def test_a_terminal_has_coloured_suits_and_ctrl_c_loses_no_finished_hand(termina
     text = shown(child)
     assert child.exitstatus == 130 and "Traceback" not in text
     assert re.search(r"Your hand:  \x1b\[1;91mA♥\x1b\[0m \x1b\[1;91m7♥", text)  # trumps first
-    assert len(records()) == 1 and "review of 1 hand" in text and widest(text) <= 80
+    assert len(records()) == 1 and "review of 1 hand" in text
+    assert widest(re.sub("clubs-sim play .*", "", text)) <= 80  # a command must stay in one line
+
+
+def test_closing_the_terminal_loses_neither_the_hands_nor_their_review(terminal):
+    child = terminal(f"{DIRTY} --no-tutor --records game.jsonl --out game.json")
+    child.expect(r"Your bid\?")
+    child.sendline("5 ♥")
+    while child.expect([r"Your card\?", r"Your bid\?"]) == 0:
+        child.sendline("1")
+    child.ptyproc.fileobj.close()
+    child.wait()
+    assert len(records()) == 1 and cs.load("game.json").to_dict()["records"] == records()
 
 
 def test_a_whole_game_of_clubs_in_a_plain_terminal(terminal):

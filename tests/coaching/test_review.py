@@ -138,7 +138,9 @@ def test_players_are_followed_round_the_table_while_the_totals_follow_on():
     assert by_player.loc[2, "p_win_before"].tolist() == pytest.approx(
         by_player.loc[1, "p_win_after"].tolist()
     )
-    hands = cs.review(two_hands([4, 8, 7, 6]), seat=2, seed=1).tables["hands"]
+    review = cs.review(two_hands([4, 8, 7, 6]), seed=1)
+    hands = review.tables["hands"]
+    assert "Hand 2 does not follow" in str(review)
     assert hands[["game_number", "player"]].to_numpy().tolist()[4:6] == [[2, 1], [2, 2]]
 
 
@@ -190,3 +192,59 @@ def test_a_move_may_cost_points_and_no_chance_of_winning():
 def test_bad_input_is_refused_before_any_work(record, options, cause):
     Path("hands.jsonl").write_text(f"{json.dumps(hand())}\n{json.dumps(record)}\n")
     assert re.search(cause, refusal(f"review hands.jsonl {options}"))
+
+
+@cache
+def game_of_a_person():
+    """Four hands in which the person begins in seat 3."""
+    records, totals, names = [], [15] * 4, ["strong", "strong", "person", "strong"]
+    for index in range(4):
+        position = played(RULES, ["basic"] * 4, index, totals)
+        records.append(position.record() | {"strategies": names})
+        totals = [total + score for total, score in zip(totals, position.score, strict=True)]
+        totals, names = totals[1:] + totals[:1], names[1:] + names[:1]
+    return records
+
+
+def with_a_slip(records, slip):
+    first, second, *rest = records
+    return [first, *rest] if slip == "deleted" else [first, second | {"totals": [9] * 4}, *rest]
+
+
+@pytest.mark.parametrize("slip", ["deleted", "mistyped"])
+def test_the_person_is_followed_past_a_slip_in_the_records(slip):
+    records = with_a_slip(game_of_a_person(), slip)
+    review = cs.review(records, seat=3, seed=1)
+    judged = review.tables["decisions"].groupby("line")["seat"].unique().tolist()
+    assert judged == [[record["strategies"].index("person") + 1] for record in records]
+    assert "Hand 2 does not follow from the last" in str(review) and "You had" in str(review)
+    review.save("review.json")
+    assert str(cs.load("review.json")) == str(review)
+
+
+@pytest.mark.parametrize("slip", ["deleted", "mistyped"])
+def test_without_a_person_the_hand_that_does_not_follow_is_named(slip):
+    records = [each | {"strategies": None} for each in with_a_slip(game_of_a_person(), slip)]
+    with pytest.raises(cs.InputError, match=r"hand 2 does not follow from the last.* totals of"):
+        cs.review(records, seat=3)
+
+
+def test_a_computer_player_is_never_called_you():
+    said = " ".join(str(cs.review(game_of_a_person()[1:2], seat=3, seed=1)).split())
+    assert not re.search(r"\b[Yy]our?\b", said) and "Player 3" in said
+    assert "The person at this table began in seat 2" in said
+
+
+@pytest.mark.parametrize("name", ["card.csv", "house.npz", "mine.py:basic"])
+def test_opponents_that_are_not_built_in_must_be_given(name):
+    Path("mine.py").write_text("raise SystemExit('it was run')")
+    Path("game.jsonl").write_text(json.dumps(hand(strategies=["person", name, name, name])))
+    message = refusal("review game.jsonl --seat 1")
+    assert f"played against '{name}'" in message and "--opponents" in message
+    assert "against casual" in printed("review game.jsonl --seat 1 --opponents casual")
+
+
+def test_no_cost_is_told_as_over_all_the_chances_that_there_are():
+    review = cs.review(hand(), seat=2, seed=1)
+    review.tables["decisions"]["loss"] = 0.7
+    assert "cost 70.0% on average, and 70.0% at most" in " ".join(str(review).split())

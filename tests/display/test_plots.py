@@ -20,7 +20,7 @@ from matplotlib.font_manager import FontEntry, findfont, fontManager
 import clubs_sim as cs
 from clubs_sim import cli, plots
 from clubs_sim.display.distributions import Series, draw_distributions
-from clubs_sim.display.figures import figure_bytes, figure_of, save_figure
+from clubs_sim.display.figures import figure_bytes, figure_of, picture_content
 from clubs_sim.display.page import Page
 from clubs_sim.display.page_sheet import draw_page
 from clubs_sim.display.runs import FEWEST_SHOWN
@@ -203,14 +203,14 @@ def test_a_name_is_drawn_in_an_installed_font_that_has_its_letters(dirty, monkey
     assert not caplog.records
 
 
-def test_names_stay_text(dirty, ax, tmp_path):
+def test_names_stay_text(dirty, ax):
     odd = renamed(dirty, "_mine", r"$\nonsense$", "_mine", "_mine")
     plots.scores(odd, by="strategy", ax=ax)
     assert legend_of(ax) == ["_mine", r"$\nonsense$"]
-    save_figure(ax.figure, tmp_path / "odd.png")  # as mathtext, this would raise
+    picture_content(ax.figure, ".png")  # as mathtext, this would raise
     ax.legend()
     assert "_mine" in legend_of(ax)[0] and "nonsense" in legend_of(ax)[1]
-    save_figure(ax.figure, tmp_path / "again.png")
+    picture_content(ax.figure, ".png")
 
 
 def test_no_plot_is_clipped_or_changes_settings(dirty, clubs, games):
@@ -240,12 +240,12 @@ def test_wrong_results_are_refused(dirty, clubs, games):
             plot()
 
 
-def test_the_card_fits_both_a4_and_letter(tmp_path):
+def test_the_card_fits_both_a4_and_letter():
     columns = pd.MultiIndex.from_product([[f"seat {n}" for n in range(1, 7)], list("-1234")])
     levels = pd.DataFrame(3, [f"{n} trumps, right bauer, 1 ace" for n in range(12)], columns)
     grid = Grid("Title", "", levels.map("{}?".format), levels, list("abcd"), ["A note. " * 60])
-    save_figure(figure_of([("card", lambda ax: draw_card(ax, grid))]), tmp_path / "card.pdf")
-    [size] = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", (tmp_path / "card.pdf").read_bytes())
+    content = picture_content(figure_of([("card", lambda ax: draw_card(ax, grid))]), ".pdf")
+    [size] = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", content)
     assert float(size[0]) <= 595.3
     assert float(size[1]) <= 792
 

@@ -67,7 +67,7 @@ def test_a_file_is_overwritten_only_by_force(tmp_path):
     path.write_text("mine")
     assert cli.run(["report", *RUN, "--out", str(path)]) == 2
     assert path.read_text() == "mine"
-    assert cli.run(["report", *RUN, "--hands", "1", "--out", str(path), "--force"]) == 0
+    assert cli.run(["report", *RUN, "--out", str(path), "--force"]) == 0
     assert path.read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
 
 

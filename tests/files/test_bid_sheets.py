@@ -1,5 +1,6 @@
 """A bid card plays the same however a spreadsheet saved it, or else is refused."""
 
+import pandas as pd
 import pytest
 from folders import SAVED
 
@@ -67,3 +68,32 @@ def test_titles_quotes_and_stray_notes_change_nothing(read, lines):
 def test_what_could_be_misread_is_refused(read, lines, words):
     with pytest.raises(cs.InputError, match=words):
         read(lines)
+
+
+@pytest.mark.parametrize("place", [0, 40, len(ROWS) - 1])
+@pytest.mark.parametrize("end", ["", ","])
+def test_a_row_that_lacks_a_middle_cell_is_refused_by_its_line(read, place, end):
+    lines = [line + end for line in (HEADER, *ROWS)]
+    cells = lines[place + 1].split(",")
+    del cells[HEADER.split(",").index("share")]
+    lines[place + 1] = ",".join(cells)
+    with pytest.raises(cs.InputError, match=f"line {place + 2}: {len(cells)} cells, where other"):
+        read(lines)
+
+
+def test_a_row_may_stop_at_its_bid_or_lack_an_empty_note(read):
+    short = ",".join(ROWS[0].split(",")[: HEADER.split(",").index("bid") + 1])
+    assert read([f"{HEADER},note", short, f"{ROWS[1]},mine", *ROWS[2:]]) == bids_in(CARD)
+
+
+def test_a_row_for_no_hand_is_refused_by_its_line(read):
+    with pytest.raises(cs.InputError, match="line 2: no hand has trumps 4, bauers 3"):
+        read([HEADER, "1,0,4,3,1,0,0.1,4", *ROWS])
+
+
+def test_a_row_that_a_clubs_card_would_not_read_is_refused_by_its_line(tmp_path):
+    card, rules = pd.read_csv(SAVED / "card-clubs.csv"), cs.load(SAVED / "card-clubs.json").rules
+    added = card.query("jokers == 1 and wilds == 2").assign(jokers=2, bid="4P4T5C")
+    pd.concat([card, added]).to_csv(tmp_path / "card.csv", index=False)
+    with pytest.raises(cs.InputError, match=f"line {len(card) + 2}: .* jokers 2; .* with jokers 1"):
+        cs.simulate(rules, 1, strategies=tmp_path / "card.csv")

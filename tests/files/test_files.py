@@ -13,7 +13,7 @@ from folders import SAVED
 import clubs_sim as cs
 from clubs_sim import cli
 from clubs_sim.cli.commands import replay
-from clubs_sim.inputs.files import MAX_LINE_CHARS, replacing
+from clubs_sim.inputs.files import MAX_LINE_CHARS, write_atomically
 from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
 from clubs_sim.results.saved.file import MAX_SAVED_BYTES
 
@@ -44,15 +44,14 @@ def test_the_extension_picks_the_kind(name, form):
     assert Path(name).read_text(encoding="utf-8") == out
 
 
-def test_a_failed_write_leaves_the_old_file_and_no_draft():
-    def write_half():
-        with replacing("kept.txt") as file:
-            file.write(b"half")
-            raise KeyboardInterrupt
+def test_a_failed_write_leaves_the_old_file_and_no_draft(monkeypatch):
+    def press_ctrl_c(_descriptor):
+        raise KeyboardInterrupt
 
+    monkeypatch.setattr("os.fsync", press_ctrl_c)
     Path("kept.txt").write_text("whole")
     with pytest.raises(KeyboardInterrupt):
-        write_half()
+        write_atomically(Path("kept.txt"), b"half")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept.txt": "whole"}
 
 

@@ -8,10 +8,12 @@ import pytest
 from command_line import printed, refusal, results
 
 import clubs_sim as cs
+from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.runs.games import seating
-from clubs_sim.runs.win_chances import WinChances, pads_of_games
+from clubs_sim.runs.chunks import Workers
+from clubs_sim.runs.games import play_games, random_pads, seating
+from clubs_sim.runs.win_chances import fitted, unfitted
 
 DIRTY = cs.DirtyClubs()
 TINY = {"hands": 200, "games": 8, "seed": 1}
@@ -59,7 +61,7 @@ def test_ctrl_c_keeps_what_was_learnt():
 
     with pytest.raises(cs.Interrupted) as stopped:
         cs.train(DIRTY, hands=10**9, seed=1, out="part.npz", progress=stop)
-    assert "4,096 hands against itself, until it was stopped" in " ".join(
+    assert "PARTIAL: stopped during practice. Player 1 practised for 4,096 hands" in " ".join(
         str(stopped.value.partial).split()
     )
     from_file, in_memory = (
@@ -154,13 +156,12 @@ def test_a_lone_hand_is_played_as_the_first_of_a_game():
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(partners=True)])
 def test_the_fitted_chances_of_winning_come_true_in_other_games(rules):
     game = game_of(rules)
-    engine = Engine(game, rules, [game.players["basic"]] * rules.players)
-    pads, fresh = (pads_of_games(engine, seed, 4000, 100) for seed in (1, 2))
-    fit = WinChances.guessed(game, rules, pads).fitted(pads)
-    player_at = seating(rules.players, 0, fresh.shifts)
-    promised = fit.before_hand(np.take_along_axis(fresh.progress, player_at, 1))
-    sides = game.side_matrix(rules)
-    won = (player_at == fresh.winners[:, None]) @ sides @ sides.T
+    engine = Engine(game, rules, [game.players["strong"]] * rules.players)
+    fit = fitted(unfitted(game, rules), 60_000, 1000, Workers.of())
+    pads, indexes = random_pads(game, rules, 12_000, np.random.default_rng(2)), np.arange(12_000)
+    seats, dealer = seating(rules.players, 0 * indexes), Dealer.fresh(game, rules, 2)
+    promised, sides = fit.before_hand(pads), game.side_matrix(rules)
+    won = play_games(engine, dealer, indexes, seats, pads, range(100)).won
     for low in (0, 0.2, 0.4, 0.6, 0.8):
         band = (low <= promised) & (promised < low + 0.2)
         assert won[band].mean() == pytest.approx(promised[band].mean(), abs=0.03)

@@ -44,7 +44,7 @@ def test_counts_are_read_as_people_type_them(count):
         ("--game dirty", "did you mean dirty-clubs?"),
         ("--rules euchre", "did you mean euchre-deck?"),
         ("--rules missing.toml", "cannot read missing.toml"),
-        (f"{QUICK} --strategy basc", "did you mean basic?"),
+        ("--game dirty-clubs --strategy basc", "did you mean basic?"),
         (f"{QUICK} --strategy basic,basic", "each of the 4 seats"),
         (f"{QUICK} --hands 1e12 --format jsno", "did you mean json?"),
         (f"{QUICK} --hands 1e12 --table scors", "did you mean scores?"),

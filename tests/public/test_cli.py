@@ -7,7 +7,18 @@ import sys
 
 import pandas as pd
 import pytest
-from command_line import BOTH, COMMAND, QUICK, finished, printed, python, results, run, start
+from command_line import (
+    BOTH,
+    COMMAND,
+    QUICK,
+    changed,
+    finished,
+    printed,
+    python,
+    results,
+    run,
+    start,
+)
 
 import clubs_sim as cs
 from clubs_sim import cli
@@ -72,7 +83,9 @@ def test_json_is_identical_for_equal_runs(command):
 def test_seeds_at_the_ends_of_the_range_are_kept_and_differ(tmp_path):
     tables = set()
     for seed in (0, 2**63, 2**64 - 1):
-        [result] = results(f"{QUICK} --hands 200 --seed {seed} --out {tmp_path}/{seed}.json")
+        [result] = results(
+            changed(QUICK, f"--hands 200 --seed {seed} --out {tmp_path}/{seed}.json")
+        )
         assert result["seed"] == cs.load(tmp_path / f"{seed}.json").seed == seed
         tables.add(json.dumps(result["tables"]))
     assert len(tables) == 3

@@ -131,6 +131,7 @@ MEANINGFUL = {
     "seed": "None",
     "opponents": "None",
     "moves": "None '' []",
+    "impose": "None '' []",
     "progress": "True",
     "resume": "None",
     "overwrite": "None True",

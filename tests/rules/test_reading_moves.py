@@ -100,17 +100,6 @@ def test_a_suit_said_with_a_bid_is_remembered():
     assert set(advice.tables["moves"].move) == {"stay", "drop"}
 
 
-@pytest.mark.parametrize(("moves", "is_noted"), [("3H p", True), ("3H 4", False), ("3 p", False)])
-def test_advice_says_that_a_suit_binds_only_after_the_auction(moves, is_noted):
-    advice = cs.advise(dirty(moves), strategies="basic", samples=2, seed=1)
-    assert any("'trump H'" in note for note in advice.to_dict()["notes"]) == is_noted
-
-
-def test_a_simulation_warns_that_a_suit_binds_only_after_the_auction():
-    with pytest.warns(UserWarning, match="Seat 1's 'trump H'"):
-        cs.simulate(cs.DirtyClubs(), 1, strategies="basic", moves="3H")
-
-
 @pytest.mark.parametrize(
     ("first", "meant"), [("3H p p p", "bid 3"), ("7H", "play 7H"), ("1: lead JD", "play JD")]
 )
@@ -196,8 +185,8 @@ def test_an_unclear_meld_is_refused(melds, typed, message):
 def test_an_unknown_card_after_a_meld_is_not_guessed_at():
     def last_moves(moves):
         start = "1C 1C 1C 1C AS 3S 4S 5S skip skip"
-        rows = results(f'--game clubs --strategy basic --hands 1 --moves "{start} {moves}"')
-        return rows[0]["start"]["moves"][10:]
+        rows = results(f'--game clubs --strategy basic --hands 1 --impose "{start} {moves}"')
+        return rows[0]["start"]["impose"][10:]
 
     assert last_moves("meld 6H 6S 7D") == ["meld 6H 6S", "play 7D"]
     assert last_moves("meld 6H 6S, 6D") == ["meld 6H 6S", "play 6D"]
@@ -209,7 +198,7 @@ def test_an_unknown_card_after_a_meld_is_not_guessed_at():
 def test_a_cell_of_a_bid_table_is_read_like_a_move():
     cells = ["three", "bid 3", "3,0", "3?", "P", "-", "0.0"]
     assert [dirty_card.parse_bid(DIRTY, (1, 0), cell) for cell in cells] == [3] * 4 + [0] * 3
-    assert clubs_card.parse_bid(cs.Clubs(), (1,), "1c 2p?") == "2P0T1C"
+    assert clubs_card.parse_bid(cs.Clubs(), (1, 0, 0, 0, 0, 0), "1c 2p?") == "2P0T1C"
     with pytest.raises(cs.InputError, match="'3H' is not allowed"):
         dirty_card.parse_bid(DIRTY, (1, 0), "3H")
 

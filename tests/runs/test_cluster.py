@@ -79,7 +79,7 @@ def test_an_executor_gives_the_local_result_with_a_notebooks_strategy(executor):
     [
         f"{BOTH} --hands 3000",
         f'{QUICK} --hands 300 --hand "JH JD ?" --seat 2 --moves "bid 2"',
-        f"match {QUICK} --games 200 --strategy mine.py:wary,basic,basic,basic",
+        "match --game dirty-clubs --seed 1 --games 200 --strategy mine.py:wary,basic,basic,basic",
         f"sweep {QUICK} --vary min_bid=1,3 --hands 300 --games 50",
     ],
 )

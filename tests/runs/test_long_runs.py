@@ -7,13 +7,28 @@ import shlex
 import signal
 import time
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
-from command_line import BOTH, COMMAND, PATIENCE, QUICK, printed, refusal, results, run, start
+from command_line import (
+    BOTH,
+    COMMAND,
+    PATIENCE,
+    QUICK,
+    changed,
+    printed,
+    refusal,
+    results,
+    run,
+    start,
+)
 
 import clubs_sim as cs
-from clubs_sim.results import checkpoints
+from clubs_sim.display.figures import figure_of
+from clubs_sim.results import autosave
 
 RUNS = [f"{BOTH} --hands 2000", f"match {QUICK} --games 400", f"match {QUICK} --hands 2000"]
 
@@ -37,7 +52,7 @@ def interrupted(line, game=1):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("clubs_sim.cli.running.progress_shown", lambda _: nullcontext(progress))
+        patch.setattr("clubs_sim.cli.output.progress_shown", lambda _: nullcontext(progress))
         outcome = run(line)
     assert outcome.status == 130
     return outcome
@@ -81,10 +96,10 @@ def test_after_ctrl_c_the_records_are_the_hands_tallied(game):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
-    code = "from clubs_sim import cli; from clubs_sim.results import checkpoints\n"
-    code += "checkpoints.SAVE_SECONDS = 0\n"
+    code = "from clubs_sim import cli; from clubs_sim.results import autosave\n"
+    code += "autosave.SAVE_SECONDS = 0\n"
     # A shell's background job would otherwise pass on that it ignores Ctrl-C.
     code += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); cli.main()"
     process = start([COMMAND[0], "-c", code, *shlex.split(f"{QUICK} --hands 1e12 --out run.json")])
@@ -98,7 +113,7 @@ def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
         out, err = process.communicate(timeout=PATIENCE)
     finally:
         process.kill()
-    if name == "SIGINT":
+    if name != "SIGKILL":
         assert (process.returncode, "PARTIAL" in out, "Traceback" in err) == (130, True, False)
     # Its end is brought within reach, so that it can be finished.
     saved = json.loads(Path("run.json").read_text())
@@ -123,7 +138,7 @@ def fill_disk(patch, after_writes):
 def test_a_full_disk_keeps_the_last_checkpoint_and_prints_the_result(command, monkeypatch):
     expected = printed(command)  # first, so that only the run's own file meets the full disk
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "SAVE_SECONDS", -1)
+        patch.setattr(autosave, "SAVE_SECONDS", -1)
         fill_disk(patch, after_writes=3)
         status, out, err = run(f"{command} --out run.json")
     assert (status, out) == (2, expected)
@@ -132,11 +147,10 @@ def test_a_full_disk_keeps_the_last_checkpoint_and_prints_the_result(command, mo
     assert_resumes_exactly(command)
 
 
-@pytest.mark.parametrize("option", ["--out run.csv", "--records hands.jsonl"])
-def test_a_result_that_cannot_be_written_is_still_printed(option, monkeypatch):
+def test_a_result_that_cannot_be_written_is_still_printed(monkeypatch):
     expected = printed(f"{QUICK} --hands 20")
     fill_disk(monkeypatch, after_writes=0)
-    assert run(f"{QUICK} --hands 20 {option}")[:2] == (2, expected)
+    assert run(f"{QUICK} --hands 20 --out run.csv")[:2] == (2, expected)
 
 
 def test_a_result_that_cannot_be_written_is_still_returned(monkeypatch):
@@ -165,7 +179,7 @@ def test_a_run_outlasts_a_file_that_is_held_for_a_while(save_seconds, failures, 
             raise PermissionError(errno.EACCES, "Access is denied")
         replace(draft, target)
 
-    monkeypatch.setattr(checkpoints, "SAVE_SECONDS", save_seconds)
+    monkeypatch.setattr(autosave, "SAVE_SECONDS", save_seconds)
     monkeypatch.setattr(os, "replace", held)
     status, _, err = run(f"{command} --out run.json")
     assert (status, err.count("The run goes on"), left) == (0, notes, [])
@@ -182,7 +196,7 @@ def test_ctrl_c_within_a_save_lets_it_finish(name, monkeypatch, ctrl_c_works):
         finished.append(original(*arguments))
 
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "SAVE_SECONDS", -1)
+        patch.setattr(autosave, "SAVE_SECONDS", -1)
         patch.setattr(os, name, pressed)
         status, out, _ = run(f"{command} --out run.json")
     assert (status, "PARTIAL" in out, len(finished)) == (130, True, 1)
@@ -232,7 +246,7 @@ def test_a_second_run_with_the_same_file_is_refused(second):
 def test_a_command_holds_any_kind_of_file_until_it_ends(monkeypatch):
     command, messages = f"{QUICK} --hands 1 --out run.csv --force", []
     bar = nullcontext(lambda *_: messages.append(refusal(command)))
-    monkeypatch.setattr("clubs_sim.cli.running.progress_shown", lambda _: bar)
+    monkeypatch.setattr("clubs_sim.cli.output.progress_shown", lambda _: bar)
     printed(command)
     assert "another run is writing run.csv" in messages[0]
     assert os.listdir() == ["run.csv"]
@@ -259,7 +273,7 @@ def test_the_file_of_another_run_is_left_alone(change, words, resume):
     command = f"{QUICK} --hands 100 --out run.json"
     printed(command)
     before = Path("run.json").read_bytes()
-    assert words in refusal(f"{command} {change} {resume}")
+    assert words in refusal(changed(command, f"{change} {resume}"))
     assert Path("run.json").read_bytes() == before
 
 
@@ -278,9 +292,9 @@ def test_merged_parts_equal_the_whole(command, deals):
     [
         (f"{QUICK} --first-hand 90", "both cover deals 90 to 99"),
         (f"{QUICK} --first-hand 100 --set min_bid=2", "min bid: 1 and 2"),
-        (f"{QUICK} --first-hand 100 --strategy random", "strategies"),
+        (changed(QUICK, "--first-hand 100 --strategy random"), "strategies"),
         (f"{QUICK} --first-hand 100 --upcard AS", "start"),
-        (f"{QUICK} --seed 2", "use one seed"),
+        (changed(QUICK, "--seed 2"), "use one seed"),
         (f"match {QUICK} --first-hand 100", "simulation and match"),
         (f"{BOTH} --first-hand 100", "some both"),
     ],
@@ -289,3 +303,113 @@ def test_merge_refuses_what_does_not_add_up(other, words):
     printed(f"{QUICK} --hands 100 --out a.json")
     printed(f"{other} --hands 100 --out b.json")
     assert words in refusal("merge a.json b.json")
+
+
+@pytest.mark.parametrize("game", [1, 2])
+def test_records_are_resumed_with_their_run(game):
+    command = f"{BOTH} --hands 200 --out run.json --records hands.jsonl"
+    interrupted(command, game)
+    with Path("hands.jsonl").open("a") as file:
+        file.write('{"what a killed run had begun')
+    printed(f"{command} --resume")
+    printed(f"{BOTH} --hands 200 --records whole.jsonl")
+    assert Path("hands.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
+
+
+def test_other_records_are_not_taken_for_a_runs_own():
+    interrupted(f"{QUICK} --hands 200 --out run.json")
+    printed("--game dirty-clubs --strategy random --hands 200 --records hands.jsonl")
+    line = f"{QUICK} --hands 200 --out run.json --records hands.jsonl --resume"
+    assert "hands.jsonl exists" in refusal(line)
+
+
+def test_records_are_there_while_the_run_goes_on():
+    seen = []
+
+    def progress(done, _total):
+        seen.append(Path("hands.jsonl").read_text().count("\n") == done)
+
+    cs.simulate(cs.DirtyClubs(), 500, strategies="basic", records="hands.jsonl", progress=progress)
+    assert seen and all(seen)
+
+
+def test_a_run_outlasts_the_room_for_its_records_which_hold_whole_hands(small_files):
+    expected = printed(f"{QUICK} --hands 9000")
+    with small_files():
+        status, out, err = run(f"{QUICK} --hands 9000 --records hands.jsonl")
+    assert (status, out) == (2, expected) and "holds only the first hands" in err
+    assert 1 < len(cs.replay("hands.jsonl").tables["records"]) < 10
+
+
+def test_a_result_is_not_saved_over_the_file_of_a_run():
+    other = cs.simulate(cs.DirtyClubs(), 5, strategies="basic")
+
+    def progress(*_):
+        with pytest.raises(cs.InputError, match=r"another run is writing run\.json"):
+            other.save("run.json")
+
+    cs.simulate(cs.DirtyClubs(), 9, strategies="basic", out="run.json", progress=progress)
+    assert cs.load("run.json").hands == 9
+
+
+@pytest.mark.parametrize("option", ["--out run.json", "--out run.csv"])
+def test_a_file_that_appears_during_a_run_is_left_alone(option, monkeypatch):
+    theirs = Path(option.split()[1])
+    bar = nullcontext(lambda *_: theirs.write_text("theirs"))
+    monkeypatch.setattr("clubs_sim.cli.output.progress_shown", lambda _: bar)
+    printed(f"{QUICK} --hands 9 {option}")
+    assert theirs.read_text() == "theirs" and "9" in theirs.with_stem("run-2").read_text()
+
+
+def stop_soon(done, _total):
+    if done > 2:
+        raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        partial(cs.simulate, hands=10**9),
+        partial(cs.odds, games=10**9),
+        partial(cs.sweep, vary={"min_bid": [1, 2]}, hands=1, games=1),
+    ],
+    ids=["simulate", "odds", "sweep"],
+)
+def test_an_unfinished_result_is_marked_in_every_format(work):
+    with pytest.raises(cs.Interrupted) as stopped:
+        work(cs.DirtyClubs(), strategies="basic", progress=stop_soon)
+    result = stopped.value.partial
+    first = next(iter(result.tables))
+    for name in "a.json", "a.csv", "a.parquet", "a.txt", "a.md", "a.html":
+        result.save(name, first)
+    assert result.partial and cs.load("a.json").partial and result.to_dict()["partial"]
+    assert pd.read_csv("a.csv")["partial"].all() and pd.read_parquet("a.parquet")["partial"].all()
+    assert all("PARTIAL" in Path(name).read_text() for name in ("a.txt", "a.md", "a.html"))
+    for name, plot in list(result._plots().items())[:1]:
+        [ax] = figure_of([(name, plot)]).axes
+        assert "partial" in " ".join(text.get_text() for text in ax.texts).lower()
+
+
+def test_a_sweep_keeps_the_settings_before_one_in_which_a_strategy_fails():
+    def policy(step):
+        return step.mask.argmax(axis=1) + 99 * (step.view["min_bid"] - 1)
+
+    mine = cs.Strategy("mine", policy=policy)
+    with pytest.raises(cs.StrategyError) as failure:
+        cs.sweep(cs.DirtyClubs(), {"min_bid": [1, 2]}, 9, games=1, max_hands=1, strategies=mine)
+    assert failure.value.partial.tables["games"]["min_bid"].tolist() == [1]
+
+
+def test_training_is_saved_as_it_goes_and_outlasts_a_last_save_that_fails(monkeypatch):
+    is_partial = []
+
+    def progress(*_):
+        if not is_partial:
+            is_partial.append(bool(np.load("house.npz")["partial"]))
+            fill_disk(monkeypatch, after_writes=0)
+
+    monkeypatch.setattr(autosave, "SAVE_SECONDS", -1)
+    with pytest.warns(RuntimeWarning, match="cannot write house.npz"):
+        player = cs.train(cs.DirtyClubs(), hands=4100, games=4, out="house.npz", progress=progress)
+    assert is_partial == [True] and not player.partial
+    assert cs.simulate(cs.DirtyClubs(), 5, strategies=[player, "house.npz"] * 2).hands == 5

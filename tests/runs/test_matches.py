@@ -12,7 +12,8 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.model.chance import seeded
-from clubs_sim.runs.games import play_games, play_round
+from clubs_sim.runs.games import play_games, play_round, seating
+from clubs_sim.runs.matches import Duplicate
 
 TABLES = {
     **{f"dirty-clubs-{players}": cs.DirtyClubs(players=players) for players in (3, 4, 5, 6)},
@@ -33,11 +34,14 @@ def test_a_game_ends_after_the_first_hand_that_the_twin_calls_won(rules):
     dealer = Dealer(game, rules, seeded(game.fresh_state(rules), 1))
     indexes, shifts = np.arange(games), np.arange(games) % rules.players
     progress = np.zeros((games, rules.players), np.int64)
-    played = play_games(engine, dealer, indexes, shifts, progress, range(60))
+    played = play_games(
+        engine, dealer, indexes, seating(rules.players, shifts), progress, range(60)
+    )
 
     expected = {}
     for number in range(60):
-        progress = progress + play_round(engine, dealer, indexes, number, shifts, progress)
+        seats = seating(rules.players, shifts - number)
+        progress = progress + play_round(engine, dealer, indexes, number, seats, progress)
         totals = progress if rules.game == "clubs" else rules.start_score - progress
         for index in set(range(games)) - expected.keys():
             if won := twin.winners(rules.game, asdict(rules), totals[index].tolist()):
@@ -53,6 +57,35 @@ def test_equal_players_on_the_same_cards_are_exactly_even(rules):
     standings = cs.match(rules, "basic", games=600, seed=1).tables["standings"]
     assert standings["p_win"].tolist() == pytest.approx([1 / rules.players] * rules.players)
     assert standings["points"].nunique() == 1
+
+
+def test_equal_strategies_get_equal_shares_whoever_is_listed_beside_them():
+    def gap(**options):
+        players = ["strong", "strong", "casual", "casual"]
+        match = cs.match(cs.Clubs(), players, games=2000, seed=2, **options)
+        return match.tables["differences"].iloc[0]
+
+    assert not gap()["p_win_settled"]
+    assert gap(seating="given")["p_win_low"] > 0.05
+
+
+def test_those_who_face_one_rival_fare_alike_too():
+    def points(seating):
+        players = ["random", "basic", "basic", "basic"]
+        match = cs.match(cs.Clubs(), players, hands=200_000, seed=1, seating=seating)
+        return match.tables["differences"].query("player > 1")["points_settled"]
+
+    assert not points("mixed").any() and points("given").any()
+
+
+@tables("dirty-clubs-4", "partners")
+def test_every_order_of_the_players_comes_up_alike_with_partners_opposite(rules):
+    game, indexes = game_of(rules), np.arange(6000)
+    engine = Engine(game, rules, [game.players["basic"]] * 4)
+    seats = Duplicate(engine, Dealer.fresh(game, rules, 1), 0)._seats(indexes, 0 * indexes)
+    orders, counts = np.unique(seats, axis=0, return_counts=True)
+    assert counts == pytest.approx(6000 / len(orders), rel=0.1)
+    assert len(orders) == 6 or (rules.partners and orders.tolist() == [[0, 1, 2, 3], [0, 3, 2, 1]])
 
 
 def test_partners_win_and_score_together():

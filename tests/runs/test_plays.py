@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from command_line import printed, refusal
@@ -49,10 +50,10 @@ def recorded_plays(rules, hands, **options):
         (cs.DirtyClubs(players=5), {}),
         (
             cs.DirtyClubs(),
-            {"moves": "bid 2, pass, pass, pass, H, stay, drop, stay, AS, KS, 7H, 9D"},
+            {"impose": "bid 2, pass, pass, pass, H, stay, drop, stay, AS, KS, 7H, 9D"},
         ),
         (cs.Clubs(second_joker_wins=True), {}),
-        (cs.Clubs(players=3), {"moves": "0P0T1C, 0P0T1C, 0P0T1C, JO H, 3H"}),
+        (cs.Clubs(players=3), {"impose": "0P0T1C, 0P0T1C, 0P0T1C, JO H, 3H"}),
     ],
 )
 def test_the_plays_are_those_of_the_records(rules, known):
@@ -102,7 +103,7 @@ def test_chunks_of_plays_join_up():
 
 def test_hands_without_a_trick_give_no_plays():
     moves = "5 hearts, pass, pass, pass, drop, drop"
-    known = {"deal": "? / ? / ? / 9C 8C 7C 8D 7D", "moves": moves, "strategies": "basic"}
+    known = {"deal": "? / ? / ? / 9C 8C 7C 8D 7D", "impose": moves, "strategies": "basic"}
     plays = cs.sample(cs.DirtyClubs(no_trick_penalty=5), 5, per="play", seed=1, **known)
     assert plays.empty and list(plays)[:6] == COLUMNS
 
@@ -147,3 +148,13 @@ def test_a_table_of_both_games_goes_into_parquet():
 def test_parquet_without_its_extra_is_refused_at_once(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert "clubs-sim[parquet]" in refusal("--hands 1e12 --out run.parquet")
+
+
+def test_only_a_bidder_makes_or_fails_a_bid():
+    rows = cs.sample(cs.DirtyClubs(), 1000, seed=1)
+    bids = cs.simulate(cs.DirtyClubs(), 1000, seed=1).tables["bid_success"]
+    assert rows["made"].mean() == pytest.approx(np.average(bids["p_made"], weights=bids["samples"]))
+    # Nor does a seat that was outbid fail.
+    by_bid = rows.groupby("bid")["made"].mean().dropna()
+    assert by_bid.tolist() == pytest.approx(bids["p_made"].tolist())
+    assert set(rows[rows["made"]]["role"]) == {"bidder"}

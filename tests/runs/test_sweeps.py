@@ -50,7 +50,7 @@ def test_a_default_that_goes_by_the_players_still_does():
 @pytest.mark.parametrize("tables", ["3,4", "4,3"])
 def test_a_deck_that_is_given_stays_for_every_table(tables):
     line = f"sweep --set deck=32 --vary players={tables} --hands 200 --games 8 --strategy basic"
-    assert "deck=32" in printed(f"{line} --out sweep.json")
+    assert "a deck of 32 cards" in printed(f"{line} --out sweep.json")
     sevens = cs.load("sweep.json").tables["card_odds"].query("card == 'side seven'")
     assert set(sevens["players"]) == {3, 4}
 
@@ -92,10 +92,10 @@ def test_it_is_saved_drawn_and_repeated_by_its_command():
 
 def test_it_says_when_strong_was_not_trained_near_the_rules():
     line = "sweep --hands 50 --games 8 --max-hands 3 --vary set_penalty"
-    warning = re.search(
-        r"Beware: (.*?), so .*clubs-sim\s+train", printed(f"{line}=5,50"), re.DOTALL
-    )
-    assert warning[1] == "strong was not trained near set_penalty=50"
+    said = " ".join(printed(f"{line}=5,50").split())
+    assert re.findall(r"strong was not trained .*?: (.*?)\. `clubs-sim train`", said) == [
+        "a failed bid costs 50"
+    ]
     assert "train" not in printed(f"{line}=2,5") + printed(f"{line}=50 --strategy basic")
 
 

@@ -60,7 +60,7 @@ def test_built_in_players_pass_the_check(strategy, game):
 def test_the_check_finds_a_move_that_only_a_house_rule_forbids():
     timid = cs.Strategy("timid", base="basic", bid=lambda view, params: kit.PASS)
     testing.check_strategy(timid, cs.DirtyClubs(), **QUICK)
-    with pytest.raises(cs.StrategyError, match=r"must bid.*stick_the_dealer=true"):
+    with pytest.raises(cs.StrategyError, match=r"must bid.*stick_the_dealer=True"):
         testing.check_strategy(timid, "dirty-clubs", **QUICK)
 
 

@@ -6,8 +6,7 @@ import typer
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.cli.output import Job, Output
 
 
 def advise(
@@ -40,8 +39,9 @@ def advise(
         opt.rules_given(game, players, settings, rules, deal),
         Output(form, table, out, force),
     )
-    with progress_shown("thinking"):
-        result = cs.advise(
+
+    def work(_job: Job) -> "cs.Result":
+        return cs.advise(
             chosen,
             hand,
             seat,
@@ -56,4 +56,5 @@ def advise(
             seed=seed,
             threads=threads,
         )
-    output.deliver([result], is_seed_new=seed is None)
+
+    output.answer("thinking", work, lambda: ["moves", "tricks", "casual"], is_seed_new=seed is None)

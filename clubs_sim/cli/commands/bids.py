@@ -6,10 +6,8 @@ import typer
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.cluster import cluster
-from clubs_sim.cli.output import Output
+from clubs_sim.cli.output import Job, Output
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
-from clubs_sim.runs.progress import progress_shown
 
 
 def bids(
@@ -43,18 +41,25 @@ def bids(
     opt.check_numbers(seed, hands=hands)
     chosen = opt.rules_given(game, players, settings, rules)
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
-    with cluster(scheduler) as executor, progress_shown("playing out bids") as progress:
-        result = cs.bid_table(
+
+    def tables() -> list[str]:
+        from clubs_sim.api.bids import table_names
+
+        return table_names(chosen, full)
+
+    def work(job: Job) -> "cs.Result":
+        return cs.bid_table(
             chosen,
             strategies=strategy,
             opponents=opponents,
             objective=objective,
             totals=totals,
             full=full,
-            executor=executor,
-            progress=progress,
+            executor=job.executor,
+            progress=job.progress,
             hands=hands,
             seed=seed,
             threads=threads,
         )
-    output.deliver([result], is_seed_new=seed is None)
+
+    output.answer("playing out bids", work, tables, is_seed_new=seed is None, scheduler=scheduler)

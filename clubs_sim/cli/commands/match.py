@@ -8,6 +8,8 @@ from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Output
 from clubs_sim.cli.running import run_and_show
 
+_SEATING = "Vary who sits next to whom, or keep the order of --strategy."
+
 
 def match(
     game: opt.Game = None,
@@ -20,6 +22,7 @@ def match(
     totals: Annotated[
         str | None, typer.Option(metavar="N,N,...", help="Each player's total at the start.")
     ] = None,
+    seating: Annotated[str, typer.Option(metavar="mixed|given", help=_SEATING)] = "mixed",
     max_hands: opt.MaxHands = "500",
     seed: opt.Seed = None,
     first_hand: opt.FirstHand = "0",
@@ -38,5 +41,5 @@ def match(
 
     from clubs_sim.api.matches import match_plan
 
-    plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand, totals)
+    plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand, totals, seating)
     run_and_show([plan], output, seed, threads, scheduler, resume)

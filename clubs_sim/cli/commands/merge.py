@@ -20,5 +20,6 @@ def merge(
 
     They must share rules, strategies and seed, and cover different deals (see --first-hand).
     """
-    output, merged = Output(form, table, out, force), cs.merge(files)
-    output.deliver(merged if isinstance(merged, list) else [merged])
+    output, merged = Output(form, table, out, force), cs.merge(files)  # which takes no time
+    runs = merged if isinstance(merged, list) else [merged]
+    output.answer("merging", lambda _: runs, lambda: (name for run in runs for name in run.tables))

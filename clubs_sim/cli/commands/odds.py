@@ -2,8 +2,7 @@
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.cli.output import Job, Output
 
 
 def odds(
@@ -28,8 +27,9 @@ def odds(
         opt.rules_given(game, players, settings, rules),
         Output(form, table, out, force),
     )
-    with progress_shown("playing games out") as progress:
-        result = cs.odds(
+
+    def work(job: Job) -> "cs.Result":
+        return cs.odds(
             chosen,
             totals,
             strategies=strategy,
@@ -37,6 +37,7 @@ def odds(
             max_hands=max_hands,
             seed=seed,
             threads=threads,
-            progress=progress,
+            progress=job.progress,
         )
-    output.deliver([result], is_seed_new=seed is None)
+
+    output.answer("playing games out", work, lambda: ["odds"], is_seed_new=seed is None)

@@ -25,7 +25,7 @@ def play(
     tutor: Annotated[bool, typer.Option(help=_TUTOR, show_default=False)] = True,
     plain: Annotated[bool, typer.Option("--ascii", help="Letters in place of suit signs.")] = False,
     records: Annotated[
-        opt.Text, typer.Option(metavar="FILE.jsonl", help="Keep each finished hand in this file.")
+        opt.Text, typer.Option(metavar="FILE.jsonl", help="Add each finished hand to this file.")
     ] = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
@@ -43,8 +43,7 @@ def play(
     chosen = opt.rules_given(game, players, settings, rules)
     require_two_files(records, out)
     output = Output("text", None, out, force)
-    if path := None if records is None else parse_path(records, "records"):
-        claim(path, force)
+    kept = None if records is None else claim(parse_path(records, "records"), force)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
 
@@ -52,4 +51,4 @@ def play(
     from clubs_sim.cli.playing.setting import Setting
 
     setting = Setting.of(chosen, opponents, seat, totals, seed, threads)
-    raise typer.Exit(play_game(setting, tutor, plain, path, output))
+    play_game(setting, tutor, plain, kept, output)

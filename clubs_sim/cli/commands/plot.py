@@ -1,6 +1,5 @@
 """`clubs-sim plot`."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -47,13 +46,15 @@ def plot(
     Draws saved results, or without any, simulates first. Each game gets a panel. Distributions
     from several files are overlaid, and other kinds of plot are set side by side.
     """
-    claim_out(out, PICTURE_KINDS, force)
+    file = claim_out(out, PICTURE_KINDS, force)
     source = Source(files or [], game, players, settings, rules, strategy, hands, seed, threads)
-    with source.results(check=partial(_panels, kind=kind)) as named:
-        from clubs_sim.display.figures import figure_of, save_figure
 
-        save_figure(figure_of(_panels(named, kind)), out)
-    print(f"Wrote {out}", file=sys.stderr)
+    def picture(named: Named) -> bytes:
+        from clubs_sim.display.figures import figure_of, picture_content
+
+        return picture_content(figure_of(_panels(named, kind)), file.path.suffix.lower())
+
+    source.write(file, picture, check=partial(_panels, kind=kind))
 
 
 def _panels(named: Named, kind: str | None) -> "list[tuple[str, Plot]]":

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.cli.output import Job, Output
+from clubs_sim.inputs.errors import InputError, Interrupted
 from clubs_sim.model.options import changed_options
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Row
+    from clubs_sim.results.result import Result
 
 _ROWS_AT_ONCE = 2000
 
@@ -62,24 +63,32 @@ def replay(
             counts["fouls"] += bool(row["foul"])
             yield row
 
-    if out is not None or table is not None:
-        output.deliver([replay_of(list(counted()), **counts)])
-    elif output.form in ("csv", "json"):
+    def work(_job: Job) -> "Result":
+        rows: list[Row] = []
+        try:
+            rows.extend(_first_of_each(counted()) if is_summary else counted())
+        except KeyboardInterrupt:
+            part = replay_of(rows, counts["hands"], counts["fouls"], is_partial=True)
+            raise Interrupted(part if rows else None) from None
+        return replay_of(rows, counts["hands"], counts["fouls"])
+
+    is_summary = out is None and table is None
+    if is_summary and output.form in ("csv", "json"):
         _stream(counted(), output.form, counts)
     else:
-        output.show([replay_of(_first_of_each(counted()), **counts)])
+        output.answer("replaying", work, lambda: ["records"])
     raise typer.Exit(int(counts["fouls"] > 0))
 
 
-def _first_of_each(rows: Iterator["Row"]) -> list["Row"]:
+def _first_of_each(rows: Iterator["Row"]) -> Iterator["Row"]:
     """As many legal hands, and as many fouls, as a summary shows."""
     from clubs_sim.results.replay import ROWS_SHOWN
 
-    kept: dict[bool, list[Row]] = {False: [], True: []}
+    seen = {False: 0, True: 0}
     for row in rows:
-        if len(kept[bool(row["foul"])]) < ROWS_SHOWN:
-            kept[bool(row["foul"])].append(row)
-    return kept[False] + kept[True]
+        seen[is_foul := bool(row["foul"])] += 1
+        if seen[is_foul] <= ROWS_SHOWN:
+            yield row
 
 
 def _stream(rows: Iterator["Row"], form: str, counts: dict[str, int]) -> None:

@@ -1,13 +1,12 @@
 """`clubs-sim report`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import claim_out
-from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Source
+from clubs_sim.cli.shown_results import DEFAULT_STRATEGY, Named, Source
 
 
 def report(
@@ -28,11 +27,13 @@ def report(
     Findings, plots, tables and the command that repeats it, in a file that needs no network.
     Without a saved result, it simulates first.
     """
-    claim_out(out, [".html"], force)
+    page = claim_out(out, [".html"], force)
     files = [] if file is None else [file]
     source = Source(files, game, players, settings, rules, strategy, hands, seed, threads)
-    with source.results() as named:
-        from clubs_sim.results.result import save_results
 
-        save_results([result for _, result in named], out)
-    print(f"Wrote {out}", file=sys.stderr)
+    def content(named: Named) -> bytes:
+        from clubs_sim.results.result import file_content
+
+        return file_content([result for _, result in named], page.path)
+
+    source.write(page, content)

@@ -6,9 +6,8 @@ import typer
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.inputs.errors import InputError, one_of
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.cli.output import Job, Output
+from clubs_sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Row
@@ -52,23 +51,25 @@ def review(
         )
     opt.check_numbers(seed)
     output = Output(form, table, out, force)
-    if table is not None:  # a misspelt table must not cost a long review
-        one_of("table", table, ("decisions", "players", "hands"))
     records: str | Row = file or ""
     if is_typed:
         [chosen] = opt.games_given(game, players, settings, rules, deal, hand, upcard)
         records = _dealt(chosen, deal, upcard, hand, seat) | {"moves": moves, "totals": totals}
-    with progress_shown("reviewing") as progress:
-        result = cs.review(
+
+    def work(job: Job) -> "cs.Result":
+        return cs.review(
             records,
             seat=seat,
             opponents=opponents,
             objective=objective,
             seed=seed,
             threads=threads,
-            progress=progress,
+            progress=job.progress,
         )
-    output.deliver([result], is_seed_new=seed is None)
+
+    output.answer(
+        "reviewing", work, lambda: ["decisions", "players", "hands"], is_seed_new=seed is None
+    )
 
 
 def _dealt(

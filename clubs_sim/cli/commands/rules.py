@@ -18,4 +18,4 @@ def rules(
 
     from clubs_sim.results.rule_listing import listing
 
-    output.show([listing(each) for each in chosen])
+    output.answer("listing", lambda _: list(map(listing, chosen)), lambda: ["options"])

@@ -10,6 +10,8 @@ from clubs_sim.cli.running import run_and_show
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.version import __version__
 
+_MOVES = 'Only the hands in which the players would have begun so: "pass, bid 2".'
+
 
 def simulate(
     context: typer.Context,
@@ -23,7 +25,8 @@ def simulate(
     hand: opt.Hand = None,
     seat: opt.Seat = None,
     upcard: opt.Upcard = None,
-    moves: opt.Moves = None,
+    moves: Annotated[opt.Text, typer.Option("--moves", metavar="MOVES", help=_MOVES)] = None,
+    impose: opt.Impose = None,
     totals: opt.Totals = None,
     seed: opt.Seed = None,
     first_hand: opt.FirstHand = "0",
@@ -65,7 +68,8 @@ def simulate(
     from clubs_sim.model.deal_text import parse_deal
 
     starts = [
-        Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals) for r in chosen
+        Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals, impose)
+        for r in chosen
     ]
     count = opt.DEFAULT_HANDS if hands is None else hands
     plans = [

@@ -6,8 +6,7 @@ import typer
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.cli.output import Job, Output
 
 
 def solve(
@@ -33,6 +32,8 @@ def solve(
         opt.rules_given(game, players, settings, rules, deal),
         Output(form, table, out, force),
     )
-    with progress_shown("solving"):
-        result = cs.solve(chosen, deal, trump=trump, leader=leader, side=side)
-    output.deliver([result])
+
+    def work(_job: Job) -> "cs.Result":
+        return cs.solve(chosen, deal, trump=trump, leader=leader, side=side)
+
+    output.answer("solving", work, lambda: ["tricks"])

@@ -1,19 +1,16 @@
 """`clubs-sim sweep`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.cluster import cluster
-from clubs_sim.cli.output import Output
-from clubs_sim.inputs.errors import InputError, Interrupted, one_of, quoted
+from clubs_sim.cli.output import Job, Output
+from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
 from clubs_sim.inputs.names import option_name
 from clubs_sim.model.options import most_changed
-from clubs_sim.runs.progress import progress_shown
 
 _VARY = "An option and its values, such as set_penalty=2,5,10. Give it once or twice."
 
@@ -56,30 +53,27 @@ def sweep(
         tables = list(map(str, values_of("players", varied["players"])))
     chosen = most_changed(opt.rules_given(game, count, settings, rules) for count in tables)
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
-    if table is not None:  # a misspelt table must not cost a long run
+
+    def names() -> list[str]:
         from clubs_sim.api.sweep import table_names
 
-        one_of("table", table, table_names(chosen))
-    try:
-        with cluster(scheduler) as executor, progress_shown("playing") as progress:
-            result = cs.sweep(
-                chosen,
-                varied,
-                hands,
-                games=games,
-                max_hands=max_hands,
-                seed=seed,
-                strategies=strategy,
-                threads=threads,
-                executor=executor,
-                progress=progress,
-            )
-    except Interrupted as stop:
-        if stop.partial:
-            output.deliver([stop.partial])
-            print("Stopped. The result is partial.", file=sys.stderr)
-        raise typer.Exit(130) from None
-    output.deliver([result], is_seed_new=seed is None)
+        return table_names(chosen)
+
+    def work(job: Job) -> "cs.Result":
+        return cs.sweep(
+            chosen,
+            varied,
+            hands,
+            games=games,
+            max_hands=max_hands,
+            seed=seed,
+            strategies=strategy,
+            threads=threads,
+            executor=job.executor,
+            progress=job.progress,
+        )
+
+    output.answer("playing", work, names, is_seed_new=seed is None, scheduler=scheduler)
 
 
 def _varied(vary: list[str]) -> dict[str, str]:

@@ -1,15 +1,16 @@
 """`clubs-sim train`."""
 
-import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import clubs_sim as cs
 from clubs_sim.cli import options as opt
-from clubs_sim.cli.output import Output
-from clubs_sim.inputs.errors import Interrupted
+from clubs_sim.cli.output import Job, Output
 from clubs_sim.inputs.files import WEIGHTS_KIND, file_kind
+from clubs_sim.runs.progress import note
+
+if TYPE_CHECKING:
+    from clubs_sim.results.result import Result
 
 _AGAINST = "Learn to beat this strategy. Without it, the player practises against itself."
 _START = "Go on from this trained player, or from `nothing`; by default, from `strong`."
@@ -42,8 +43,8 @@ def train(
 ) -> None:
     """Fit a player to these rules, or see how beatable a strategy is.
 
-    It ends with a match on fresh games. Play the new player with --strategy FILE.npz. Ctrl-C keeps
-    what it has learnt so far.
+    It ends with a match on fresh games. Play the new player with --strategy FILE.npz. The file is
+    saved as it learns, so Ctrl-C loses nothing.
     """
     opt.check_numbers(seed, hands=hands, games=games)
     file_kind(out, [WEIGHTS_KIND])
@@ -51,26 +52,18 @@ def train(
         opt.rules_given(game, players, settings, rules),
         Output(form, table, None, False),
     )
-    try:
-        result = cs.train(
-            chosen,
-            against=against,
-            hands=hands,
-            start=start,
-            width=width,
-            variety=variety,
-            games=games,
-            seed=seed,
-            threads=threads,
-            out=out,
-            overwrite=force,
-            progress=True,
-        )
-    except Interrupted as stop:
-        if stop.partial:
-            print(f"Stopped. {out} holds the player so far.", file=sys.stderr)
-            if stop.partial._done:
-                output.show([stop.partial])
-        raise typer.Exit(130) from None
-    print(f"Wrote {out}", file=sys.stderr)
-    output.show([result])
+
+    def work(job: Job) -> "Result":
+        from clubs_sim.api.training import training
+
+        how = against, hands, start, width, variety, games, seed, threads
+        return training(chosen, *how, out, force, job.progress, job.unsaved)
+
+    output.answer(
+        "training",
+        work,
+        lambda: ["standings", "differences", "games", "lengths", "totals"],
+        is_seed_new=seed is None,
+        to_carry_on=f"; {out} holds the player so far, and --start goes on from it",
+    )
+    note(f"Wrote {out}")

@@ -1,26 +1,25 @@
-"""The course of a game: turns, the tutor's remarks, the records, and the review at the end."""
+"""The course of a game: turns, the tutor's remarks, and the records."""
 
-import json
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-from clubs_sim.api.review import reviewed
-from clubs_sim.cli.output import Output, show_pages
+from clubs_sim.cli.output import Output
+from clubs_sim.cli.playing.ending import Ending, as_lines
 from clubs_sim.cli.playing.screen import Screen
 from clubs_sim.cli.playing.setting import Setting
 from clubs_sim.cli.playing.typed_lines import COMMANDS, command_in, explanation, move_in
-from clubs_sim.coaching.past_hands import past_hands
-from clubs_sim.coaching.reviewing import Reviewer, is_choice
+from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.advice import AdviceWords
+from clubs_sim.display.page import Row
 from clubs_sim.display.review import cost_text, remedy
 from clubs_sim.display.story import spoken
 from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
-from clubs_sim.games import game_and_rules
+from clubs_sim.inputs.claims import Claim, LineFile
 from clubs_sim.inputs.errors import InputError
-from clubs_sim.inputs.files import explained
+from clubs_sim.inputs.files import read_lines
 from clubs_sim.runs.progress import progress_shown
 
 _COSTLY = ("mistake", "blunder")
@@ -28,37 +27,44 @@ _YES, _NO = ("y", "yes", "undo"), ("n", "no", "")
 
 
 def play_game(
-    setting: Setting, has_tutor: bool, is_plain: bool, records: Path | None, output: Output
-) -> int:
-    """Gives the exit status."""
+    setting: Setting, has_tutor: bool, is_plain: bool, records: Claim | None, output: Output
+) -> None:
+    """However the game ends, its finished hands are kept and reviewed."""
+    earlier, lines = _carried_on(setting, records) if records else ([], None)
     with Threads(1) as background:
         with progress_shown("setting the table"):
-            sitting, tutor = setting.sitting(), Tutor(setting.judge, setting.assumed, background)
+            sitting = setting.sitting(earlier)
+            tutor = Tutor(setting.judge, setting.assumed, background)
             tutor.prepare(sitting.hand)
-        screen, status = Screen(sitting, is_plain), 0
+        screen = Screen(sitting, is_plain)
         screen.say(setting.greeting())
         try:
-            _Course(sitting, screen, tutor, has_tutor, records).play()
-            winners = [screen.name(player) for player in sitting.winners]
-            screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
-        except (EOFError, KeyboardInterrupt) as stop:
-            status = 130 * isinstance(stop, KeyboardInterrupt)
-            if sitting.finished and not sitting.winners:
-                print(f"\nTo go on from this score pad:\n{setting.command_to_go_on(sitting)}")
-        if sitting.finished:
-            hands = past_hands([hand.record() for hand in sitting.finished], game_and_rules)
-            with progress_shown("reviewing") as progress:
-                reviewer = Reviewer(
-                    setting.judge, lambda _, seat: setting.assumed(seat), sitting.person
-                )
-                review = reviewed(reviewer, hands, tutor.verdicts(len(hands)), progress)
-            print()
-            show_pages([review._summary()], is_plain)
-            if output.out is not None:
-                review.save(output.out)
-        elif files := [str(file) for file in (records, output.out) if file]:
-            screen.say(f"No hand was finished, so nothing was written to {' or '.join(files)}.")
-    return status
+            with suppress(EOFError):
+                _Course(sitting, screen, tutor, has_tutor, lines).play()
+                winners = [screen.name(player) for player in sitting.winners]
+                screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
+        finally:
+            if sitting.finished:
+                manner = {"no-tutor": not has_tutor, "ascii": is_plain}
+                Ending(setting, sitting, lines, output, manner).close(tutor.verdicts)
+            elif files := [str(file.path) for file in (records, output.file) if file]:
+                screen.say(f"No hand was finished, so nothing was written to {' or '.join(files)}.")
+
+
+def _carried_on(setting: Setting, records: Claim) -> tuple[list[Row], LineFile]:
+    """A file is added to if it holds this very game so far."""
+    if records.path.is_file() and (earlier := setting.hands_before(records.path)):
+        # Written afresh, in case an editor has saved it in another encoding.
+        content = "".join(f"{line}\n" for _, line in read_lines(records.path)).encode()
+        records.write(content)
+        return earlier, LineFile(records, len(content))
+    try:
+        records.require_new()
+    except InputError as error:
+        raise InputError(
+            f"{error}. To go on with its game, use the command that was printed when that stopped"
+        ) from None
+    return [], LineFile(records)
 
 
 @dataclass
@@ -67,7 +73,7 @@ class _Course:
     screen: Screen
     tutor: Tutor
     has_tutor: bool
-    records: Path | None
+    records: LineFile | None
 
     def play(self) -> None:
         """To the end of the game. If the person quits, it raises `EOFError`."""
@@ -76,15 +82,12 @@ class _Course:
             while not self.sitting.hand.over:
                 self._turn()
             with ctrl_c_held_back():
-                self._keep_record()
-                self.screen.result()
-                self.sitting.end_hand()
-
-    def _keep_record(self) -> None:
-        if self.records:
-            mode = "ab" if self.sitting.finished else "wb"
-            with explained("write", self.records), self.records.open(mode) as file:
-                file.write(f"{json.dumps(self.sitting.record())}\n".encode())
+                if self.records:
+                    self.records.add(as_lines([self.sitting.record()]))
+                try:
+                    self.screen.result()
+                finally:
+                    self.sitting.end_hand()
 
     def _turn(self) -> None:
         hand, before = self.sitting.hand, self.sitting.hand.copy()
@@ -127,7 +130,9 @@ class _Course:
                 say("You have made no choice in this hand yet.")
             case ["hint"]:
                 advised, digits = self.tutor.hint(), game.figures.wording.digits
-                words = AdviceWords(advised.tables, True, digits, game.scoring.sign, False)
+                words = AdviceWords(
+                    advised.tables, True, digits, game.scoring.sign, False, advised.is_decided
+                )
                 say(spoken("\n".join([*words.verdict(), *advised.findings])))
             case ["tutor", *state]:
                 self.has_tutor = state == ["on"] if state else not self.has_tutor

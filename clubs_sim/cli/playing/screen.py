@@ -14,7 +14,8 @@ from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.stories import held, is_in_trick, round_title, trick_so_far
 from clubs_sim.display.story import pieces_of
-from clubs_sim.display.text import printable, to_ascii
+from clubs_sim.display.text import to_ascii
+from clubs_sim.inputs.names import printable
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import play
 
@@ -56,6 +57,8 @@ class Screen:
         except KeyboardInterrupt:
             self.say()
             raise
+        except OSError:  # the terminal has been closed
+            line = ""
         if ahead or not (line and sys.stdin.isatty()):  # the terminal has not shown it here
             self.say(line.strip().lstrip("\ufeff"))
         if not line:

@@ -35,9 +35,7 @@ def command_in(line: str) -> str | None:
 def move_in(line: str, hand: Hand, menu: Mapping[int, int]) -> str:
     """As the rules' own reader takes it."""
     picks = {f"{number}{end}": move for number, move in menu.items() for end in ("", ")", ".")}
-    if line in picks:
-        return hand.phase.text(picks[line])
-    return hand.game.telling.shorthand(hand.phase, hand.state, line) or line
+    return hand.phase.text(picks[line]) if line in picks else line
 
 
 def explanation(error: InputError, line: str, menu: Mapping[int, int]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clubs_sim.clubs.advice.inference import gist
+from clubs_sim.clubs.advice.inference import move_class
 from clubs_sim.clubs.play.bids import bid_of
 from clubs_sim.clubs.play.state import BID, MELD, State
 from clubs_sim.model.parts import Candidate
@@ -30,7 +30,7 @@ def for_advice(
     else:
         moves, note = phase.legal_moves(state), ""
         if phase.flag == MELD and len(moves) > _MOST_MOVES:
-            moves = list({gist(MELD, move): move for move in moves}.values())
+            moves = list({move_class(MELD, move): move for move in moves}.values())
             note = "Of the melds that differ only in their suits, one each was tried."
     moves = list(dict.fromkeys([*moves, usual()]))
     return [Candidate({"move": phase.text(move)}, {phase.flag: move}) for move in moves], note

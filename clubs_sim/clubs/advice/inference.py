@@ -20,13 +20,13 @@ def said(state: State) -> list[tuple[int, int, int]]:
     return [(BID, seat, state.bids[seat]) for seat in seats if state.bids[seat]]
 
 
-def surprise(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
+def distance(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     """All wide bids say the same. Two exact bids are nearer to each other than to those."""
     is_wide, expected_wide = (elementwise(melds_bid)(bid) >= WIDE_FROM for bid in (made, expected))
     return np.asarray(((expected != made) & ~is_wide) + 2 * (expected_wide != is_wide))
 
 
-def gist(phase: int, move: int) -> int:
+def move_class(phase: int, move: int) -> int:
     """Wide bids are alike, and so are the jokers, and melds that differ only in their suits."""
     bid = where(melds_bid(move) >= WIDE_FROM, 0, move)
     sizes = count(move & NATURALS) + 8 * count(move & TWOS) + 64 * count(move & JOKERS)

@@ -107,7 +107,14 @@ def _code(text: str) -> int | None:
 
 
 def parse_bid(rules: Clubs, key: tuple[int, ...], text: str) -> str:
-    """A bid as a spreadsheet holds it."""
+    """A bid as a spreadsheet holds it, checked against its row."""
+    if (kind := kind_of(*key[1:])) != key[1:]:
+        counts = zip(FEATURES, key[1:], kind, strict=True)
+        typed, meant = next((f"{n} {a}", f"{n} {b}") for n, a, b in counts if a != b)
+        raise InputError(
+            f"a card has no such row with {typed}; these hands go by the one with {meant}, so "
+            "change that"
+        )
     if (code := _code(text)) is None:
         raise InputError(f"{quoted(text)} is not a bid; write it like 1P0T1C")
     if reason := bid_foul(None, code):

@@ -9,17 +9,6 @@ from clubs_sim.clubs.rules import Clubs
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 
-RULE_WORDS = {
-    "partners": "partners sit opposite each other",
-    "target": "the game is to {}",
-    "out_bonus": "going out earns {}",
-    "contract_bonus": "making the bid earns {}",
-    "no_club_penalty": "having no natural club costs {}",
-    "shortfall_penalty": "each meld bid and not laid costs {}",
-    "natural_club_first": "a natural club must come before a wild one",
-    "second_joker_wins": "the second joker in a trick wins it",
-    "max_tricks": "a hand stops after {} tricks",
-}
 LETTERS = (
     "In a bid, P is pairs, T is tresses (three of a kind) and C is clubs (four of a kind). So "
     "1P0T1C bids one pair, no tres and one club."

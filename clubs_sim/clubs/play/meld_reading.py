@@ -1,12 +1,13 @@
 """Reading a meld move, which may leave its rank unsaid, and has no fixed number of words.
 
-move = skip | meld CARD ... | (add | give) [RANK] CARD ... [to RANK]
+move = skip | meld CARD ... | (add | give) [RANK] CARD ... [to RANK] | a short form
 """
 
 from clubs_sim.cards.notation import cards_text, parse_cards, parse_rank, rank_text
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.cards.sets import ACE, JOKERS, Cards, count, rank_of, whole_ranks
 from clubs_sim.cards.words import RANKS, SUITS
+from clubs_sim.clubs.play.meld_shorthand import short_meld
 from clubs_sim.clubs.play.melds import ADD, GIVE, SKIP, meld_foul, meld_move, new_meld
 from clubs_sim.clubs.play.notation import BEFORE_SUIT, meld_text
 from clubs_sim.clubs.play.state import NATURALS, State
@@ -21,6 +22,8 @@ _ADDITIONS = {ADD: ("ADD", "ADDS"), GIVE: ("GIVE", "GIVES")}
 def read_meld(words: MoveWords, state: State) -> Reading | None:
     if words.accept(_SKIP):
         return Reading(SKIP)
+    if (move := short_meld(words, state)) is not None:
+        return Reading(move)
     if words.accept(_MELD):
         return Reading(new_meld(_cards(words, state, fewest=2)))
     for kind, verbs in _ADDITIONS.items():

@@ -50,10 +50,10 @@ def said(state: State) -> list[tuple[int, int, int]]:
     return moves
 
 
-def surprise(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
+def distance(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     """A bid of 5 from a player who never bids 5 still points to a hand that it would bid 4 on."""
     return np.asarray(np.abs(expected - made) if phase.flag == BID else expected != made)
 
 
-def gist(phase: int, move: int) -> int:
+def move_class(phase: int, move: int) -> int:
     return move

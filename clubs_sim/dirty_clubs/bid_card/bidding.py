@@ -17,11 +17,12 @@ from clubs_sim.dirty_clubs.play.auction import bid_foul
 from clubs_sim.dirty_clubs.play.notation import read_bid
 from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
-from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
 from clubs_sim.model.move_words import MoveWords
+from clubs_sim.model.options import options_of
 from clubs_sim.players.scalar import looked_up
 
 FEATURES = ["trumps", "bauers", "right_bauer", "side_aces"]
@@ -109,7 +110,7 @@ def timid(rules: DirtyClubs, bids: Ints) -> Ints:
 def allowed(rules: DirtyClubs, seat: int) -> Flags:
     """[bid to beat, bid]. A line is empty if it cannot occur, or leaves nothing to decide."""
     view, legal = View(), np.zeros((BIDS, BIDS), bool)
-    vars(view).update(vars(rules), seat=seat)
+    vars(view).update(options_of(rules), seat=seat)
     for view.high_bid in [PASS, *range(rules.min_bid, BIDS if seat > 1 else 0)]:
         legal[view.high_bid] = [not bid_foul(view, bid) for bid in range(BIDS)]
     return legal & legal[:, 1:].any(axis=1, keepdims=True)
@@ -129,8 +130,16 @@ def labels(candidates: Ints) -> Ints:
     return candidates
 
 
+@cache
+def _kinds_of_any_deck() -> set[tuple[int, ...]]:
+    return set(map(_features, _hands_by_kind(max(DECKS))))
+
+
 def parse_bid(rules: DirtyClubs, key: tuple[int, ...], text: str) -> int:
     """A bid as a spreadsheet holds it, checked against its row."""
+    if (kind := key[2:]) and kind not in _kinds_of_any_deck():
+        counts = ", ".join(f"{name} {held}" for name, held in zip(FEATURES, kind, strict=True))
+        raise InputError(f"no hand has {counts} in its best suit; leave this row out")
     number = _bid_in_cell(text)
     legal = np.flatnonzero(allowed(rules, key[0])[key[1]]).tolist()
     if number is None or number not in legal:

@@ -70,9 +70,9 @@ def _stay_section(tables: Tables) -> list[Section]:
         )
         verdict = f"{'stay' if row['stay'] else 'drop'}{'?' if row['close'] else ' '}"
         line["against 3 or more" if row["high_bid"] else "against 1 or 2"] = (
-            f"{verdict} {row['points']:+z.1f}"
+            f"{verdict} {-row['points']:+z.1f}"
         )
-    note = "With what staying takes off your score. Dropping gives 0. With four trumps, stay."
+    note = "With the score for staying; low is good, and dropping gives 0. With four trumps, stay."
     return [Section("Stay or drop", text_table(list(rows.values())), note)]
 
 

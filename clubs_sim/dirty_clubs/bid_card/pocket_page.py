@@ -8,19 +8,6 @@ from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 
-RULE_WORDS = {
-    "deck": "a deck of {} cards",
-    "start_score": "everyone starts on {}",
-    "set_penalty": "a failed bid costs {}",
-    "set_costs_bid": "a failed bid costs the number bid",
-    "no_trick_penalty": "staying in for no trick costs {}",
-    "min_bid": "the lowest bid is {}",
-    "dealer_may_match": "the dealer may match the highest bid",
-    "stick_the_dealer": "the dealer must bid if all others pass",
-    "bidder_leads": "the bidder leads",
-    "drop_out": "nobody may drop out",
-    "called_clubs_dirty": "nobody may drop out when clubs are named",
-}
 CHOOSING_TRUMP = (
     "Your suit, which you will name as trump, is the one that would give you most trumps. Its jack "
     "is the right bauer, and the other jack of its colour is the left bauer; count both among the "

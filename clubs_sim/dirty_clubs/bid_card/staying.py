@@ -92,4 +92,4 @@ def habits(rules: DirtyClubs, tables: Tables) -> tuple[Mapping[str, Decision], P
     return {"stay": stay}, np.array(needed, float)
 
 
-STAYING = Study(_hands, _rows, _tables)
+STAYING = Study(_hands, _rows, _tables, ("stay", "stay_grid"))

@@ -59,4 +59,4 @@ def _upcard_table(rules: DirtyClubs, tables: Tables, rows: pd.DataFrame) -> Tabl
     return {"upcard": pd.DataFrame({"upcard": ["bauer"]} | first)}
 
 
-UPCARD = Study(_upcard_hands, _upcard_rows, _upcard_table)
+UPCARD = Study(_upcard_hands, _upcard_rows, _upcard_table, ("upcard",))

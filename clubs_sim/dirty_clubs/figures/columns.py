@@ -7,8 +7,9 @@ from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.figures.card_odds import KIND_PLACES, KINDS
 from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
 from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
+from clubs_sim.model.figures import FLAG
 
-CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS}
+CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS, "made": FLAG}
 
 
 def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
@@ -18,6 +19,7 @@ def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
 
 
 def columns(batch: Hands, seat: int) -> Columns:
+    has_bid, made = contract(batch, seat)
     trump, aces = batch["trump"], batch["dealt", seat] & ACES
     small = {
         "role": batch["role", seat],
@@ -27,11 +29,11 @@ def columns(batch: Hands, seat: int) -> Columns:
         "trumps": batch["trumps_held", seat],
         "bauers": batch["bauers_held", seat],
         "side_aces": np.bitwise_count(aces & ~batch["trumps"]),
+        "made": np.where(has_bid, made, -1),
     }
     return {
         "upcard": batch["upcard"],
         **{name: values.astype(np.int8) for name, values in small.items()},
-        "made": contract(batch, seat)[1],
     }
 
 

@@ -3,11 +3,9 @@
 import pandas as pd
 
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
-from clubs_sim.display.page import Section, estimate, percent, rows_of, text_table
+from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
 from clubs_sim.display.runs import BY_SEAT_NOTE, FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
-
-POINTS = "off your score"
 
 _CARDS_SHOWN = (
     "right bauer", "left bauer", "ace of trumps", "king of trumps", "ten of trumps", "side ace",
@@ -16,12 +14,16 @@ _CARDS_SHOWN = (
 _CARD_COLUMNS = ("held", "p_trick", "samples"), ("led", "p_trick_when_led", "samples_led")
 
 
+def _score(row: Row) -> str:
+    return estimate(signed(row, "points", -1), "points")
+
+
 def findings(tables: Tables) -> list[str]:
     kinds = {row["outcome"]: percent(row, "p") for row in rows_of(tables["outcomes"])}
     best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
     found = [
         "Hands: {dirty} are dirty, in {void} all pass, in {walkover} all drop.".format_map(kinds),
-        f"Seat {best['seat']} does best: {estimate(best, 'points')} off its score a hand.",
+        f"Seat {best['seat']} does best: it scores {_score(best)} a hand, where low is good.",
     ]
     if bids := rows_of(tables["bid_success"]):
         usual = max(bids, key=lambda row: row["samples"])
@@ -44,7 +46,7 @@ def _bids(tables: Tables) -> Section:
             "bid": row["bid"],
             "share": f"{row['samples'] / bids['samples'].sum():.1%}",
             "made": percent(row, "p_made"),
-            POINTS: estimate(row, "points"),
+            "score": _score(row),
             **made_by_seat(tables, row["bid"]),
         }
         for row in rows_of(usual)
@@ -102,7 +104,7 @@ def _scores(tables: Tables) -> Section:
     rows = [
         {
             "seat": row["seat"],
-            POINTS: estimate(row, "points"),
+            "score": _score(row),
             **{f"{score:+}".replace("+0", "0"): f"{100 * p:.1f}" for score, p in by_score.items()},
         }
         for row, by_score in zip(rows_of(tables["seats"]), rows_of(chances), strict=True)

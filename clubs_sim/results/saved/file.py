@@ -6,16 +6,15 @@ from contextlib import contextmanager
 
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, argument, quoted
-from clubs_sim.inputs.files import PathLike, explained, read_text, write_atomically
+from clubs_sim.inputs.files import PathLike, read_text
 
 SAVED_FORMAT = 1
 MAX_SAVED_BYTES = 2_000_000_000  # a full bid table for six players is the largest
 
 
-def write_saved(path: PathLike, entries: list[Row]) -> None:
+def saved_content(entries: list[Row]) -> bytes:
     content = json.dumps({"format": SAVED_FORMAT, "results": entries}, separators=(",", ":"))
-    with explained("write", path):
-        write_atomically(path, f"{content}\n".encode())
+    return f"{content}\n".encode()
 
 
 def read_saved(path: PathLike) -> list[Row]:

@@ -31,6 +31,7 @@ class OfPlayers(OfGame, kw_only=True):
     strategy_versions: list[str]
     strategy_sources: list[str] | None = None  # as typed, where that is not the name
     repeats: bool = True  # false if a strategy draws on chance of its own
+    strategy_notes: list[str] = []  # on those that were made for other rules
 
 
 class OfDeals(OfPlayers, kw_only=True):
@@ -40,12 +41,15 @@ class OfDeals(OfPlayers, kw_only=True):
 
 class RunHeading(OfDeals, kw_only=True, tag="simulation"):
     start: StartOptions | None = None
+    # With moves, or a joker in a part of a hand: whether its deals fit those exactly, or nearly.
+    fit: Annotated[str, Meta(pattern="^(exact|near)$")] | None = None
     hands: Count
 
 
 class MatchHeading(OfDeals, kw_only=True, tag="match"):
     max_hands: Count  # 0 for single hands
     totals: list[int] = []
+    seating: Annotated[str, Meta(pattern="^(mixed|given)$")] = "given"
     games: Count | None = None
     hands: Count | None = None
 
@@ -60,12 +64,14 @@ class AdviceHeading(OfPlayers, kw_only=True, tag="advice"):
     notes: list[str]
     objective: Objective | None = None
     findings: list[str] = []
+    decided: bool = False  # the game is as good as won or lost, so the moves are ranked by points
 
 
 class OddsHeading(OfPlayers, kw_only=True, tag="odds"):
     games: Count
     unfinished: Count
     max_hands: Count
+    partial: bool = False
 
 
 class SweepHeading(OfPlayers, kw_only=True, tag="sweep"):
@@ -82,6 +88,7 @@ class BidTableHeading(OfPlayers, kw_only=True, tag="bid table"):
     objective: Objective | None = None
     totals: list[int] = []
     notes: list[str] = []
+    partial: bool = False
 
 
 class SolutionHeading(OfGame, kw_only=True, tag="solution"):
@@ -94,6 +101,7 @@ class SolutionHeading(OfGame, kw_only=True, tag="solution"):
 class ReplayHeading(Heading, kw_only=True, tag="replay"):
     hands: Count
     fouls: Count
+    partial: bool = False
 
 
 class ReviewHeading(Heading, kw_only=True, tag="review"):
@@ -105,6 +113,7 @@ class ReviewHeading(Heading, kw_only=True, tag="review"):
     lines: list[Count]  # for each record
     game_numbers: list[Count]
     records: Annotated[list[dict[str, object]], Meta(min_length=1)]
+    partial: bool = False
 
 
 class ListingHeading(OfGame, kw_only=True, tag="rules"):
