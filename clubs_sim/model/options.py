@@ -96,9 +96,12 @@ def most_changed(several: Iterable[Rules]) -> Rules:
 
 def rule_text(rules: Rules, option: str, values: Sequence[int]) -> str:
     """In the players' words, such as "a failed bid costs 2, 5 or 10"."""
-    declared = _published(type(rules)).__dataclass_fields__[option].metadata
+    declaration = _published(type(rules)).__dataclass_fields__[option]
+    declared = declaration.metadata
     if "range" not in declared:
-        return f"whether {declared['rule']}" if len(values) > 1 else str(declared["rule"])
+        if list(values) == [not declaration.default]:
+            return str(declared["rule"])
+        return f"whether {declared['meaning']}"
     *others, last = map(str, values)
     return str(declared["rule"].format(" or ".join(filter(None, [", ".join(others), last]))))
 

@@ -31,7 +31,7 @@ def _offer(purpose: str, command: str) -> None:
         print(f"\n{purpose}:\n{printable(command)}", flush=True)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ending:
     setting: Setting
     sitting: Sitting
@@ -44,6 +44,9 @@ class Ending:
         try:
             if self.records:
                 self.records.close()
+        except InputError:
+            self.records = None  # with hands missing, nothing can go on from them
+            raise
         finally:
             if not self.sitting.winners:
                 _offer("To go on from this score pad", self._command_to_go_on())
