@@ -4,8 +4,8 @@ import msgspec
 
 import clubs_sim as cs
 from clubs_sim.games import PRESETS, game_of
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.win_chances import Stored, fitted, shipped_file, unfitted
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import Stored, fitted, shipped_file, unfitted
 
 TABLES = [
     *(cs.DirtyClubs(players=n, no_trick_penalty=p) for p in (0, 5) for n in (4, 3, 5, 6)),

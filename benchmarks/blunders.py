@@ -17,13 +17,13 @@ from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.learning.lessons import Describer
+from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.options import Rules
 from clubs_sim.model.state import UNDECIDED
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.stats.intervals import Z
-from clubs_sim.training.lessons import Describer
 
 _HANDS = 16_000
 

@@ -9,22 +9,22 @@ import clubs_sim as cs
 from benchmarks.play import heading
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
-from clubs_sim.advice.likely_deals import LikelyDeals, held
-from clubs_sim.advice.rollouts import plan_columns, play_out
-from clubs_sim.advice.start import Start
 from clubs_sim.advice.trials import HAS_BID, MADE, WIN, Trial
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.hidden_cards.likely_deals import LikelyDeals, held
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import seeded
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import DEFAULT_MAX_HANDS, play_games, random_pads, seating
-from clubs_sim.runs.win_chances import win_chances
+from clubs_sim.players.rollouts import plan_columns, play_out
+from clubs_sim.simulation.games import DEFAULT_MAX_HANDS, play_games, random_pads, seating
+from clubs_sim.simulation.start import Start
 from clubs_sim.stats.intervals import Doubles, Z
 
 _OPPONENTS = "strong", "casual"

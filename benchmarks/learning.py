@@ -11,10 +11,10 @@ from benchmarks.report import Row
 from clubs_sim.engine.batch import BATCH_HANDS
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.environment.step import Step
 from clubs_sim.games import game_of
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.options import Rules
+from clubs_sim.players.step import Step
 
 _SIZE, _WARMING_STEPS, _STEPS = 4096, 60, 100
 

@@ -8,10 +8,10 @@ from benchmarks.rates import FOUR_PLAYERS, TABLES
 from benchmarks.report import Row
 from clubs_sim.display.page import percent, rows_of
 from clubs_sim.games import game_of
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.duels import gain
+from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.options import Rules, describe_rules
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.duels import gain
-from clubs_sim.runs.win_chances import win_chances
 from clubs_sim.strategies.lookup import player_for
 
 SEED = 2**50  # training draws its own seeds, so any is fresh

@@ -10,12 +10,12 @@ import clubs_sim as cs
 from benchmarks.play import heading
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
-from clubs_sim.bid_tables.chairs import chairs_at
-from clubs_sim.bid_tables.checks import card_checks
+from clubs_sim.bid_cards.chairs import chairs_at
+from clubs_sim.bid_cards.checks import card_checks
 from clubs_sim.display.page import percent, rows_of
 from clubs_sim.games import game_of
+from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.options import Rules
-from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Z, share
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 import clubs_sim as cs
 from benchmarks.report import Row
-from clubs_sim.dirty_clubs.solver.problems import forced_tricks
+from clubs_sim.dirty_clubs.solver import forced_tricks
 from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
 

@@ -16,17 +16,17 @@ from clubs_sim.coaching.judging import Judge, Table
 from clubs_sim.coaching.past_hands import PERSON, past_hands, totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
+from clubs_sim.coaching.stories import MARKS
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.page import rows_of
-from clubs_sim.display.story import MARKS
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.games import game_and_rules, game_of
+from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
 from clubs_sim.model.written_moves import play
-from clubs_sim.runs.chunks import Workers
 from clubs_sim.stats.intervals import Z
 
 _STRONG = ["strong"] * 4

@@ -18,7 +18,7 @@ _SCRIPT = """
 import json, sys, time, types
 import clubs_sim as cs
 from clubs_sim.display.page import percent, rows_of
-from clubs_sim.training import course
+from clubs_sim.learning import course
 
 kind, options, seed, *seats = sys.argv[1:]
 rules = getattr(cs, kind)(**json.loads(options))

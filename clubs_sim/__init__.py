@@ -17,32 +17,32 @@ Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from clubs_sim.api.rules import load_rules
 from clubs_sim.clubs.rules import Clubs
 from clubs_sim.dirty_clubs.rules import DirtyClubs
+from clubs_sim.games import load_rules
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, Interrupted, StrategyError
 from clubs_sim.version import __version__
 
 if TYPE_CHECKING:
     from clubs_sim import cards, plots
-    from clubs_sim.api.advice import advise
-    from clubs_sim.api.bids import bid_table
-    from clubs_sim.api.env import Env
-    from clubs_sim.api.matches import match
-    from clubs_sim.api.odds import odds
-    from clubs_sim.api.position import Position, deal
-    from clubs_sim.api.replay import replay
-    from clubs_sim.api.review import review
-    from clubs_sim.api.sampling import sample, sample_chunks
-    from clubs_sim.api.saved import load, merge
-    from clubs_sim.api.simulation import simulate
-    from clubs_sim.api.solving import solve
-    from clubs_sim.api.sweep import sweep
-    from clubs_sim.api.training import train
-    from clubs_sim.results.bid_table import BidTable
-    from clubs_sim.results.match import Match
-    from clubs_sim.results.result import Result
-    from clubs_sim.results.run import Run
+    from clubs_sim.advice.advise import advise
+    from clubs_sim.bid_cards.bid_table import bid_table
+    from clubs_sim.bid_cards.result import BidTable
+    from clubs_sim.coaching.review import review
+    from clubs_sim.learning.env import Env
+    from clubs_sim.learning.train import train
+    from clubs_sim.matches.match import match
+    from clubs_sim.matches.odds import odds
+    from clubs_sim.matches.result import Match
+    from clubs_sim.records.position import Position, deal
+    from clubs_sim.records.replay import replay
+    from clubs_sim.simulation.result import Run
+    from clubs_sim.simulation.sample import sample, sample_chunks
+    from clubs_sim.simulation.simulate import simulate
+    from clubs_sim.simulation.sweep import sweep
+    from clubs_sim.solving.solve import solve
+    from clubs_sim.storage.result import Result
+    from clubs_sim.storage.saved import load, merge
     from clubs_sim.strategies.strategy import Strategy
 
 __all__ = [
@@ -54,24 +54,24 @@ __all__ = [
 
 # Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
 _HOMES = {
-    "api.advice": ("advise",),
-    "api.bids": ("bid_table",),
-    "api.env": ("Env",),
-    "api.matches": ("match",),
-    "api.odds": ("odds",),
-    "api.position": ("Position", "deal"),
-    "api.replay": ("replay",),
-    "api.review": ("review",),
-    "api.sampling": ("sample", "sample_chunks"),
-    "api.saved": ("load", "merge"),
-    "api.simulation": ("simulate",),
-    "api.solving": ("solve",),
-    "api.sweep": ("sweep",),
-    "api.training": ("train",),
-    "results.bid_table": ("BidTable",),
-    "results.match": ("Match",),
-    "results.run": ("Run",),
-    "results.result": ("Result",),
+    "advice.advise": ("advise",),
+    "bid_cards.bid_table": ("bid_table",),
+    "learning.env": ("Env",),
+    "matches.match": ("match",),
+    "matches.odds": ("odds",),
+    "records.position": ("Position", "deal"),
+    "records.replay": ("replay",),
+    "coaching.review": ("review",),
+    "simulation.sample": ("sample", "sample_chunks"),
+    "storage.saved": ("load", "merge"),
+    "simulation.simulate": ("simulate",),
+    "solving.solve": ("solve",),
+    "simulation.sweep": ("sweep",),
+    "learning.train": ("train",),
+    "bid_cards.result": ("BidTable",),
+    "matches.result": ("Match",),
+    "simulation.result": ("Run",),
+    "storage.result": ("Result",),
     "strategies.strategy": ("Strategy",),
 }
 

@@ -14,19 +14,19 @@ except ImportError:
         "pip install 'clubs-sim[pettingzoo]'"
     ) from None
 
-from clubs_sim.api.env import Env
 from clubs_sim.coaching.past_hands import totals_after
 from clubs_sim.coaching.stories import held, round_title, trick_so_far
 from clubs_sim.display.page import Page, Section, text_table
 from clubs_sim.display.text import to_text
 from clubs_sim.engine.batch import Batch
-from clubs_sim.environment.step import Step
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, one_of
 from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.learning.env import Env
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.runs.games import DEFAULT_MAX_HANDS
+from clubs_sim.players.step import Step
+from clubs_sim.simulation.games import DEFAULT_MAX_HANDS
 
 __all__ = ["env"]
 

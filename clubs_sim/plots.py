@@ -1,7 +1,7 @@
 """Plots of results. Each takes `ax=` and returns the Axes; without one it makes a pyplot figure."""
 
-from clubs_sim.results.bid_table import bid_card
-from clubs_sim.results.plotting import (
+from clubs_sim.bid_cards.result import bid_card
+from clubs_sim.simulation.plots import (
     bid_success,
     card_odds,
     lengths,
@@ -10,7 +10,7 @@ from clubs_sim.results.plotting import (
     totals,
     trick_odds,
 )
-from clubs_sim.results.sweep import sweep
+from clubs_sim.simulation.sweep_result import sweep
 
 __all__ = [
     "bid_card", "bid_success", "card_odds", "lengths", "meld_values", "scores", "sweep", "totals",

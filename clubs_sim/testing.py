@@ -17,8 +17,6 @@ except ImportError as error:
         "clubs_sim.testing needs Hypothesis; install it with: pip install 'clubs-sim[testing]'"
     ) from error
 
-from clubs_sim.api.position import Position, deal
-from clubs_sim.api.simulation import simulate
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.games import RULES, game_of, rules_class, rules_from
@@ -26,6 +24,8 @@ from clubs_sim.inputs.errors import InputError, StrategyError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
+from clubs_sim.records.position import Position, deal
+from clubs_sim.simulation.simulate import simulate
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import StrategyLike
 

@@ -1,1 +1,1 @@
-"""Weighing moves from what one seat knows: hidden cards, rollouts, ranking and `search`."""
+"""`advise` and `search`: playing moves out, and ranking them."""

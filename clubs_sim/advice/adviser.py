@@ -7,22 +7,22 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clubs_sim.advice.hidden_cards import expect_guessing
-from clubs_sim.advice.likelihood import listener_of
 from clubs_sim.advice.move_tables import in_order, moves_table, tricks_table
+from clubs_sim.advice.page import move_name
 from clubs_sim.advice.ranking import weigh
 from clubs_sim.advice.reasons import bluff_warning, why
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
-from clubs_sim.display.advice import move_name
 from clubs_sim.display.page import rows_of
 from clubs_sim.engine.engine import Engine, expect_play
+from clubs_sim.hidden_cards.guessing import expect_guessing
+from clubs_sim.hidden_cards.likelihood import listener_of
 from clubs_sim.inputs.errors import one_of
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import BETWEEN_EQUALS, win_chances
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player, with_seat
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.win_chances import BETWEEN_EQUALS, win_chances
 from clubs_sim.stats.tables import Tables
 
 MEASURES = {"win": WIN, "points": POINTS}  # by objective

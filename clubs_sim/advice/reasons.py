@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clubs_sim.advice import trials
+from clubs_sim.advice.page import points_text
 from clubs_sim.advice.trials import ASPECTS, HAS_BID, MADE, ONE, POINTS, Outcomes
-from clubs_sim.display.advice import points_text
 from clubs_sim.model.game import Game
-from clubs_sim.model.parts import WALKOVER
+from clubs_sim.model.parts import WALKOVER, is_bluff
 from clubs_sim.stats.intervals import Z
 
 _TELLING = 0.4  # the share of a lead that a reason must explain
@@ -86,11 +86,6 @@ def _explained(reason: _Reason, best: Outcomes, rival: Outcomes, measure: int) -
     if format(ours, reason.form) == format(theirs, reason.form):
         return 0
     return float((ours - theirs) * moments[reason.measure, measure] / variance)
-
-
-def is_bluff(has_bid: float, made: float, walkovers: float) -> bool:
-    """Whether a bid is made mostly because all drop, and mostly fails when they do not."""
-    return walkovers > made / 2 and made - walkovers < (has_bid - walkovers) / 3
 
 
 def bluff_warning(game: Game, name: str, bid: Outcomes) -> list[str]:

@@ -4,21 +4,111 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clubs_sim.advice.lookahead import leads, rebuilt, values_of
-from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.hidden_cards.evidence import Evidence, Line
+from clubs_sim.hidden_cards.guessing import Guesser, tolerance_for
+from clubs_sim.hidden_cards.likelihood import misfits
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.duels import Worth
+from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.chance import Purpose, decision_bits, seeded
 from clubs_sim.model.game import Game
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.player import Player, Policy, digest
-from clubs_sim.model.state import HandState
+from clubs_sim.model.state import UNDECIDED, HandState
+from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.players.callback import python_policy
+from clubs_sim.players.rollouts import play_out
 from clubs_sim.players.trained import Rater
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.duels import Worth
-from clubs_sim.runs.win_chances import win_chances
+from clubs_sim.stats.intervals import Doubles
+
+_LEAST_KEPT = 0.25  # of the samples that are wanted
+
+Case = tuple[HandState, list[int], int]  # a rebuilt state, the moves to try, and how many samples
+
+
+def rebuilt(state: HandState) -> HandState:
+    """The position as its mover knows it, with the view's random bits in place of the seed."""
+    known = seeded(as_known_to_mover(state), 0, Purpose.SEARCH)
+    known.index_high, known.index_low, known.round = decision_bits(state), 0, 0
+    known.player_at, known.move = list(range(len(known.player_at))), UNDECIDED
+    return known
+
+
+def _fitting_guesses(
+    engine: Engine, states: list[HandState], samples: Ints, guesses: Ints, look: int
+) -> tuple[Batch, list[Ints]]:
+    """From a quarter to all of `samples`, by the bidding; and each state's lanes.
+
+    A view does not hold the order of past tricks, so the cards played tell only who lacks a suit.
+    """
+    guesser, lines = Guesser(engine, states), []
+    for state, missing in zip(states, guesser.missing, strict=True):
+        moves = list(map(Made._make, engine.game.inference.said(state)))
+        lines.append(Line(moves, [missing[made.seat - 1] > 0 for made in moves]))
+    evidence = Evidence(lines)
+    guesses = np.where(evidence.turns, guesses, samples)
+    which, starts = np.repeat(np.arange(len(states)), guesses), np.cumsum(guesses) - guesses
+    streams = np.array([state.index_high for state in states]) << 31
+    indexes, parts = (streams - starts)[which] + np.arange(len(which)), []
+    for first, size in batches(0, len(which)):
+        some = slice(first, first + size)
+        hands, luck = guesser.proposed(which[some], indexes[some], np.full(size, look))
+        cards = guesser.cards_in(hands)
+        parts.append((cards, misfits(engine, hands, which[some], [evidence]).sum(axis=1), luck))
+    cards, misfit, luck = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+    kept = []
+    for start, count, wanted in zip(starts, guesses, samples, strict=True):
+        own = slice(start, start + count)
+        tolerance, _ = tolerance_for(misfit[own], _LEAST_KEPT * wanted / count)
+        # Rounded, so that no last bit, which may differ by machine, changes a move.
+        keys = (misfit[own] + luck[own]).round(9)
+        enough = np.clip(np.count_nonzero(keys <= tolerance), int(_LEAST_KEPT * wanted) + 1, wanted)
+        kept.append(start + np.argsort(keys, kind="stable")[:enough])
+    lanes = np.concatenate(kept)
+    groups = np.split(
+        np.arange(len(lanes)), np.cumsum([len(each) for each in kept[:-1]], dtype=int)
+    )
+    return guesser.completed(which[lanes], cards[lanes], indexes[lanes]), groups
+
+
+def values_of(
+    engine: Engine,
+    phase: Phase,
+    cases: list[Case],
+    worth_of: Worth,
+    look: int,
+    guesses_per_sample: int,
+) -> list[Doubles]:
+    """For each case, [move, sample]: what the hand brings its mover. Each `look` guesses afresh."""
+    if not cases:
+        return []
+    states, options, samples = (list(column) for column in zip(*cases, strict=True))
+    counts = np.array(samples)
+    hands, groups = _fitting_guesses(engine, states, counts, counts * guesses_per_sample, look)
+    pairs = list(zip(groups, options, strict=True))
+    lanes = np.concatenate([np.tile(group, len(moves)) for group, moves in pairs])
+    tried = np.concatenate([np.repeat(moves, len(group)) for group, moves in pairs])
+    worth = []
+    for first, size in batches(0, len(lanes)):
+        batch = hands.take(lanes[first : first + size])
+        seats = batch["seat"]
+        play_out(engine, batch, seats, {phase.flag: tried[first : first + size]})
+        worth.append(worth_of(batch)[np.arange(size), seats - 1])
+    ends = np.cumsum([len(group) * len(moves) for group, moves in pairs])
+    parts = np.split(np.concatenate(worth), ends[:-1])
+    return [part.reshape(len(moves), -1) for part, moves in zip(parts, options, strict=True)]
+
+
+def leads(values: Doubles) -> Doubles:
+    """How many standard errors each move is ahead of the first."""
+    gaps = values - values[0]
+    return np.asarray(gaps.mean(axis=1) * gaps.shape[1] ** 0.5 / (gaps.std(axis=1) + 1e-9))
+
 
 _PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of strong's move, at each look
 _SECOND_LOOK = 6  # times as many samples as the first

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.advice.likely_deals import PILOT_GUESSES, LikelyDeals
-from clubs_sim.advice.rollouts import keeping_promises, plan_columns, play_out
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.hidden_cards.likely_deals import PILOT_GUESSES, LikelyDeals
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import WinChances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import Plan
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.win_chances import WinChances
+from clubs_sim.players.rollouts import keeping_promises, plan_columns, play_out
 from clubs_sim.stats.intervals import Doubles
 
 # What is measured of each hand. The game's own aspects follow.

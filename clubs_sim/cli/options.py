@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from clubs_sim.api.rules import load_rules
 from clubs_sim.cards.deals import split_seats
 from clubs_sim.cards.notation import parse_cards
-from clubs_sim.games import RULES, game_of
+from clubs_sim.games import RULES, game_of, load_rules
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import parse_count, parse_seed

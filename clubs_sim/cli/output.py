@@ -18,15 +18,15 @@ import typer
 
 from clubs_sim.cli.cluster import cluster
 from clubs_sim.engine.stopping import ctrl_c_held_back
-from clubs_sim.inputs.claims import Claim, claimed
 from clubs_sim.inputs.errors import InputError, Interrupted, one_of
 from clubs_sim.inputs.files import FILE_FORMATS, file_kind, parse_path
-from clubs_sim.runs.progress import Progress, note, progress_shown
+from clubs_sim.jobs.progress import Progress, note, progress_shown
+from clubs_sim.storage.claims import Claim, claimed
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Page
-    from clubs_sim.results.result import Result
-    from clubs_sim.runs.executors import DaskClient
+    from clubs_sim.jobs.executors import DaskClient
+    from clubs_sim.storage.result import Result
 
 _FORMATS = ("text", "csv", "json", "markdown")
 _NARROWEST = 40
@@ -134,7 +134,7 @@ class Output:
         self.show(results)
 
     def _save(self, results: Sequence["Result"], unsaved: list[InputError]) -> None:
-        from clubs_sim.results.result import file_content
+        from clubs_sim.storage.result import file_content
 
         if self.file and results:
             try:
@@ -145,7 +145,7 @@ class Output:
 
     def show(self, results: Sequence["Result"]) -> None:
         from clubs_sim.display.text import to_ascii
-        from clubs_sim.results.result import pages, render
+        from clubs_sim.storage.result import pages, render
 
         has_table = any(self.table in result.tables for result in results)
         table = self.table if has_table else None  # a partial result may lack it

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from clubs_sim.cli.output import Job, Output, require_two_files
 
 if TYPE_CHECKING:
-    from clubs_sim.results.checkpoints import Plan
-    from clubs_sim.results.tallied_result import Tallied
+    from clubs_sim.storage.checkpoints import Plan
+    from clubs_sim.storage.tallied import Tallied
 
 
 def run_and_show(
@@ -20,8 +20,8 @@ def run_and_show(
     resume: bool,
     records: str | None = None,
 ) -> None:
-    from clubs_sim.results.checkpoints import run_plans
-    from clubs_sim.runs.chunks import Workers
+    from clubs_sim.jobs.chunks import Workers
+    from clubs_sim.storage.checkpoints import run_plans
 
     require_two_files(records, output.out)
     saved = output.running_file

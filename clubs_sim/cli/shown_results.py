@@ -8,13 +8,13 @@ import typer
 
 from clubs_sim.cli import options as opt
 from clubs_sim.engine.stopping import ctrl_c_held_back
-from clubs_sim.inputs.claims import Claim
 from clubs_sim.inputs.errors import InputError, Interrupted
-from clubs_sim.runs.progress import note, progress_shown
+from clubs_sim.jobs.progress import note, progress_shown
+from clubs_sim.storage.claims import Claim
 
 if TYPE_CHECKING:
-    from clubs_sim.results.result import Result
-    from clubs_sim.results.run import Run
+    from clubs_sim.simulation.result import Run
+    from clubs_sim.storage.result import Result
 
 Named = list[tuple[str, "Result"]]  # each with the name of its file, if it has one
 
@@ -58,7 +58,7 @@ class Source:
             if value is not None:
                 raise InputError(f"--{name} is for a new run; leave out either it or the file")
 
-        from clubs_sim.api.saved import load
+        from clubs_sim.storage.saved import load
 
         named: Named = []
         for file in self.files:
@@ -72,12 +72,12 @@ class Source:
             self.game, self.players, self.settings, self.rules, None, None, None
         )
 
-        from clubs_sim.advice.start import Start
-        from clubs_sim.api.simulation import simulation_plan
         from clubs_sim.games import game_of
+        from clubs_sim.jobs.chunks import Workers
         from clubs_sim.model.deal_text import parse_deal
-        from clubs_sim.results.checkpoints import run_plans
-        from clubs_sim.runs.chunks import Workers
+        from clubs_sim.simulation.simulate import simulation_plan
+        from clubs_sim.simulation.start import Start
+        from clubs_sim.storage.checkpoints import run_plans
 
         starts = [Start.of(parse_deal(game_of(r), r, None, None), None) for r in chosen]
         hands = self.hands or opt.DEFAULT_HANDS

@@ -3,18 +3,17 @@
 import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
-from clubs_sim.clubs.advice import candidates, inference
-from clubs_sim.clubs.advice.aspects import ASPECTS
+from clubs_sim.clubs import advice, encoding
+from clubs_sim.clubs.advice import ASPECTS
 from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
-from clubs_sim.clubs.encoding import actions, observation
-from clubs_sim.clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
+from clubs_sim.clubs.presentation import TELLING
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.clubs.telling import TELLING
+from clubs_sim.clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
@@ -57,22 +56,22 @@ GAME: Game[Clubs, State] = Game(
         "strong": ShippedPlayer("strong", LEARNING),
     },
     encoding=Encoding(
-        action_names=actions.NAMES,
-        move_for=actions.move_for,
-        mark_legal=actions.mark_legal,
-        features=observation.FEATURES,
-        disguise=observation.disguise,
+        action_names=encoding.NAMES,
+        move_for=encoding.move_for,
+        mark_legal=encoding.mark_legal,
+        features=encoding.FEATURES,
+        disguise=encoding.disguise,
     ),
     learning=LEARNING,
     inference=Inference(
         from_first_move=None,
-        cannot_hold=inference.cannot_hold,
-        said=inference.said,
-        distance=inference.distance,
-        move_class=inference.move_class,
+        cannot_hold=advice.cannot_hold,
+        said=advice.said,
+        distance=advice.distance,
+        move_class=advice.move_class,
     ),
     advice=Advising(
-        candidates=candidates.for_advice,
+        candidates=advice.for_advice,
         precision=1.0,
         budget=45_000,
         moves_per_seat=14,
@@ -81,15 +80,15 @@ GAME: Game[Clubs, State] = Game(
         skipped_bid="bid 0P0T1C",
         skipped_bid_counts=False,
         skipped_note="No moves were given, so the earlier seats' bids are taken as unknown.",
-        search_moves=candidates.search_moves,
-        search_samples=candidates.search_samples,
+        search_moves=advice.search_moves,
+        search_samples=advice.search_samples,
         guesses_per_sample=3,
         hand_points=(75.0, 85.0),
     ),
     figures=Figures(
         axes=tallies.AXES,
         count=tallies.count_hands,
-        check=checks.check,
+        check=tallies.check,
         tables=tables.tables,
         findings=summary.findings,
         sections=summary.sections,

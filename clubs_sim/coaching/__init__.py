@@ -1,1 +1,1 @@
-"""Practice against the computer, and the review of hands that were played."""
+"""`review`, and a game with a person in it."""

@@ -16,17 +16,17 @@ from clubs_sim.advice.adviser import MEASURES, expect_advice
 from clubs_sim.advice.move_tables import gaps_to
 from clubs_sim.advice.ranking import race
 from clubs_sim.advice.reasons import why
-from clubs_sim.advice.start import Start
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial, joined
-from clubs_sim.display.story import MARKS
+from clubs_sim.coaching.stories import MARKS
 from clubs_sim.engine.engine import Engine
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import USUAL_SWING, WinChances, win_chances
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import Plan
 from clubs_sim.model.player import Player
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.win_chances import USUAL_SWING, WinChances, win_chances
+from clubs_sim.simulation.start import Start
 from clubs_sim.stats.intervals import Z
 
 # In chance of winning. For points, a tenth of that is taken to be the spread of a hand's score.

@@ -11,7 +11,7 @@ from clubs_sim.inputs.errors import IllegalMoveError, InputError
 from clubs_sim.model.deal_text import set_totals
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import Moves, play
-from clubs_sim.runs.records import FindGame, as_dealt, fields_of, numbered, verdict
+from clubs_sim.records.reading import FindGame, as_dealt, fields_of, numbered, verdict
 
 PERSON = "person"  # among a record's strategies
 

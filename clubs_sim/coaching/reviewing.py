@@ -9,19 +9,43 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.coaching.judging import Judge, Table, Verdict
-from clubs_sim.coaching.luck import luck_of
 from clubs_sim.coaching.past_hands import PastHand, totals_after
+from clubs_sim.coaching.stories import MARKS
 from clubs_sim.display.page import Row
-from clubs_sim.display.story import MARKS
-from clubs_sim.engine.batch import batches
+from clubs_sim.engine.batch import Batch, batches
+from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.stopping import awaited, interruptible
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.jobs.progress import Progress
+from clubs_sim.matches.win_chances import BETWEEN_EQUALS
+from clubs_sim.model.chance import Purpose, seeded
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.player import Player, rule_notes
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.progress import Progress
-from clubs_sim.runs.win_chances import BETWEEN_EQUALS
-from clubs_sim.stats.intervals import plain_mean
+from clubs_sim.stats.intervals import Doubles, plain_mean
 from clubs_sim.stats.tables import Tables
+
+_PLAYINGS, _OTHER_DEALS = 1024, 4096
+
+
+def luck_of(past: PastHand, table: Table, seed: int) -> Doubles:
+    """[seat], in chance of winning. The assumed players play both, so no real move counts."""
+    dealt, game, rules = past.dealt, past.dealt.game, past.dealt.rules
+    blank = Hand.dealt(game, rules, [])
+    blank.state.in_game, blank.state.totals = dealt.state.in_game, dealt.state.totals
+
+    def played(hand: Hand, count: int) -> Batch:
+        # Each line has deals of its own, or their errors would add up over a file.
+        dealer = Dealer(game, rules, seeded(hand.state, seed, Purpose.REPORT))
+        table.engine.finish(batch := dealer.deal(past.line * _OTHER_DEALS, count))
+        return batch
+
+    own = played(dealt, _PLAYINGS)
+    fits = np.ones(_PLAYINGS, bool)
+    for pile in game.deck.piles(rules)[rules.players :]:  # the first move tells of the upcard
+        fits &= own[pile.field] & game.inference.cannot_hold(past.played.state, pile) == 0
+    usual = table.chances.after(played(blank, _OTHER_DEALS)).mean(axis=0)
+    return np.asarray(table.chances.after(own)[fits].mean(axis=0) - usual)
+
 
 Verdicts = Mapping[tuple[int, int], Future[Verdict]]  # by line, and the number of the move
 

@@ -11,7 +11,7 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import play
-from clubs_sim.runs.games import deal_round, seating
+from clubs_sim.simulation.games import deal_round, seating
 
 
 class Sitting:

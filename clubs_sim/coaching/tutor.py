@@ -5,12 +5,12 @@ from concurrent.futures import Future
 from functools import partial
 
 from clubs_sim.advice.adviser import Advised, Adviser
-from clubs_sim.advice.start import Start
 from clubs_sim.coaching.judging import Judge, Study, Table, Verdict
 from clubs_sim.coaching.reviewing import Verdicts
 from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.player import Player
+from clubs_sim.simulation.start import Start
 
 _HINT_EFFORT = 0.6  # it shares the cores with the study of the same position
 

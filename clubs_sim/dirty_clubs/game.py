@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clubs_sim.dirty_clubs.advice import candidates, inference
-from clubs_sim.dirty_clubs.advice.aspects import ASPECTS
+from clubs_sim.dirty_clubs import advice, encoding
+from clubs_sim.dirty_clubs.advice import ASPECTS
 from clubs_sim.dirty_clubs.bid_card import (
     bidding,
     full_table,
@@ -13,16 +13,15 @@ from clubs_sim.dirty_clubs.bid_card import (
     staying,
     upcard,
 )
-from clubs_sim.dirty_clubs.encoding import actions, observation
-from clubs_sim.dirty_clubs.figures import checks, columns, summary, tables, tallies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
 from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
+from clubs_sim.dirty_clubs.presentation import TELLING
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.dirty_clubs.solver.problems import best_line
-from clubs_sim.dirty_clubs.telling import TELLING
+from clubs_sim.dirty_clubs.solver import best_line
+from clubs_sim.dirty_clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.figures import Figures, Wording
@@ -62,22 +61,22 @@ GAME: Game[DirtyClubs, State] = Game(
         "strong": ShippedPlayer("strong", LEARNING),
     },
     encoding=Encoding(
-        action_names=actions.NAMES,
-        move_for=actions.move_for,
-        mark_legal=actions.mark_legal,
-        features=observation.FEATURES,
-        disguise=observation.disguise,
+        action_names=encoding.NAMES,
+        move_for=encoding.move_for,
+        mark_legal=encoding.mark_legal,
+        features=encoding.FEATURES,
+        disguise=encoding.disguise,
     ),
     learning=LEARNING,
     inference=Inference(
-        from_first_move=inference.from_first_move,
-        cannot_hold=inference.cannot_hold,
-        said=inference.said,
-        distance=inference.distance,
-        move_class=inference.move_class,
+        from_first_move=advice.from_first_move,
+        cannot_hold=advice.cannot_hold,
+        said=advice.said,
+        distance=advice.distance,
+        move_class=advice.move_class,
     ),
     advice=Advising(
-        candidates=candidates.for_advice,
+        candidates=advice.for_advice,
         precision=0.02,
         budget=200_000,
         moves_per_seat=7,
@@ -86,15 +85,15 @@ GAME: Game[DirtyClubs, State] = Game(
         skipped_bid="pass",
         skipped_bid_counts=True,
         skipped_note="No moves were given, so the earlier seats are taken to have passed.",
-        search_moves=candidates.search_moves,
-        search_samples=candidates.search_samples,
+        search_moves=advice.search_moves,
+        search_samples=advice.search_samples,
         guesses_per_sample=4,
         hand_points=(1.3, 1.6),
     ),
     figures=Figures(
         axes=tallies.AXES,
         count=tallies.count_hands,
-        check=checks.check,
+        check=tallies.check,
         tables=tables.tables,
         findings=summary.findings,
         sections=summary.sections,

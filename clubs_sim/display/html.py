@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from clubs_sim.coaching.page import ReviewWords
+from clubs_sim.coaching.stories import pieces_of
 from clubs_sim.display.page import Page, Plot
-from clubs_sim.display.review import ReviewWords
-from clubs_sim.display.story import pieces_of
 from clubs_sim.inputs.names import printable
 
 

@@ -105,6 +105,11 @@ class Candidate(NamedTuple):
 WALKOVER = "walkover"  # the aspect, if a game has it, that tells a bluff
 
 
+def is_bluff(has_bid: float, made: float, walkovers: float) -> bool:
+    """Whether a bid is made mostly because all drop, and mostly fails when they do not."""
+    return walkovers > made / 2 and made - walkovers < (has_bid - walkovers) / 3
+
+
 class Aspect(NamedTuple):
     """Something about how a hand ends for a seat."""
 

@@ -6,20 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from clubs_sim.advice.search import built_in_players
-from clubs_sim.bid_tables.loading import rows_of_sheet, rows_of_table, table_player
-from clubs_sim.environment.policy_player import PolicyPlayer
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
 from clubs_sim.inputs.files import WEIGHTS_KIND
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
+from clubs_sim.players.bid_cards import rows_of_sheet, rows_of_table, table_player
+from clubs_sim.players.policy import PolicyPlayer
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights_file import load_weights
-from clubs_sim.results.bid_table import BidTable
-from clubs_sim.results.opening import load_all
-from clubs_sim.results.result import Result
-from clubs_sim.results.training import Training
+from clubs_sim.storage.result import Result
 from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import Strategy, StrategyLike, as_strategy
 
@@ -28,6 +25,9 @@ def player_for(
     game: Game, rules: Rules, strategy: StrategyLike, waiting: Sequence[StrategyLike] = ()
 ) -> Player:
     """`waiting` are the strategies that build on this one."""
+    from clubs_sim.learning.train import Training
+    from clubs_sim.storage.opening import load_all
+
     if as_strategy(strategy) in waiting:
         name = strategy.name if isinstance(strategy, Strategy) else strategy
         raise StrategyError(f"strategy {name} is its own base; give it another, such as strong")
@@ -88,6 +88,8 @@ def _reads_params(game: Game, player: ScalarPlayer) -> bool:
 
 
 def _saved_table_player(game: Game, rules: Rules, result: Result, source: str, name: str) -> Player:
+    from clubs_sim.bid_cards.result import BidTable
+
     if not isinstance(result, BidTable):
         raise InputError(f"{source} is a result, but not a bid table")
     player = table_player(game, rules, rows_of_table(result.tables["bids"], source), name)

@@ -11,7 +11,7 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player, rule_notes
 from clubs_sim.players.scalar import ScalarPlayer
-from clubs_sim.results.played import Lineup
+from clubs_sim.storage.played import Lineup
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import Strategies, StrategyLike, as_strategy
 

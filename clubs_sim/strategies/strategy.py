@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clubs_sim.engine.compiler.code_scan import as_function
-from clubs_sim.environment.policy_player import Model
 from clubs_sim.games import RULES, game_named
 from clubs_sim.inputs.errors import InputError, StrategyError, quoted, unknown
 from clubs_sim.inputs.names import parse_label
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.player import Decision
-from clubs_sim.results.result import Result
+from clubs_sim.players.policy import Model
+from clubs_sim.storage.result import Result
 
 DEFAULT = "strong"
 

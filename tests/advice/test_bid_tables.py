@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.api.bids import table_names
-from clubs_sim.bid_tables.checks import card_holder
+from clubs_sim.bid_cards.bid_table import table_names
+from clubs_sim.bid_cards.checks import card_holder
 from clubs_sim.clubs.bid_card import bidding as clubs_card
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.advice.likelihood import move_chances
-from clubs_sim.advice.likely_deals import LikelyDeals
-from clubs_sim.advice.sampler import Sampler
-from clubs_sim.advice.start import Start
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.hidden_cards.likelihood import move_chances
+from clubs_sim.hidden_cards.likely_deals import LikelyDeals
+from clubs_sim.hidden_cards.sampler import Sampler
+from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.deal_text import parse_deal
-from clubs_sim.runs.chunks import Workers
+from clubs_sim.simulation.start import Start
 
 DIRTY, CLUBS = cs.DirtyClubs(), cs.Clubs()
 

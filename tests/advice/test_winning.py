@@ -10,10 +10,10 @@ from analysis.win_chances import TABLES
 from clubs_sim.advice.reasons import why
 from clubs_sim.advice.trials import ASPECTS, ONE, POINTS, WIN, Outcomes
 from clubs_sim.games import game_of
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import Stored, shipped_file, win_chances
 from clubs_sim.model.options import changed_options
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import random_pads
-from clubs_sim.runs.win_chances import Stored, shipped_file, win_chances
+from clubs_sim.simulation.games import random_pads
 
 DIRTY, EUCHRE = cs.DirtyClubs(), cs.load_rules("euchre-deck")
 

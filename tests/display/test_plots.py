@@ -19,13 +19,13 @@ from matplotlib.font_manager import FontEntry, findfont, fontManager
 
 import clubs_sim as cs
 from clubs_sim import cli, plots
-from clubs_sim.display.distributions import Series, draw_distributions
+from clubs_sim.bid_cards.page_sheet import draw_page
+from clubs_sim.bid_cards.sheet import draw_card
+from clubs_sim.bid_cards.sheet_content import Grid
 from clubs_sim.display.figures import figure_bytes, figure_of, picture_content
 from clubs_sim.display.page import Page
-from clubs_sim.display.page_sheet import draw_page
-from clubs_sim.display.runs import FEWEST_SHOWN
-from clubs_sim.display.sheet import draw_card
-from clubs_sim.display.sheet_content import Grid
+from clubs_sim.model.summaries import FEWEST_SHOWN
+from clubs_sim.simulation.distributions import Series, draw_distributions
 
 
 @pytest.fixture(scope="module")

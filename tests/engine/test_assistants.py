@@ -10,7 +10,7 @@ from clubs_sim.engine.compiler import agenda as agendas
 from clubs_sim.engine.compiler import kernels
 from clubs_sim.engine.compiler.agenda import Agenda, Order
 from clubs_sim.engine.routines import Routine
-from clubs_sim.runs import progress
+from clubs_sim.jobs import progress
 
 # It has no `__main__` guard, and waits for the assistant so that the test need not race it.
 SCRIPT = """

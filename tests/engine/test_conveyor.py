@@ -1,7 +1,7 @@
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.runs import simulation
+from clubs_sim.simulation import hands
 
 
 @pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs()], ids=["dirty-clubs", "clubs"])
@@ -9,13 +9,13 @@ def test_small_batches_in_one_piece_of_memory_count_what_large_ones_do(rules, mo
     def played():
         return cs.simulate(rules, 30_011, seed=5, first_hand=2**32 - 9000, strategies="basic")
 
-    counted, count = [], simulation.count_whole_batches
+    counted, count = [], hands.count_whole_batches
     monkeypatch.setattr(
-        simulation, "count_whole_batches", lambda *a: counted.append(count(*a)) or counted[-1]
+        hands, "count_whole_batches", lambda *a: counted.append(count(*a)) or counted[-1]
     )
     conveyed = played()
     assert sum(counted) > 15_000
-    monkeypatch.setattr(simulation, "count_whole_batches", lambda *_: 0)
+    monkeypatch.setattr(hands, "count_whole_batches", lambda *_: 0)
     assert conveyed.to_dict() == played().to_dict()
 
 

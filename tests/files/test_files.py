@@ -15,7 +15,7 @@ from clubs_sim import cli
 from clubs_sim.cli.commands import replay
 from clubs_sim.inputs.files import MAX_LINE_CHARS, write_atomically
 from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
-from clubs_sim.results.saved.file import MAX_SAVED_BYTES
+from clubs_sim.storage.file import MAX_SAVED_BYTES
 
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)
 
@@ -67,7 +67,7 @@ def test_a_foreign_file_is_overwritten_only_when_asked(option):
 
 @pytest.mark.parametrize("option", ["--out no/a.json", "--out no/a.md", "--records no/a.jsonl"])
 def test_an_unwritable_path_is_reported_before_the_work(option, monkeypatch):
-    monkeypatch.delattr("clubs_sim.runs.chunks.Workers.chunks")
+    monkeypatch.delattr("clubs_sim.jobs.chunks.Workers.chunks")
     assert "cannot write no/a." in refusal(f"{QUICK} {option}")
 
 
@@ -163,10 +163,10 @@ def test_records_stream_in_constant_memory(form, monkeypatch):
 
     # Judging a hand is slow under tracemalloc, so each gets a fresh copy of one verdict.
     row = json.dumps({"game": "clubs", "over": True, "tricks": [1], "score": [1], "foul": None})
-    monkeypatch.setattr("clubs_sim.runs.referee.open_record", lambda *_: ())
-    monkeypatch.setattr("clubs_sim.runs.referee.verdict", lambda: json.loads(row))
+    monkeypatch.setattr("clubs_sim.records.referee.open_record", lambda *_: ())
+    monkeypatch.setattr("clubs_sim.records.referee.verdict", lambda: json.loads(row))
     monkeypatch.setattr(replay, "_ROWS_AT_ONCE", 200)
-    monkeypatch.setattr("clubs_sim.runs.referee._AT_ONCE", 200)
+    monkeypatch.setattr("clubs_sim.records.referee._AT_ONCE", 200)
     assert peak(1000) * 2 > peak(10_000)
 
 

@@ -16,13 +16,13 @@ from clubs_sim.clubs.play.state import DECK, NATURALS
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import RULES, game_of
+from clubs_sim.learning.gradients import FIT, IMPROVE, network_pass
+from clubs_sim.learning.lessons import Decisions, Describer
+from clubs_sim.learning.network import Network
 from clubs_sim.model.learning import LEVELS, MOST_MOVES
 from clubs_sim.model.views import view_from
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights import Shape, Weights, shape_of
-from clubs_sim.training.gradients import FIT, IMPROVE, network_pass
-from clubs_sim.training.lessons import Decisions, Describer
-from clubs_sim.training.network import Network
 
 
 def read(hand):

@@ -11,9 +11,9 @@ import clubs_sim as cs
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.runs.chunks import Workers
-from clubs_sim.runs.games import play_games, random_pads, seating
-from clubs_sim.runs.win_chances import fitted, unfitted
+from clubs_sim.jobs.chunks import Workers
+from clubs_sim.matches.win_chances import fitted, unfitted
+from clubs_sim.simulation.games import play_games, random_pads, seating
 
 DIRTY = cs.DirtyClubs()
 TINY = {"hands": 200, "games": 8, "seed": 1}

@@ -18,7 +18,7 @@ import clubs_sim as cs
 from clubs_sim import cli
 from clubs_sim.engine import stopping
 from clubs_sim.engine.engine import Engine
-from clubs_sim.runs import referee
+from clubs_sim.records import referee
 
 pytestmark = pytest.mark.usefixtures("files")
 

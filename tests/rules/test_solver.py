@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clubs_sim.cards.notation import cards_text, parse_cards
-from clubs_sim.dirty_clubs.solver.problems import best_line, forced_tricks
+from clubs_sim.dirty_clubs.solver import best_line, forced_tricks
 from clubs_sim.inputs.errors import InputError
 
 RANKS, SUITS = "AKQJT987", "CDHS"

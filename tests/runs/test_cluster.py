@@ -14,7 +14,7 @@ import pytest
 from command_line import BOTH, COMMAND, PATIENCE, QUICK, refusal, results, start
 
 import clubs_sim as cs
-from clubs_sim.runs import chunks, executors
+from clubs_sim.jobs import chunks, executors
 
 distributed = pytest.importorskip("distributed")
 

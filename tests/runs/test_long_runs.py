@@ -28,7 +28,7 @@ from command_line import (
 
 import clubs_sim as cs
 from clubs_sim.display.figures import figure_of
-from clubs_sim.results import autosave
+from clubs_sim.storage import autosave
 
 RUNS = [f"{BOTH} --hands 2000", f"match {QUICK} --games 400", f"match {QUICK} --hands 2000"]
 

@@ -11,9 +11,9 @@ import clubs_sim as cs
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
+from clubs_sim.matches.duplicate import Duplicate
 from clubs_sim.model.chance import seeded
-from clubs_sim.runs.games import play_games, play_round, seating
-from clubs_sim.runs.matches import Duplicate
+from clubs_sim.simulation.games import play_games, play_round, seating
 
 TABLES = {
     **{f"dirty-clubs-{players}": cs.DirtyClubs(players=players) for players in (3, 4, 5, 6)},

@@ -8,7 +8,7 @@ import pytest
 
 import clubs_sim as cs
 from clubs_sim.games import game_and_rules
-from clubs_sim.runs import records, referee
+from clubs_sim.records import reading, referee
 
 TABLES = [
     cs.DirtyClubs(),
@@ -27,7 +27,7 @@ def recorded(rules, folder, hands=150, **start):
 
 
 def singly(record):
-    return records.verdict(*records.open_record(record, game_and_rules))
+    return reading.verdict(*reading.open_record(record, game_and_rules))
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def judged_singly(monkeypatch):
     monkeypatch.setattr(referee, "_WORTH_THE_ENGINE", 0)
     monkeypatch.setattr(referee, "_WORTH_A_BATCH", 1)
     monkeypatch.setattr(referee, "_AT_ONCE", 300)
-    hands, verdict = [], records.verdict
+    hands, verdict = [], reading.verdict
     monkeypatch.setattr(referee, "verdict", lambda *given: hands.append(given) or verdict(*given))
     return hands
 

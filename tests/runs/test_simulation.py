@@ -6,7 +6,7 @@ import re
 import pytest
 
 import clubs_sim as cs
-from clubs_sim.results.result import render
+from clubs_sim.storage.result import render
 
 BOTH = pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs()], ids=lambda r: r.game)
 CLUBS_TABLES = [*(cs.Clubs(players=players) for players in (3, 4, 5)), cs.Clubs(partners=True)]

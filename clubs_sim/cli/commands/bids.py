@@ -43,7 +43,7 @@ def bids(
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
 
     def tables() -> list[str]:
-        from clubs_sim.api.bids import table_names
+        from clubs_sim.bid_cards.bid_table import table_names
 
         return table_names(chosen, full)
 

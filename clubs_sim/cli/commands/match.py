@@ -39,7 +39,7 @@ def match(
     chosen = opt.rules_given(game, players, settings, rules)
     output = Output(form, table, out, force, saves_itself=True)
 
-    from clubs_sim.api.matches import match_plan
+    from clubs_sim.matches.match import match_plan
 
     plan = match_plan(chosen, strategy, games, hands, max_hands, first_hand, totals, seating)
     run_and_show([plan], output, seed, threads, scheduler, resume)

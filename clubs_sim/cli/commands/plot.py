@@ -58,14 +58,14 @@ def plot(
 
 
 def _panels(named: Named, kind: str | None) -> "list[tuple[str, Plot]]":
-    from clubs_sim.results import plotting
+    from clubs_sim.simulation import plots
 
     kind, named = _of_kind(named, kind)
     overlays: dict[str, Callable[..., Axes]] = {
-        "scores": plotting.scores,
-        "scores-by-bid": partial(plotting.scores, by="bid"),
-        "totals": plotting.totals,
-        "lengths": plotting.lengths,
+        "scores": plots.scores,
+        "scores-by-bid": partial(plots.scores, by="bid"),
+        "totals": plots.totals,
+        "lengths": plots.lengths,
     }
     if kind not in overlays:
         return [(kind, result._plots()[kind]) for _, result in named]

@@ -15,7 +15,7 @@ from clubs_sim.model.options import changed_options
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Row
-    from clubs_sim.results.result import Result
+    from clubs_sim.storage.result import Result
 
 _ROWS_AT_ONCE = 2000
 
@@ -47,8 +47,8 @@ def replay(
     output = Output(form, table, out, force)
 
     from clubs_sim.games import game_and_rules
-    from clubs_sim.results.replay import replay_of
-    from clubs_sim.runs.referee import verdicts
+    from clubs_sim.records.referee import verdicts
+    from clubs_sim.records.replay import replay_of
 
     record: Row = {}
     if deal is not None:
@@ -82,7 +82,7 @@ def replay(
 
 def _first_of_each(rows: Iterator["Row"]) -> Iterator["Row"]:
     """As many legal hands, and as many fouls, as a summary shows."""
-    from clubs_sim.results.replay import ROWS_SHOWN
+    from clubs_sim.records.replay import ROWS_SHOWN
 
     seen = {False: 0, True: 0}
     for row in rows:
@@ -94,7 +94,7 @@ def _first_of_each(rows: Iterator["Row"]) -> Iterator["Row"]:
 def _stream(rows: Iterator["Row"], form: str, counts: dict[str, int]) -> None:
     """Print rows as they come, so that memory does not grow with the file."""
     from clubs_sim.display.text import to_csv
-    from clubs_sim.results.replay import replay_of
+    from clubs_sim.records.replay import replay_of
 
     for number, part in enumerate(iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])):
         if form == "csv":

@@ -32,7 +32,7 @@ def report(
     source = Source(files, game, players, settings, rules, strategy, hands, seed, threads)
 
     def content(named: Named) -> bytes:
-        from clubs_sim.results.result import file_content
+        from clubs_sim.storage.result import file_content
 
         return file_content([result for _, result in named], page.path)
 

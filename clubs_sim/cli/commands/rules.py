@@ -16,6 +16,6 @@ def rules(
     chosen = opt.games_given(game, players, settings, source, None, None, None)
     output = Output(form, table, None, False)
 
-    from clubs_sim.results.rule_listing import listing
+    from clubs_sim.cli.rule_listing import listing
 
     output.answer("listing", lambda _: list(map(listing, chosen)), lambda: ["options"])

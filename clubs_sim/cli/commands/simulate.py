@@ -62,10 +62,10 @@ def simulate(
     chosen = opt.games_given(game, players, settings, rules, deal, hand, upcard)
     output = Output(form, table, out, force, saves_itself=True)
 
-    from clubs_sim.advice.start import Start
-    from clubs_sim.api.simulation import simulation_plan
     from clubs_sim.games import game_of
     from clubs_sim.model.deal_text import parse_deal
+    from clubs_sim.simulation.simulate import simulation_plan
+    from clubs_sim.simulation.start import Start
 
     starts = [
         Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals, impose)

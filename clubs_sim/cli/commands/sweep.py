@@ -48,14 +48,14 @@ def sweep(
             raise InputError("both games have that option; add --game clubs or --game dirty-clubs")
     tables = [players]
     if "players" in varied:  # a deck that is given may be the default for only some of them
-        from clubs_sim.runs.sweeps import values_of
+        from clubs_sim.simulation.sweep_result import values_of
 
         tables = list(map(str, values_of("players", varied["players"])))
     chosen = most_changed(opt.rules_given(game, count, settings, rules) for count in tables)
     output = Output(form, table, out, force, kinds=[*FILE_FORMATS, *PICTURE_KINDS])
 
     def names() -> list[str]:
-        from clubs_sim.api.sweep import table_names
+        from clubs_sim.simulation.sweep import table_names
 
         return table_names(chosen)
 

@@ -7,10 +7,10 @@ import typer
 from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Job, Output
 from clubs_sim.inputs.files import WEIGHTS_KIND, file_kind
-from clubs_sim.runs.progress import note
+from clubs_sim.jobs.progress import note
 
 if TYPE_CHECKING:
-    from clubs_sim.results.result import Result
+    from clubs_sim.storage.result import Result
 
 _AGAINST = "Learn to beat this strategy. Without it, the player practises against itself."
 _START = "Go on from this trained player, or from `nothing`; by default, from `strong`."
@@ -54,7 +54,7 @@ def train(
     )
 
     def work(job: Job) -> "Result":
-        from clubs_sim.api.training import training
+        from clubs_sim.learning.train import training
 
         how = against, hands, start, width, variety, games, seed, threads
         return training(chosen, *how, out, force, job.progress, job.unsaved)

@@ -4,23 +4,23 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
+from clubs_sim.advice.page import AdviceWords
 from clubs_sim.cli.output import Output
 from clubs_sim.cli.playing.ending import Ending, as_lines
 from clubs_sim.cli.playing.screen import Screen
 from clubs_sim.cli.playing.setting import Setting
 from clubs_sim.cli.playing.typed_lines import COMMANDS, command_in, explanation, move_in
+from clubs_sim.coaching.page import cost_text, remedy
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
+from clubs_sim.coaching.stories import spoken
 from clubs_sim.coaching.tutor import Tutor
-from clubs_sim.display.advice import AdviceWords
 from clubs_sim.display.page import Row
-from clubs_sim.display.review import cost_text, remedy
-from clubs_sim.display.story import spoken
 from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
-from clubs_sim.inputs.claims import Claim, LineFile
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.files import read_lines
-from clubs_sim.runs.progress import progress_shown
+from clubs_sim.jobs.progress import progress_shown
+from clubs_sim.storage.claims import Claim, LineFile
 
 _COSTLY = ("mistake", "blunder")
 _YES, _NO = ("y", "yes", "undo"), ("n", "no", "")

@@ -5,21 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from clubs_sim.api.review import reviewed
 from clubs_sim.cli.output import Output, claim, show_pages
 from clubs_sim.cli.playing.setting import Setting
 from clubs_sim.coaching.past_hands import PERSON, past_hands
+from clubs_sim.coaching.result import Review
+from clubs_sim.coaching.review import reviewed
 from clubs_sim.coaching.reviewing import Reviewer, Verdicts
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.games import game_and_rules
-from clubs_sim.inputs.claims import LineFile, free_name
 from clubs_sim.inputs.errors import InputError, Interrupted, StrategyError
 from clubs_sim.inputs.names import printable
-from clubs_sim.results.result import Options, command_line, file_content
-from clubs_sim.results.review import Review
-from clubs_sim.runs.progress import note, progress_shown
+from clubs_sim.jobs.progress import note, progress_shown
+from clubs_sim.storage.claims import LineFile, free_name
+from clubs_sim.storage.result import Options, command_line, file_content
 
 
 def as_lines(records: list[Row]) -> bytes:

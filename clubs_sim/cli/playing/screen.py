@@ -12,8 +12,7 @@ from clubs_sim.cli.output import ascii_only, terminal_width
 from clubs_sim.coaching.past_hands import totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
-from clubs_sim.coaching.stories import held, is_in_trick, round_title, trick_so_far
-from clubs_sim.display.story import pieces_of
+from clubs_sim.coaching.stories import held, is_in_trick, pieces_of, round_title, trick_so_far
 from clubs_sim.display.text import to_ascii
 from clubs_sim.inputs.names import printable
 from clubs_sim.model.hand import Hand

@@ -11,10 +11,10 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_and_rules, game_of
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import parse_seed
+from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.deal_text import parse_totals, seat_number
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.model.player import Player, rule_notes
-from clubs_sim.runs.chunks import Workers
 from clubs_sim.strategies.seating import around, one_each, opponents_for, searches
 from clubs_sim.strategies.strategy import DEFAULT
 

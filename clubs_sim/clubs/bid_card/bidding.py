@@ -9,14 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, count
-from clubs_sim.clubs.advice.aspects import has_natural_club
-from clubs_sim.clubs.advice.candidates import BIDS
-from clubs_sim.clubs.figures.columns import contract
-from clubs_sim.clubs.figures.tallies import HOLDINGS, holdings
+from clubs_sim.clubs.advice import BIDS, has_natural_club
 from clubs_sim.clubs.play import notation
 from clubs_sim.clubs.play.bids import bid_foul, hand_size
 from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
+from clubs_sim.clubs.tables.columns import contract
+from clubs_sim.clubs.tables.tallies import HOLDINGS, holdings
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
 from clubs_sim.model.move_words import MoveWords

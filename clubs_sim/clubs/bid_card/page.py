@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 
 from clubs_sim.cards.seats import seat_name
-from clubs_sim.clubs.advice.candidates import BIDS, WIDE
+from clubs_sim.clubs.advice import BIDS, WIDE
 from clubs_sim.clubs.bid_card.pocket import SMALL_BID
 from clubs_sim.clubs.bid_card.pocket_page import LETTERS, WIDE_BID
-from clubs_sim.clubs.figures.tallies import HOLDINGS
 from clubs_sim.clubs.play.notation import bid_name
+from clubs_sim.clubs.tables.tallies import HOLDINGS
 from clubs_sim.display.page import Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 

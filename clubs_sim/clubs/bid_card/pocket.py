@@ -5,7 +5,7 @@ import pandas as pd
 
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import JOKERS, count
-from clubs_sim.clubs.advice.candidates import BIDS, WIDE
+from clubs_sim.clubs.advice import BIDS, WIDE
 from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, labels, place_of
 from clubs_sim.clubs.play.bids import bid_of, melds_bid, pairs_bid
 from clubs_sim.clubs.play.state import View

@@ -5,9 +5,9 @@ import pandas as pd
 
 from clubs_sim.clubs.bid_card.bidding import FEATURES, features_of, moves
 from clubs_sim.clubs.bid_card.pocket import bids_in, class_of
-from clubs_sim.clubs.figures.columns import contract
 from clubs_sim.clubs.play.state import BID
 from clubs_sim.clubs.rules import Clubs
+from clubs_sim.clubs.tables.columns import contract
 from clubs_sim.engine.batch import Batch
 from clubs_sim.model.bid_card import Chair, Study
 from clubs_sim.stats.intervals import plain_mean, share

@@ -2,7 +2,7 @@
 
 import math
 
-from clubs_sim.clubs.advice.candidates import WIDE
+from clubs_sim.clubs.advice import WIDE
 from clubs_sim.clubs.bid_card.pocket import SMALL_BID
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.rules import Clubs

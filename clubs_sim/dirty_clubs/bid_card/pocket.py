@@ -9,12 +9,12 @@ from itertools import permutations, product
 import numpy as np
 import pandas as pd
 
-from clubs_sim.advice.reasons import is_bluff
 from clubs_sim.cards.bits import where
 from clubs_sim.dirty_clubs.bid_card.bidding import BIDS, FEATURES, KINDS, allowed, kinds, place_of
 from clubs_sim.dirty_clubs.play.state import View
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.model.arrays import Ints, Params
+from clubs_sim.model.parts import is_bluff
 from clubs_sim.model.state import MAX_SEATS
 from clubs_sim.players.scalar import looked_up
 from clubs_sim.stats.intervals import Doubles, Z

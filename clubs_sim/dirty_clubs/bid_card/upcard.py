@@ -6,10 +6,10 @@ import pandas as pd
 from clubs_sim.cards.sets import JACKS
 from clubs_sim.dirty_clubs.bid_card import pocket
 from clubs_sim.dirty_clubs.bid_card.bidding import features_in_bulk, moves
-from clubs_sim.dirty_clubs.figures.columns import contract
 from clubs_sim.dirty_clubs.play.ranking import trump_cards
 from clubs_sim.dirty_clubs.play.state import BID
 from clubs_sim.dirty_clubs.rules import DirtyClubs
+from clubs_sim.dirty_clubs.tables.columns import contract
 from clubs_sim.engine.batch import Batch
 from clubs_sim.model.bid_card import Chair, Study
 from clubs_sim.stats.intervals import effects

@@ -1,1 +1,0 @@
-"""The public functions. Each checks its arguments, starts the work, and returns a result."""

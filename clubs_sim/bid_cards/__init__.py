@@ -1,0 +1,1 @@
+"""`bid_table`: what to bid with any hand."""

@@ -1,0 +1,216 @@
+"""The result of `bid_table`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from clubs_sim.bid_cards.lookup import row_for
+from clubs_sim.bid_cards.page import CardPages
+from clubs_sim.cards.notation import CardsLike
+from clubs_sim.display.page import Page, Plot
+from clubs_sim.inputs.errors import InputError, require
+from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
+from clubs_sim.inputs.numbers import parse_switch
+from clubs_sim.model.deal_text import totals_text
+from clubs_sim.players.bid_cards import rules_cell
+from clubs_sim.simulation import plots
+from clubs_sim.storage.played import Played
+from clubs_sim.storage.shapes import BidTableHeading
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class BidTable(Played):
+    """What `bid_table` gives back: a `Result` that says what to bid.
+
+    Its table `bids` has a row for each seat and kind of hand, and in Dirty Clubs for each bid to
+    beat. In a full table it has a row for each single hand, and `card` has the kinds. `pocket`
+    is the pocket card, which is what it prints. The other tables hold the notes around that.
+
+    It can take a seat as a strategy: it bids by the table, and plays the cards as "strong" does.
+
+    Attributes
+    ----------
+    rules : DirtyClubs or Clubs
+        The game and its options.
+    seed : int
+        Give it again to get the same result.
+
+    Examples
+    --------
+    >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+    >>> cs.match(card.rules, [card, "basic", "basic"], hands=30, seed=1).strategies
+    ['bid table', 'basic', 'basic']
+    """
+
+    _hands: int  # the budget
+    _objective: str | None = None  # release 1.0 had none, and played for points
+    _totals: list[int] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
+    _is_partial: bool = False
+    _file_kinds = (*FILE_FORMATS, *PICTURE_KINDS)
+
+    @property
+    def _full(self) -> bool:
+        return "card" in self.tables
+
+    def lookup(self, hand: CardsLike, seat: int | str, to_beat: int = 0) -> "pd.Series[Any]":
+        """Find what to bid with one hand.
+
+        Parameters
+        ----------
+        hand : str or list of str
+            All the seat's cards, such as "JH JD AH 9C 7S".
+        seat : int or "dealer"
+            Whose hand it is, from 1 on the dealer's left.
+        to_beat : int, default 0
+            The highest bid so far in Dirty Clubs, or 0 if there is none.
+
+        Returns
+        -------
+        pandas.Series
+            The hand's row of the table `bids`: the `bid`, the `points` to expect and, in Dirty
+            Clubs, the suit to name as `trump`.
+
+        Examples
+        --------
+        >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+        >>> row = card.lookup("JS JC AS KS QS", seat="dealer", to_beat=2)
+        >>> row["trump"]
+        'S'
+        """
+        return row_for(self._game, self.rules, self.tables, hand, seat, to_beat).iloc[0]
+
+    def plot_card(self, *, detailed: bool = False, ax: "Axes | None" = None) -> "Axes":
+        """Draw the pocket card, the size of a sheet of paper.
+
+        Parameters
+        ----------
+        detailed : bool, default False
+            Draw the detailed card instead, which has a cell for each seat and kind of hand.
+        ax : matplotlib Axes, optional
+            Where to draw. Without it, a new pyplot figure is made.
+
+        Returns
+        -------
+        matplotlib Axes
+            The plot, which you can go on to restyle or save.
+
+        Examples
+        --------
+        >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+        >>> card.plot_card().figure.get_size_inches().tolist()
+        [8.26, 11.0]
+        """
+        from clubs_sim.bid_cards.page_sheet import draw_page
+        from clubs_sim.bid_cards.sheet import draw_card
+        from clubs_sim.display.figures import CARD
+
+        if parse_switch(detailed, "detailed") or "pocket" not in self.tables:
+            return draw_card(plots.axes_of(ax, CARD), self._pages.grid())
+        return draw_page(plots.axes_of(ax, CARD), self._pages.pocket())
+
+    def _own_file(self, kind: str) -> bytes:
+        from clubs_sim.display.figures import figure_of, picture_content
+
+        first, *later = (figure_of([plot]) for plot in self._plots().items())
+        return picture_content(first, kind, later)
+
+    def _stopped(self) -> str:
+        return "with the cards made, but not the full table" if self._is_partial else ""
+
+    def _exported(self, table: str) -> pd.DataFrame:
+        """One that can play keeps its rules."""
+        rows = super()._exported(table)
+        return rows.assign(rules=rules_cell(self.rules)) if table in ("bids", "card") else rows
+
+    def _heading(self) -> BidTableHeading:
+        return BidTableHeading(
+            **self._players_fields(),
+            full=self._full,
+            hands=self._hands,
+            objective=self._objective,
+            totals=self._totals,
+            notes=self._notes,
+            partial=self._is_partial,
+        )
+
+    def _check(self) -> None:
+        super()._check()
+        card, situation = (
+            self.tables.get("card", self.tables["bids"]),
+            self._game.bid_card.situation,
+        )
+        shares = card.groupby(situation)["share"].sum()
+        lines = sum(
+            self._game.bid_card.allowed(self.rules, seat).any(axis=1).sum()
+            for seat in range(1, self.rules.players + 1)
+        )
+        whole = len(shares) == lines and shares.between(1 - 1e-9, 1 + 1e-9).all()
+        require(whole, "its card does not have each kind of hand once in each seat")
+
+    def _saved_rows(self, table: pd.DataFrame) -> Sequence[object]:
+        # As lists: a full table has over a million of them.
+        return list(json.loads(table.to_json(orient="values", double_precision=12)))
+
+    def _plots(self) -> dict[str, Plot]:
+        plots: dict[str, Plot] = {"card": self.plot_card}
+        if "pocket" in self.tables:
+            plots["detailed-card"] = partial(self.plot_card, detailed=True)
+        return plots
+
+    def _commands_to_play(self) -> list[str]:
+        objective = None if self._objective == "win" else "points"
+        aim = {"totals": self._totals or None, "objective": objective}
+        return [self._command("bids", {"full": self._full, "hands": self._hands, **aim})]
+
+    @property
+    def _pages(self) -> CardPages:
+        names = list(dict.fromkeys(self.strategies))
+        opponents = f"{names[0]} players" if len(names) == 1 else ", ".join(self.strategies)
+        aim = "for winning the game" if self._objective == "win" else "for points"
+        if self._totals:
+            aim += f" from totals of {totals_text(self._game, self.rules, self._totals)}"
+            aim += ", in seat order from the dealer's left,"
+        purpose = f"Made {aim} against {opponents} ({self._seed_text()})."
+        notes = self._notes + self._notices()
+        return CardPages(self._game, self.rules, self.tables, purpose, opponents, notes)
+
+    def _page(self) -> Page:
+        return self._pages.pocket() if "pocket" in self.tables else self._pages.detailed()
+
+    def _later_pages(self) -> list[Page]:
+        return [self._pages.detailed()] if "pocket" in self.tables else []
+
+
+def bid_card(table: BidTable, *, ax: "Axes | None" = None) -> "Axes":
+    """Draw a pocket bid card, the size of a sheet of paper.
+
+    Parameters
+    ----------
+    table : BidTable
+        What `cs.bid_table` gave.
+    ax : matplotlib Axes, optional
+        Where to draw; the lettering is fitted to its present size. Without it, a new pyplot figure
+        is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
+    >>> cs.plots.bid_card(card).figure.get_size_inches().tolist()
+    [8.26, 11.0]
+    """
+    if not isinstance(table, BidTable):
+        raise InputError(f"this plot needs a bid table, not {plots.described(table)}")
+    return table.plot_card(ax=ax)

@@ -1,1 +1,0 @@
-"""Bid tables: making them, checking them, showing them, and playing by them."""

@@ -1,1 +1,0 @@
-"""What a simulation of Clubs counts, and how that is shown."""

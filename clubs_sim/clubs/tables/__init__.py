@@ -1,0 +1,1 @@
+"""From finished hands of Clubs to tables."""

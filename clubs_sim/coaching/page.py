@@ -1,0 +1,207 @@
+"""A review in words and tables."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, spoken
+from clubs_sim.display.page import Row, Section, percent, rows_of, text_table
+
+_WORST_SHOWN, _HANDS_TOLD = 8, 40
+KEY = "> led the trick, * won it. ?! is an inaccuracy, ? a mistake, and ?? a blunder."
+
+
+def cost_text(verdict: Row, by_wins: bool) -> str:
+    return percent(verdict, "loss") if by_wins else f"{verdict['points_loss']:.1f} points"
+
+
+def remedy(verdict: Row) -> str:
+    return spoken(f"Better was {verdict['best']}: {verdict['why'].removeprefix('Why: ')}")
+
+
+def _of_another(text: str) -> str:
+    return re.sub(r"\byou\b", "them", re.sub(r"\byour\b", "their", text))
+
+
+class Slip(NamedTuple):
+    """A marked move."""
+
+    row: Row
+    where: str
+    who: str
+    entry: Entry
+    move: str
+    cost: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class ReviewWords:
+    tables: Mapping[str, pd.DataFrame]
+    stories: Sequence[Story]
+    you: int | None  # the one player that was judged, unless that is the computer
+    by_wins: bool
+    is_game: bool  # so that players move from seat to seat
+
+    @cached_property
+    def games(self) -> int:
+        return self.stories[-1].game_number
+
+    def name(self, player: int) -> str:
+        word = "Player" if self.is_game else "Seat"
+        return "You" if player == self.you else f"{word} {player}"
+
+    def names(self, story: Story) -> list[str]:
+        return list(map(self.name, story.player_at))
+
+    @cached_property
+    def slips(self) -> dict[tuple[int, int], Slip]:
+        """By line and number, the worst first."""
+        decisions, stories = self.tables["decisions"], {story.line: story for story in self.stories}
+        marked = decisions[decisions["mark"].notna()]
+        by = "loss" if self.by_wins else "points_loss"
+        slips = {}
+        for row in rows_of(marked.sort_values(by, ascending=False, kind="stable")):
+            [(title, entry)] = [
+                (each.name, entry)
+                for each in stories[row["line"]].rounds
+                for entry in each.entries.values()
+                if entry.number == row["number"]
+            ]
+            where = f"Hand {row['line']}, {title}" if len(stories) > 1 else title.capitalize()
+            better = remedy(row) if self.you else _of_another(remedy(row))
+            words = spoken(row["move"]), cost_text(row, self.by_wins), better
+            slips[row["line"], row["number"]] = Slip(
+                row, where, self.name(row["player"]), entry, *words
+            )
+        return slips
+
+    @property
+    def worst(self) -> list[Slip]:
+        return list(self.slips.values())[:_WORST_SHOWN]
+
+    @property
+    def told(self) -> list[Story]:
+        """All the hands, or of very many, those with the worst moves."""
+        lines = {slip.row["line"] for slip in self.worst}
+        return [s for s in self.stories if len(self.stories) <= _HANDS_TOLD or s.line in lines]
+
+    def findings(self) -> list[str]:
+        players = self.tables["players"]
+        choices, counts = players["decisions"].sum(), players[list(MARKS.values())].sum()
+        marked = [
+            f"{counts[plural]} {mark if counts[plural] == 1 else plural}"
+            for mark, plural in reversed(MARKS.items())
+            if counts[plural]
+        ]
+        who = "You had" if self.you else "There were" if choices != 1 else "There was"
+        found = f"{who} {choices:,} real choice{'s' * int(choices != 1)}"
+        listed = " and ".join(filter(None, [", ".join(marked[:-1]), *marked[-1:]]))
+        slips = f", with {listed}." if marked else ", and no move was clearly costly."
+        return [found + (slips if choices else "."), *self._fortunes()]
+
+    def _fortunes(self) -> list[str]:
+        if not self.you or self.games > 1:
+            return []
+        own = self.tables["hands"].query(f"player == {self.you}")
+        first, last = own["p_win_before"].iloc[0], own["p_win_after"].iloc[-1]
+        course = f"went from {first:.0%} to {last:.0%}" if pd.notna(last) else f"was {first:.0%}"
+        deals = "The luck of the deals" if len(own) > 1 else "The luck of the deal"
+        losses, costs = self.tables["decisions"]["loss"], ""
+        if losses.any():
+            usual, worst = losses.mean(), losses.max()
+            costs = f" Your choices cost {usual:.1%} on average, and {worst:.1%} at most."
+        return [
+            f"Your chance of winning the game {course}. {deals} was worth "
+            f"{own['luck'].sum():+z.0%}.{costs}"
+        ]
+
+    def worst_section(self) -> list[Section]:
+        rows = []
+        for slip in self.worst:
+            entry = slip.entry
+            trick = f", after {' '.join(entry.trick)}" * bool(entry.trick)
+            chose = f"{slip.who} held {' '.join(entry.held)}{trick}, and chose {slip.move}."
+            story = " ".join(filter(None, [f"{slip.where}.", entry.headline, chose, slip.remedy]))
+            rows.append({"mark": slip.row["mark"], "cost": slip.cost, "what happened": story})
+        return [Section("The worst moves", text_table(rows), self.cost_note)] * bool(rows)
+
+    @property
+    def cost_note(self) -> str:
+        more = len(self.slips) - len(self.worst)
+        lost = "the chance of winning the game that it lost" if self.by_wins else "in points"
+        note = f"A move's cost is {lost}, by what the player knew then."
+        return note + f" The table decisions has {more:,} more that are marked." * bool(more)
+
+    def players_section(self) -> Section:
+        rows = [
+            {
+                "who": self.name(row["player"]),
+                "choices": f"{row['decisions']:,}",
+                "error rate": self._error_rate(row),
+                "luck": f"{row['luck']:+z.0%}",
+                **{plural: row[plural] for plural in reversed(MARKS.values())},
+            }
+            for row in rows_of(self.tables["players"])
+        ]
+        note = (
+            "A real choice is a turn with more than one legal move, and the error rate is what one "
+            "cost on average. Luck is how much the cards that were dealt added to the chance of "
+            f"winning{' in an average game' * (self.games > 1)}, with good play."
+        )
+        return Section("Choices and luck", text_table(rows), note)
+
+    def _error_rate(self, row: Row) -> str:
+        if not row["decisions"]:
+            return "-"
+        return f"{row['error_rate']:.2%}" if self.by_wins else f"{row['points_error_rate']:.2f}"
+
+    def story_title(self, story: Story) -> str:
+        title = f"Hand {story.line}" if len(self.stories) > 1 else "The hand"
+        return title + " (unfinished)" * (not story.scores)
+
+    def slips_in(self, story: Story) -> list[Slip]:
+        return [slip for (line, _), slip in sorted(self.slips.items()) if line == story.line]
+
+    def sign(self, story: Story, entry: Entry) -> str:
+        slip = self.slips.get((story.line, entry.number))
+        return SIGNS[slip.row["mark"]] if slip else ""
+
+    def story_section(self, story: Story) -> Section:
+        names, rows = self.names(story), []
+
+        def add(title: str, cells: Sequence[object]) -> None:
+            if cells:
+                rows.append({"": title} | dict(zip(names, map(_indented, cells), strict=True)))
+
+        add("Total", story.totals)
+        for each in story.rounds:
+            cells = [""] * len(names)
+            for seat, entry in each.entries.items():
+                led, won = ">" * (seat == each.leader), "*" * (seat == each.winner)
+                cells[seat - 1] = f"{led}{entry.text}{won} {self.sign(story, entry)}".strip()
+            add(each.title, cells)
+        add("Score", story.scores)
+        lines = [story.headline]
+        lines += [f"{names[seat - 1]}: {' '.join(held)}" for seat, held in story.dealt.items()]
+        slips = [
+            f"{self.sign(story, slip.entry)} {slip.where}: {slip.move} cost "
+            f"{slip.who.lower()} {slip.cost}. {slip.remedy}"
+            for slip in self.slips_in(story)
+        ]
+        lead = "\n".join(filter(None, lines))
+        table = text_table(rows).apply(_flush_left)
+        return Section(self.story_title(story), table, "\n".join(slips), lead=lead)
+
+
+def _indented(cell: object) -> str:
+    return str(cell) if str(cell).startswith(">") else f" {cell}"
+
+
+def _flush_left(column: "pd.Series[str]") -> "pd.Series[str]":
+    """So that the cards stand under each other, whatever signs follow them."""
+    return column.str.ljust(max(len(str(column.name)), *map(len, column)))

@@ -1,1 +1,0 @@
-"""What advice and `search` must know about Dirty Clubs."""

@@ -1,1 +1,0 @@
-"""Perfect play in Dirty Clubs, with all cards open."""

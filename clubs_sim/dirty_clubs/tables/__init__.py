@@ -1,0 +1,1 @@
+"""From finished hands of Dirty Clubs to tables."""

@@ -1,0 +1,112 @@
+"""A Dirty Clubs simulation on one screen."""
+
+import pandas as pd
+
+from clubs_sim.dirty_clubs.rules import HAND_SIZE
+from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
+from clubs_sim.model.summaries import BY_SEAT_NOTE, FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
+from clubs_sim.stats.tables import Tables
+
+_CARDS_SHOWN = (
+    "right bauer", "left bauer", "ace of trumps", "king of trumps", "ten of trumps", "side ace",
+    "side king",
+)  # fmt: skip
+_CARD_COLUMNS = ("held", "p_trick", "samples"), ("led", "p_trick_when_led", "samples_led")
+
+
+def _score(row: Row) -> str:
+    return estimate(signed(row, "points", -1), "points")
+
+
+def findings(tables: Tables) -> list[str]:
+    kinds = {row["outcome"]: percent(row, "p") for row in rows_of(tables["outcomes"])}
+    best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
+    found = [
+        "Hands: {dirty} are dirty, in {void} all pass, in {walkover} all drop.".format_map(kinds),
+        f"Seat {best['seat']} does best: it scores {_score(best)} a hand, where low is good.",
+    ]
+    if bids := rows_of(tables["bid_success"]):
+        usual = max(bids, key=lambda row: row["samples"])
+        found.append(
+            f"The auction is most often won at {usual['bid']}, "
+            f"and that bid is made {percent(usual, 'p_made')} of the time."
+        )
+    return found
+
+
+def sections(tables: Tables) -> list[Section]:
+    return [_bids(tables), _tricks(tables["trick_odds"]), *_cards(tables), _scores(tables)]
+
+
+def _bids(tables: Tables) -> Section:
+    bids = tables["bid_success"]
+    usual = bids[is_usual(bids["samples"])]
+    rows = [
+        {
+            "bid": row["bid"],
+            "share": f"{row['samples'] / bids['samples'].sum():.1%}",
+            "made": percent(row, "p_made"),
+            "score": _score(row),
+            **made_by_seat(tables, row["bid"]),
+        }
+        for row in rows_of(usual)
+    ]
+    rare = [f"{row['bid']} ({row['samples']:,} times)" for row in rows_of(bids.drop(usual.index))]
+    note = BY_SEAT_NOTE + f" Too rare to show: {', '.join(rare)}." * bool(rare)
+    return Section(
+        "Winning bids: how common they are, and how often they succeed", text_table(rows), note
+    )
+
+
+def _cards(tables: Tables) -> list[Section]:
+    odds, rows = tables["card_odds"], {card: {"card": card} for card in _CARDS_SHOWN}
+    for row in rows_of(odds[odds["card"].isin(_CARDS_SHOWN)]):
+        for event, name, samples in _CARD_COLUMNS:
+            chance = f"{100 * row[name]:.0f}" if row[samples] >= FEWEST_SHOWN else "-"
+            rows[row["card"]][f"{row['role']}\n{event}"] = chance
+    note = (
+        "A side card is not a trump. A bidder's low trumps do well because it saves them for "
+        "trumping in, or until the high ones are gone."
+    )
+    playing = tables["trick_odds"]["count"].sum() - _walkovers(tables)
+    if odds["samples"].sum() < HAND_SIZE * playing:
+        note += " Hands that release 1.0 saved are not counted here."
+    shown = text_table([row for row in rows.values() if len(row) > 1])
+    return [
+        Section(
+            "Chance that a card takes a trick, in %: whenever it is held, and when it is led",
+            shown,
+            note,
+        )
+    ] * bool(len(shown))
+
+
+def _walkovers(tables: Tables) -> int:
+    return int(tables["outcomes"].query("outcome == 'walkover'")["count"].sum())
+
+
+def _tricks(odds: pd.DataFrame) -> Section:
+    rows = []
+    in_role = odds.groupby("role")["count"].transform("sum")
+    for (role, trumps), group in odds[odds["samples"] >= RARE_SHARE * in_role].groupby(
+        ["role", "trumps"]
+    ):
+        margin = max((group["p_high"] - group["p"]).max(), (group["p"] - group["p_low"]).max())
+        chances = {f"{row['tricks']}": f"{100 * row['p']:.1f}" for row in rows_of(group)}
+        rows.append({"role": role, "trumps": trumps, **chances, "±": f"{100 * margin + 0.05:.1f}"})
+    return Section(
+        "Chance of taking 0 to 5 tricks, in %", text_table(rows), "Rare holdings are left out."
+    )
+
+
+def _scores(tables: Tables) -> Section:
+    chances = tables["scores"].pivot_table(index="seat", columns="score", values="p", fill_value=0)
+    rows = [
+        {
+            "seat": row["seat"],
+            "score": _score(row),
+            **{f"{score:+}".replace("+0", "0"): f"{100 * p:.1f}" for score, p in by_score.items()},
+        }
+        for row, by_score in zip(rows_of(tables["seats"]), rows_of(chances), strict=True)
+    ]
+    return Section("Scores by seat, in % (lower is better)", text_table(rows))

@@ -1,0 +1,1 @@
+"""Guessing the cards that a seat cannot see."""

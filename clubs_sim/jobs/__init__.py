@@ -1,0 +1,1 @@
+"""Long work in chunks, on threads or a cluster, and its progress."""

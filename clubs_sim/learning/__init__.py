@@ -1,0 +1,1 @@
+"""`train` and `Env`: players that learn."""

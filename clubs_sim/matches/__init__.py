@@ -1,0 +1,1 @@
+"""`match` and `odds`: whole games, and the chance of winning one."""

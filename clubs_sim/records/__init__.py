@@ -1,0 +1,1 @@
+"""`Position` and `replay`: single hands, and their records."""

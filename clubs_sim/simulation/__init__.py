@@ -1,0 +1,1 @@
+"""`simulate`, `sample` and `sweep`: many hands, counted or as rows."""

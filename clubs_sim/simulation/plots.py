@@ -1,0 +1,359 @@
+"""Plots of runs and matches.
+
+What draws is imported inside the functions, so that only those who plot wait for matplotlib.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from clubs_sim.inputs.errors import InputError, one_of, quoted
+from clubs_sim.inputs.names import parse_label
+from clubs_sim.inputs.numbers import parse_switch
+from clubs_sim.model.options import describe_rules
+from clubs_sim.model.summaries import is_usual
+from clubs_sim.storage.result import Result
+from clubs_sim.storage.tallied import Tallied
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Groups = list[tuple[str, pd.DataFrame]]  # a result's histograms, each with its name
+
+_BIDS_SHOWN = 5
+
+
+def scores(
+    *results: Tallied,
+    by: str | None = None,
+    labels: Sequence[str] | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Plot how often each score comes up in a hand.
+
+    Parameters
+    ----------
+    *results : Run or Match
+        One or more simulations, or matches of single hands, all of the same card game. Several are
+        drawn on the same axes.
+    by : {"seat", "bid", "strategy"}, optional
+        What gets a histogram of its own. By default one run is split by seat, and anything else by
+        strategy. A match can be split only by strategy.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> house = cs.simulate(cs.DirtyClubs(set_penalty=10), 1000, seed=1, strategies="basic")
+    >>> ax = cs.plots.scores(run, house, labels=["standard", "house"])
+    >>> ax.figure.savefig("scores.svg")
+    """
+    _check(results, "scores", "a simulation or a match of single hands")
+    if by is None:
+        by = "seat" if len(results) == 1 and "seats" in results[0].tables else "strategy"
+    one_of("grouping", by, ("seat", "bid", "strategy"))
+    if by != "strategy":
+        _check(results, "seats", f"a simulation to split by {by}")
+    wording, groups = (
+        results[0]._game.figures.wording,
+        [_score_groups(result, by) for result in results],
+    )
+    title = wording.by_bid_title if by == "bid" else f"Scores by {by}"
+    if by == "strategy" and len({name for each in results for name in each.strategies}) == 1:
+        title = "Scores"
+    x_label = f"score for one hand, in points ({_better(results[0])})"
+    return _overlay(results, groups, labels, ax, wording.score_bin, title, x_label, "hands")
+
+
+def totals(
+    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """Plot each player's total at the end of a game; with partners, the side's.
+
+    Parameters
+    ----------
+    *matches : Match
+        One or more matches of whole games, all of the same card game. Several are drawn over each
+        other.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+    >>> cs.plots.totals(games).get_xlabel()
+    'total when the game ends, in points (lower is better)'
+    """
+    _check(matches, "totals", "a match of whole games")
+    wording, groups = (
+        matches[0]._game.figures.wording,
+        [_players(m, "totals", "total") for m in matches],
+    )
+    title, x_label = "Final totals", f"total when the game ends, in points ({_better(matches[0])})"
+    return _overlay(matches, groups, labels, ax, wording.score_bin, title, x_label, "games")
+
+
+def lengths(
+    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+) -> "Axes":
+    """Plot how many hands a game lasts.
+
+    Parameters
+    ----------
+    *matches : Match
+        One or more matches of whole games, all of the same card game. Several are drawn over each
+        other.
+    labels : list of str, optional
+        A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> games = cs.match(cs.DirtyClubs(), "basic", games=40, seed=1)
+    >>> cs.plots.lengths(games).get_xlabel()
+    'hands in a game'
+    """
+    _check(matches, "totals", "a match of whole games")
+    groups = [[("", m.tables["lengths"].rename(columns={"hands": "value"}))] for m in matches]
+    unfinished = sum(m.tables["games"]["unfinished"].sum() for m in matches)
+    x_label = "hands in a game" + f" ({unfinished:,} games stopped unfinished)" * bool(unfinished)
+    return _overlay(matches, groups, labels, ax, 1, "How long a game lasts", x_label, "games")
+
+
+def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot how often each bid is made.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of either game.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.bid_success(run).get_xlabel()
+    'winning bid, in tricks (below it, how common it is)'
+    """
+    _check([run], "bid_success", "a simulation")
+    from clubs_sim.simulation.charts import draw_bid_success
+
+    bid = run._game.figures.wording.bid_axis
+    return draw_bid_success(axes_of(ax), run.tables["bid_success"], _caption(run), bid)
+
+
+def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
+    """Plot the chance of each number of tricks in Dirty Clubs, by the trumps held.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Dirty Clubs.
+    role : {"bidder", "defender", "dirty"}, default "bidder"
+        Whose tricks: the seat that won the auction, a seat that stayed in against it, or any seat
+        in a dirty hand (one with a club turned up, and so no auction).
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.trick_odds(run).get_xlabel()
+    'trumps held'
+    """
+    _check([run], "trick_odds", "a simulation of Dirty Clubs")
+    one_of("role", role, ("bidder", "defender", "dirty"))
+    from clubs_sim.simulation.charts import draw_trick_odds
+
+    return draw_trick_odds(axes_of(ax), run.tables["trick_odds"], _caption(run), role)
+
+
+def card_odds(run: Tallied, *, led: bool = False, ax: "Axes | None" = None) -> "Axes":
+    """Plot how often each card takes a trick in Dirty Clubs, by the role of its holder.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Dirty Clubs.
+    led : bool, default False
+        Count only the cards that led their trick.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
+    >>> cs.plots.card_odds(run).get_yticklabels()[0].get_text()
+    'right bauer'
+    """
+    _check([run], "card_odds", "a simulation of Dirty Clubs")
+    is_led = parse_switch(led, "led")
+    from clubs_sim.simulation.charts import draw_card_odds
+
+    return draw_card_odds(axes_of(ax), run.tables["card_odds"], _caption(run), is_led)
+
+
+def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
+    """Plot what a meld earns in Clubs, by its rank and size.
+
+    Parameters
+    ----------
+    run : Run
+        A simulation of Clubs.
+    ax : matplotlib Axes, optional
+        Where to draw. Without it, a new pyplot figure is made.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot, which you can go on to restyle or save.
+
+    Examples
+    --------
+    >>> run = cs.simulate(cs.Clubs(), 200, seed=1, strategies="basic")
+    >>> cs.plots.meld_values(run).get_xlabel()
+    'rank'
+    """
+    _check([run], "meld_values", "a simulation of Clubs")
+    from clubs_sim.simulation.charts import draw_meld_values
+
+    return draw_meld_values(axes_of(ax), run.tables["meld_values"], _caption(run))
+
+
+def _check(results: Sequence[Tallied], table: str, needed: str) -> None:
+    if not results:
+        raise InputError(f"this plot needs {needed}")
+    for result in results:
+        if not isinstance(result, Tallied) or table not in result.tables:
+            raise InputError(f"this plot needs {needed}, not {described(result)}")
+    if len({result.rules.game for result in results}) > 1:
+        raise InputError("the two games score differently; plot each on axes of its own")
+
+
+def described(result: object) -> str:
+    if not isinstance(result, Result):
+        return f"a value of type {type(result).__name__}"
+    game = f" of {result.rules.title}" if result.rules else ""
+    unit = f" in {result._extent()[1]}" if isinstance(result, Tallied) else ""
+    return f"this {result._kind} result{game}{unit}"
+
+
+def axes_of(ax: object, plot: str = "") -> "Axes":
+    from matplotlib.axes import Axes
+
+    from clubs_sim.display.figures import axes_for
+
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax must be one matplotlib Axes, not {quoted(ax)}")
+    return axes_for(ax, plot)
+
+
+def _labels(labels: Sequence[str] | None, count: int) -> list[str]:
+    if labels is None:
+        return [f"run {n}" for n in range(1, count + 1)] if count > 1 else [""]
+    is_list = pd.api.types.is_list_like(labels) and not isinstance(labels, Mapping | pd.DataFrame)
+    names = [parse_label(label, "a label") for label in labels] if is_list else []
+    if len(names) != count:
+        raise InputError(f"labels must be a list with one name for each result: {count}")
+    return names
+
+
+def _better(result: Tallied) -> str:
+    return "higher is better" if result._game.scoring.sign > 0 else "lower is better"
+
+
+def _caption(result: Tallied) -> list[str]:
+    (count, unit), names = result._extent(), result.strategies
+    who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
+    played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; {result._seed_text()}"
+    start = "".join(f"; {name} {text}" for name, text in result._setting().items())
+    return [describe_rules(result.rules) + start, played, *result._lineup.notes]
+
+
+def _players(match: Tallied, table: str, outcome: str) -> Groups:
+    rows = match.tables[table].rename(columns={outcome: "value"})
+    return [
+        (f"player {player} ({name})", rows[rows["player"] == player])
+        for player, name in enumerate(match.strategies, 1)
+    ]
+
+
+def _score_groups(result: Tallied, by: str) -> Groups:
+    if "standings" in result.tables:
+        return _players(result, "scores", "score")
+    names = result.strategies
+    rows = result.tables["scores_by_bid" if by == "bid" else "scores"]
+    rows = rows.rename(columns={"score": "value"})
+    if by == "bid":
+        counts = rows.groupby("bid")["count"].sum()
+        bids = counts[is_usual(counts)].nlargest(_BIDS_SHOWN).index
+        return [(f"bid {bid}", rows[rows["bid"] == bid]) for bid in sorted(bids)]
+    if by == "strategy":
+        played_by = rows["seat"].map(dict(enumerate(names, 1)))
+        # Pooled seats share their deals, so no seat's own interval holds for the pool.
+        pooled = rows[["value", "count"]]
+        return [
+            (name, (rows if names.count(name) == 1 else pooled)[played_by == name])
+            for name in dict.fromkeys(names)
+        ]
+    return [
+        (f"seat {seat}" + f" ({name})" * (len(set(names)) > 1), rows[rows["seat"] == seat])
+        for seat, name in enumerate(names, 1)
+    ]
+
+
+def _overlay(
+    results: Sequence[Tallied],
+    groups: Sequence[Groups],
+    labels: Sequence[str] | None,
+    ax: "Axes | None",
+    grain: int,
+    title: str,
+    x_label: str,
+    unit: str,
+) -> "Axes":
+    from clubs_sim.simulation.distributions import Series, draw_distributions
+
+    series, caption = [], []
+    for result, named, label in zip(results, groups, _labels(labels, len(results)), strict=True):
+        series += [Series(": ".join(filter(None, [label, name])), rows) for name, rows in named]
+        caption += [f"{label}: {'; '.join(_caption(result))}"] if label else _caption(result)
+    return draw_distributions(axes_of(ax), series, grain, title, caption, x_label, unit)

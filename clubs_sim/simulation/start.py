@@ -1,0 +1,142 @@
+"""Where hands start: nothing known, some cards known, or some moves made as well."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct, structs
+
+from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.engine import Engine
+from clubs_sim.hidden_cards.evidence import Line, lines_of
+from clubs_sim.hidden_cards.sampler import Sampler
+from clubs_sim.inputs.errors import IllegalMoveError, InputError, argument
+from clubs_sim.model.chance import seeded
+from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, totals_text, upcard_text
+from clubs_sim.model.game import Game
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.model.views import as_known_to_mover
+from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
+from clubs_sim.players.rollouts import keeping_promises
+from clubs_sim.simulation.hands import Simulation
+
+
+class StartOptions(Struct, kw_only=True, omit_defaults=True):
+    """What was known of the hands, in a standard form."""
+
+    deal: str = ""
+    upcard: str = ""
+    moves: list[str] = []
+    impose: list[str] = []
+    totals: list[int] = []
+
+    def texts(self) -> dict[str, str]:
+        """Those that were given, as they would be typed."""
+        return {
+            name: value if isinstance(value, str) else ", ".join(map(str, value))
+            for name, value in structs.asdict(self).items()
+            if value
+        }
+
+    def shown(self, game: Game, rules: Rules) -> dict[str, str]:
+        """The same for a reader, who is also told how partners' totals add up."""
+        texts = self.texts()
+        if self.impose:
+            texts["imposed"] = texts.pop("impose")
+        if self.totals:
+            texts["totals"] = totals_text(game, rules, self.totals)
+        return texts
+
+
+@dataclass(frozen=True)
+class Start:
+    hand: Hand
+    options: StartOptions
+    lines: Sequence[Line] = ()  # what the moves tell about the cards that were not given
+
+    @classmethod
+    def of(
+        cls,
+        hand: Hand,
+        moves: MovesLike | None = None,
+        totals: TotalsLike | None = None,
+        impose: MovesLike | None = None,
+    ) -> "Start":
+        deal, upcard = deal_text(hand), upcard_text(hand)
+        made, imposed = checked_moves(moves), checked_moves(impose)
+        seats = {seat for seat in range(1, hand.rules.players + 1) if hand.unknown_in(seat)}
+        set_totals(hand, totals)
+        if first := made or imposed:
+            hand.begin(first if isinstance(first, str) else first[0][1])
+        play_all(hand, made)
+        lines, options = lines_of(hand, seats), _options(hand, deal, upcard)
+        try:
+            play_all(hand, imposed)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"{argument('impose')}, {error}") from None
+        if hand.over:
+            raise InputError("after these moves the hand is over; `replay` scores it")
+        options.impose = _texts(hand)[len(options.moves) :]
+        return cls(hand, options, lines)
+
+    @classmethod
+    def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
+        """A hand in play, without the cards that the seat to move has not seen."""
+        hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
+        hand.moves, hand.history, hand.promised = whole.moves, whole.history, whole.promised
+        hand.state.index_low = hand.state.index_high = hand.state.round = 0
+        hand.state.player_at = whole.game.fresh_state(whole.rules).player_at
+        set_totals(hand, totals)
+        own = hand.copy()
+        own.state.dealt = [
+            cards * (seat == hand.state.seat) for seat, cards in enumerate(hand.state.dealt)
+        ]
+        return cls(hand, _options(hand, deal_text(own), upcard_text(own)))
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether it takes more than a shuffle of the other cards to complete its deals."""
+        hand, twins = self.hand, self.hand.game.deck.twins
+        held = enumerate(hand.per_seat("dealt"), 1)
+        return bool(hand.moves) or any(
+            hand.unknown_in(seat)
+            for seat, cards in held
+            if twins and cards & twins.cards and twins.cards & ~hand.placed
+        )
+
+    def simulation(self, players: Sequence[Player], seed: int, hands: int) -> Simulation:
+        """For a run of so many hands."""
+        hand, engine = self.hand.copy(), Engine(self.hand.game, self.hand.rules, players)
+        if not self.is_guessed:
+            return Simulation(engine, Dealer(hand.game, hand.rules, seeded(hand.state, seed)), [])
+        hand.begin()
+        sampler = Sampler(engine, hand.state, self.lines, seed, hands)
+        return Simulation(keeping_promises(engine, hand), sampler, hand.moves)
+
+
+def _options(hand: Hand, deal: str, upcard: str) -> StartOptions:
+    totals = hand.per_seat("totals") if hand.state.in_game else []
+    return StartOptions(deal=deal, upcard=upcard, moves=_texts(hand), totals=totals)
+
+
+def _texts(hand: Hand) -> list[str]:
+    """A bid keeps the suit that was said with it, until that has been named."""
+    texts = [text for _, text in hand.moves]
+    for (seat, flag), move in hand.promised.items():
+        texts[seat - 1] += f" in {hand.game.telling.brief(hand.game.phase_by_flag[flag], move)}"
+    return texts
+
+
+def to_first_turn(hand: Hand, seat: int) -> tuple[Hand, Hand, list[str]]:
+    """With no moves given: where rollouts start, the seat's first turn, and what was assumed."""
+    advice = hand.game.advice
+    hand.begin()
+    turn = hand.copy()
+    if seat > 1 and turn.phase.shows_cards:
+        raise InputError(
+            f"there is no auction, and seat 1 leads; give the moves before seat {seat}'s"
+        )
+    while turn.state.seat != seat:
+        play(turn, advice.skipped_bid)
+    return turn if advice.skipped_bid_counts else hand, turn, [advice.skipped_note] * (seat > 1)

@@ -1,0 +1,1 @@
+"""`solve`: play with open cards."""

@@ -1,0 +1,1 @@
+"""Results and their files: saving, resuming, opening and merging."""

@@ -1,1 +1,0 @@
-"""Training a network player, by self-play or against a given player."""
