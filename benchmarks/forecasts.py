@@ -146,7 +146,7 @@ def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
     dealer, later = Dealer.fresh(game, rules, seed), range(1, DEFAULT_MAX_HANDS)
     equals, seats = _engine(rules, seat, "strong"), seating(rules.players, 0 * indexes)
     won = play_games(equals, dealer, indexes, seats, progress, later).won[:, seat - 1]
-    has_bid, made = game.figures.contract(real, seat)
+    has_bid, made = game.advice.contract(real, seat)
     to_make = promised.mean(MADE) / max(promised.mean(HAS_BID), 1e-9)
     really_made = made.sum() / max(has_bid.sum(), 1)
     return [promised.mean(WIN), won.mean(), 1, to_make, really_made, has_bid.mean()]

@@ -85,6 +85,6 @@ def card_wins() -> Iterator[Row]:
     """The games that one seat wins by the default card, in a longer trial than the card's own."""
     for rules in [*FOUR_PLAYERS, cs.load_rules("euchre-deck")]:
         game, workers, card = game_of(rules), Workers.of(), cs.bid_table(rules, seed=1)
-        chairs = chairs_at(game, rules, [game.players["strong"]] * 4, [], True, 2, workers)
+        chairs = chairs_at(game, rules, [game.strong] * 4, [], True, 2, workers)
         wins = card_checks(chairs, card.tables, 6, workers)["wins"]
         yield heading(rules) | {row["check"]: percent(row, "value") for row in rows_of(wins)}

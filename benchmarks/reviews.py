@@ -85,7 +85,7 @@ def losses() -> Iterator[Row]:
     """
     for rules, games in zip(FOUR_PLAYERS, (12, 2), strict=True):
         game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
-        table = judge.table(game, rules, [game.players["strong"]] * 4)
+        table = judge.table(game, rules, [game.strong] * 4)
         records = [r for seed in range(games) for r in _game(rules, ["casual"] * 4, seed, 1)]
         for hand in past_hands(records, game_and_rules):
             for _, before, after in (turn for turn in hand.turns() if is_choice(turn[1])):
@@ -110,7 +110,7 @@ def confirmed() -> Iterator[Row]:
     """`strong`'s marked moves: their loss as reviewed, and when played out on the real cards."""
     for rules in FOUR_PLAYERS:
         game, judge, found = game_of(rules), Judge("win", 1, Workers.of()), []
-        table = judge.table(game, rules, [game.players["strong"]] * 4)
+        table = judge.table(game, rules, [game.strong] * 4)
         for seed in range(_HANDS):
             [hand] = past_hands(_game(rules, _STRONG, seed, 1), game_and_rules)
             before = {number: position for number, position, _ in hand.turns()}
@@ -158,7 +158,7 @@ def _waits(rules: Rules) -> dict[str, list[float]]:
     seconds, sitting = defaultdict(list), _sitting(rules, _STRONG, 1)
     game, judge = game_of(rules), Judge("win", 1, Workers.of())
     with Threads(1) as background:
-        tutor = Tutor(judge, lambda _seat: [game.players["strong"]] * 4, background)
+        tutor = Tutor(judge, lambda _seat: [game.strong] * 4, background)
         tutor.prepare(sitting.hand)
         while not sitting.winners:
             if sitting.hand.over:

@@ -18,7 +18,7 @@ from benchmarks.report import Row
 from clubs_sim.engine.conveyor import batch_size
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.engine.routines import Job, Routine, as_batch_routine
+from clubs_sim.engine.routines import BatchRoutine, Job, Routine
 from clubs_sim.games import game_of
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import call
@@ -79,8 +79,9 @@ def shares() -> Iterator[Row]:
 def _turn(rules: Rules, strategy: str) -> dict[str, float]:
     game, batches, engine = game_of(rules), _BATCHES[strategy], _TimedEngine(rules, strategy)
     size, dealer = batch_size(game), Dealer(game, rules, game.fresh_state(rules))
-    batch, counts = dealer.undealt(0, size), empty_counts(game.figures.axes)
-    tally = as_batch_routine(game.figures.count).job(batch, size, *counts.values())
+    batch, counts = dealer.undealt(0, size), empty_counts(game.tabulation.axes)
+    assert isinstance(game.tabulation.count, BatchRoutine)
+    tally = game.tabulation.count.job(batch, size, *counts.values())
     jobs = [[*dealer.jobs(batch, n * size), *engine.jobs(batch), tally] for n in range(batches)]
     fill, deal, moves, score, review, count = _seconds_by_column(jobs)
     choices = dict.fromkeys(_CHOICES, 0.0)

@@ -17,6 +17,7 @@ Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clubs_sim import registry
 from clubs_sim.clubs.rules import Clubs
 from clubs_sim.dirty_clubs.rules import DirtyClubs
 from clubs_sim.games import load_rules
@@ -52,36 +53,12 @@ __all__ = [
     "replay", "review", "sample", "sample_chunks", "simulate", "solve", "sweep", "train",
 ]  # fmt: skip
 
-# Imported on first use, so that `--help` and usage errors do not wait for numpy and pandas.
-_HOMES = {
-    "advice.advise": ("advise",),
-    "bid_cards.bid_table": ("bid_table",),
-    "learning.env": ("Env",),
-    "matches.match": ("match",),
-    "matches.odds": ("odds",),
-    "records.position": ("Position", "deal"),
-    "records.replay": ("replay",),
-    "coaching.review": ("review",),
-    "simulation.sample": ("sample", "sample_chunks"),
-    "storage.saved": ("load", "merge"),
-    "simulation.simulate": ("simulate",),
-    "solving.solve": ("solve",),
-    "simulation.sweep": ("sweep",),
-    "learning.train": ("train",),
-    "bid_cards.result": ("BidTable",),
-    "matches.result": ("Match",),
-    "simulation.result": ("Run",),
-    "storage.result": ("Result",),
-    "strategies.strategy": ("Strategy",),
-}
-
 
 def _find(name: str) -> object:
     if name in ("cards", "plots"):
         return import_module(f"{__name__}.{name}")
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
+    if name in registry.PUBLIC:
+        return registry.imported(f"{registry.PUBLIC[name]}:{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clubs_sim import registry
 from clubs_sim.clubs import rules as clubs
 from clubs_sim.dirty_clubs import rules as dirty_clubs
 from clubs_sim.inputs.errors import InputError, argument, plain_text, quoted, unknown
@@ -15,6 +16,7 @@ from clubs_sim.model.options import Rules, options_of
 
 if TYPE_CHECKING:
     from clubs_sim.model.game import Game
+    from clubs_sim.model.player import Player
 
 RULES: dict[str, type[Rules]] = {"dirty-clubs": dirty_clubs.DirtyClubs, "clubs": clubs.Clubs}
 PRESETS: dict[str, dict[str, object]] = {
@@ -32,10 +34,17 @@ def rules_class(game: object) -> type[Rules]:
 
 
 def game_named(name: str) -> "Game":
-    """Imported on first use. It gets only its own rules and states, so it can pass as any game."""
-    folder = rules_class(name).__module__.rpartition(".")[0]
-    game: Game = import_module(f"{folder}.game").GAME
+    """GAME, in the `game.py` beside its `rules.py`, or else in the one file with its rules."""
+    game: Game = import_module(rules_class(name).__module__.replace(".rules", ".game")).GAME
     return game
+
+
+def built_in_players(game: "Game") -> "dict[str, Player]":
+    """The game's own; and `search`, which starts from the moves that a network rates best."""
+    players = {**game.players, "strong": game.strong}
+    if game.learning:
+        players["search"] = registry.imported(registry.SEARCH)("search", game)
+    return players
 
 
 def game_of(rules: object) -> "Game":

@@ -187,16 +187,16 @@ class _OneGame(AECEnv):  # type: ignore[misc]  # PettingZoo has no types
 
 
 def _table(hand: Hand, agents: list[str]) -> Page:
-    state, telling = hand.state, hand.game.telling
+    state, presentation = hand.state, hand.game.presentation
     names = {seat: agents[player - 1] for seat, player in enumerate(hand.per_seat("player_at"), 1)}
     totals, played = totals_after(hand), dict(trick_so_far(hand))
     rows = []
     for seat, name in names.items():
         row = {"agent": name, "total": totals[seat - 1]}
         if hand.over:
-            row |= {"score": state.score[seat], "outcome": telling.outcome(state, seat)}
+            row |= {"score": state.score[seat], "outcome": presentation.outcome(state, seat)}
         else:
-            row |= telling.in_view(state, hand.history, seat)
+            row |= presentation.in_view(state, hand.history, seat)
         if played:
             row["played"] = played.get(seat, "")
         rows.append(row)
@@ -207,4 +207,4 @@ def _table(hand: Hand, agents: list[str]) -> Page:
             f"{names[state.seat]} to {hand.phase.decision}: {'   '.join(held(hand, state.hand))}"
         )
         section = Section(round_title(hand), text_table(rows), cards)
-    return Page(f"Hand {state.round + 1}", telling.headline(state), sections=[section])
+    return Page(f"Hand {state.round + 1}", presentation.headline(state), sections=[section])

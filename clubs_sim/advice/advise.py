@@ -1,8 +1,9 @@
 """`advise`: what each move is worth, from what one seat knows."""
 
 from clubs_sim.advice.adviser import Adviser, parse_objective
-from clubs_sim.advice.result import Advice
+from clubs_sim.advice.result import Advice, AdviceHeading
 from clubs_sim.cards.notation import CardsLike, cards_text
+from clubs_sim.display.page import Row
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument
 from clubs_sim.inputs.numbers import parse_count, parse_seed
@@ -13,9 +14,9 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.records.position import Position
 from clubs_sim.simulation.start import Start, to_first_turn
-from clubs_sim.storage.played import Lineup
+from clubs_sim.storage.played import lineup_of
 from clubs_sim.storage.result import Result
-from clubs_sim.strategies.seating import lineup_of, quick_players_for, with_opponents
+from clubs_sim.strategies.seating import quick_players_for, sources_of, with_opponents
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SAMPLES = 10**7
@@ -118,7 +119,7 @@ def advise(
     how = parse_objective(objective), parse_seed(seed), Workers.of(threads), count
     return _advice(
         Adviser(players, *how),
-        lineup_of(turn.rules, players, strategies),
+        lineup_of(turn.rules, players, sources_of(strategies)),
         start,
         origin,
         turn,
@@ -127,7 +128,7 @@ def advise(
 
 
 def _advice(
-    adviser: Adviser, lineup: Lineup, start: Start, origin: Hand, turn: Hand, notes: list[str]
+    adviser: Adviser, lineup: Row, start: Start, origin: Hand, turn: Hand, notes: list[str]
 ) -> Advice:
     game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
     if turn.unknown_in(seat):
@@ -140,18 +141,17 @@ def _advice(
     for pile in game.deck.piles(rules)[rules.players :]:
         if not getattr(turn.state, pile.field):
             notes.append(f"No {pile.field} was given, so the figures average over those that fit.")
-    return Advice(
-        rules=rules,
+    heading = AdviceHeading(
+        **lineup,
         seed=adviser.seed,
-        _lineup=lineup,
-        _seat=seat,
-        _cards=cards_text(turn.state.hand),
-        _start=start.options,
-        _samples=adviser.samples,
-        _fitting=advised.kept,
-        _objective=adviser.objective,
-        _findings=advised.findings,
-        _is_decided=advised.is_decided,
-        _notes=notes,
-        _stored=advised.tables,
+        seat=seat,
+        cards=cards_text(turn.state.hand),
+        start=start.options,
+        samples=adviser.samples,
+        share_of_deals_that_fit=advised.kept,
+        notes=notes,
+        objective=adviser.objective,
+        findings=advised.findings,
+        decided=advised.is_decided,
     )
+    return Advice(heading, advised.tables)

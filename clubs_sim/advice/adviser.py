@@ -63,9 +63,11 @@ class Adviser:
     def advise(self, origin: Hand, turn: Hand, among_casual: bool = True) -> Advised:
         """For the seat to move in `turn`. Hands are played out from `origin`, which leads to it."""
         game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
-        measure, has_totals = MEASURES[self.objective], bool(turn.state.in_game)
-        casual = with_seat([game.players["casual"]] * rules.players, seat, self.players[seat - 1])
-        expect_advice(game, rules, [*self.players, *casual * among_casual])
+        measure = MEASURES[self.objective]
+        casual = self.players
+        if among_casual and "casual" in game.players:
+            casual = with_seat([game.players["casual"]] * rules.players, seat, casual[seat - 1])
+        expect_advice(game, rules, [*self.players, *casual])
         engine = Engine(game, rules, self.players)
         usual = partial(engine.usual_move, turn.state)
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
@@ -79,10 +81,10 @@ class Adviser:
             measure, outcomes = POINTS, weigh(trial, plans, POINTS, budget, self.samples)
         order = in_order(outcomes, measure)
         tables = {
-            "moves": moves_table(trial, labels, outcomes, measure, has_totals),
+            "moves": moves_table(trial, labels, outcomes, measure),
             "tricks": tricks_table(labels, outcomes, measure),
         }
-        if among_casual and casual != list(self.players) and len(plans) > 1:
+        if list(casual) != list(self.players) and len(plans) > 1:
             # Only this hand changes. Valued as before, its gaps can be set beside the others.
             engine = Engine(game, rules, casual)
             second = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
@@ -90,11 +92,11 @@ class Adviser:
             others = weigh(
                 second, plans, measure, budget * _CASUAL_BUDGET, samples, favoured=order[:1]
             )
-            table = moves_table(second, labels, others, measure, has_totals)
+            table = moves_table(second, labels, others, measure)
             tables["casual"] = table.drop(columns=["p_win", "p_win_low", "p_win_high"])
         findings = _findings(turn, tables["moves"], [outcomes[n] for n in order], measure)
         notes = [note] if note else []
-        if set(self.players) != {game.players["strong"]}:
+        if set(self.players) != {game.strong}:
             notes.append(BETWEEN_EQUALS)
         return Advised(tables, findings, notes + chances.caveats, trial.deals.kept, is_decided)
 
@@ -110,6 +112,6 @@ def _findings(turn: Hand, moves: pd.DataFrame, outcomes: list[Outcomes], measure
     if (rival := 1 + int(moves["too_close"].sum())) < len(rows):
         best, name = outcomes[0], move_name(rows[rival])
         found.append(why(game, best, outcomes[rival], name, measure, outcomes[1:rival]))
-    if turn.phase is game.phases[1]:
+    if turn.phase.decision == "bid":
         found += bluff_warning(game, move_name(rows[0]), outcomes[0])
     return found

@@ -29,7 +29,7 @@ def gaps_to(outcomes: list[Outcomes], best: int, measure: int) -> Estimate:
 
 
 def moves_table(
-    trial: Trial, labels: pd.DataFrame, outcomes: list[Outcomes], measure: int, has_totals: bool
+    trial: Trial, labels: pd.DataFrame, outcomes: list[Outcomes], measure: int
 ) -> pd.DataFrame:
     order = in_order(outcomes, measure)
     outcomes = [outcomes[number] for number in order]
@@ -45,7 +45,6 @@ def moves_table(
         samples=samples.astype(np.int64),
         **_win_chance(trial, outcomes).columns("p_win"),
         **points.columns("points"),
-        **gaps[WIN if has_totals else POINTS].columns("gap"),
         too_close=too_close & (np.arange(len(order)) > 0),
         **share(sums[MADE], sums[HAS_BID]).columns("p_made"),
         **share(sums[HAS_BID], samples).columns("p_bidder"),

@@ -1,4 +1,4 @@
-"""Advice in words and tables. Advice that release 1.0 saved lacks some of the columns."""
+"""Advice in words and tables."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from clubs_sim.display.page import (
     signed,
     text_table,
 )
+from clubs_sim.model.game import Game
 
 _MOVES_SHOWN, _SPREADS_SHOWN, _MOST_TRICKS = 10, 3, 6
 _MUCH_LESS_MADE = 0.2
@@ -35,12 +36,18 @@ def points_text(points: float, digits: int, sign: int) -> str:
 
 @dataclass(frozen=True)
 class AdviceWords:
+    game: Game
     tables: Mapping[str, pd.DataFrame]
     is_for_wins: bool
-    digits: int
-    sign: int  # 1 if a higher score is better
-    has_auction: bool
     is_decided: bool
+
+    @property
+    def digits(self) -> int:
+        return self.game.presentation.digits
+
+    @property
+    def sign(self) -> int:
+        return self.game.scoring.sign
 
     @property
     def by_wins(self) -> bool:
@@ -80,7 +87,6 @@ class AdviceWords:
 
     def _behind(self, row: Row) -> str:
         name = "p_win_gap" if self.by_wins else "points_gap"
-        name = name if name in row else "gap"
         gap = signed(row, name, -1)
         if self.by_wins:
             return percent(gap, name, 2 if gap[name] < 0.01 else 1)
@@ -89,7 +95,7 @@ class AdviceWords:
     def sections(self) -> list[Section]:
         moves = rows_of(self.tables["moves"])
         shown = moves[:_MOVES_SHOWN] + [r for r in moves[_MOVES_SHOWN:] if r["move"] == "pass"]
-        shows_auction = self.has_auction and any(0 < row["p_bidder"] < 1 for row in moves)
+        shows_auction = any(0 < row["p_bidder"] < 1 for row in moves)
         has_bid, rows = any(row["p_bidder"] > 0 for row in shown), []
         for row in shown:
             cells = {"move": move_name(row)}
@@ -116,7 +122,7 @@ class AdviceWords:
             )
         else:
             note += " Every column counts all the deals that were played out."
-        if "p_win_gap" in best:
+        if "p_win" in best:
             margin = (best["p_win_high"] - best["p_win_low"]) / 2
             note += f' "Wins game" is within about ±{margin:.1%}; the gaps are surer.'
         return note

@@ -46,14 +46,14 @@ def why(
         _Reason(trials.WON_NOW, 1, "wins you the game on this very deal more often", ".0%"),
         _Reason(trials.LOST_NOW, -1, "loses the game on this very deal less often", ".0%"),
     ]
-    form = f"z.{game.figures.wording.digits}f"
+    form = f"z.{game.presentation.digits}f"
     scoring = [
         _Reason(POINTS, 1, "scores better for you", form),
         _Reason(trials.RIVAL_POINTS, -1, "leaves the others a worse score", form),
     ]
     lead = best.mean(measure) - rival.mean(measure)
     kinds = [particular, ending, scoring] if measure == trials.WIN else [particular, scoring[:1]]
-    for reasons in kinds:
+    for reasons in filter(None, kinds):
         parts = [
             0
             if any(_explained(reason, other, best, reason.measure) for other in close)

@@ -1,73 +1,72 @@
 """The result of `advise`."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from clubs_sim.advice.page import AdviceWords
-from clubs_sim.display.page import Page
+from clubs_sim.display.page import Page, Row
 from clubs_sim.inputs.errors import require
 from clubs_sim.model.deal_text import sides_text
 from clubs_sim.simulation.start import StartOptions
-from clubs_sim.storage.played import Played
-from clubs_sim.storage.shapes import AdviceHeading
+from clubs_sim.storage.played import OfPlayers, Played
+from clubs_sim.storage.shapes import Chance, Count, Figure, Objective, Seat, TableShape, estimates
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class AdviceHeading(OfPlayers, kw_only=True, tag="advice"):
+    seat: Seat
+    cards: str  # those that it holds now
+    start: StartOptions
+    samples: Count | None  # as asked for
+    share_of_deals_that_fit: Annotated[float, Meta(gt=0, le=1)]
+    notes: list[str]
+    objective: Objective
+    findings: list[str] = []
+    decided: bool = False  # the game is as good as won or lost, so the moves are ranked by points
+
+
+@dataclass(eq=False, repr=False)
 class Advice(Played):
-    _seat: int
-    _cards: str  # those that it holds now
-    _start: StartOptions
-    _samples: int | None  # as asked for
-    _fitting: float  # the share of guessed deals that fit the moves so far
-    _objective: str | None  # release 1.0 had none, and went by wins if it had totals
-    _findings: list[str]
-    _is_decided: bool
-    _notes: list[str]
+    _heading: AdviceHeading
+
+    @staticmethod
+    def _shapes(_heading: AdviceHeading) -> dict[str, TableShape]:
+        sampled = {"move": str, "samples": Count}
+        figures = estimates(Figure, "points") | estimates(Chance, "p_made p_bidder")
+        return {
+            "moves": {**sampled, "too_close": bool, "tricks": float, **figures},
+            "tricks": {**sampled, "tricks": Count, "count": Count, **estimates(Chance, "p")},
+        }
 
     @property
-    def _effective_samples(self) -> int:
+    def _most_samples(self) -> int:
         return int(self.tables["moves"]["samples"].max())
 
-    def _heading(self) -> AdviceHeading:
-        return AdviceHeading(
-            **self._players_fields(),
-            seat=self._seat,
-            cards=self._cards,
-            start=self._start,
-            samples=self._samples,
-            effective_samples=self._effective_samples,
-            share_of_deals_that_fit=self._fitting,
-            notes=self._notes,
-            objective=self._objective,
-            findings=self._findings,
-            decided=self._is_decided,
-        )
-
-    @property
-    def _by_wins(self) -> bool:
-        return self._objective == "win" if self._objective else bool(self._start.totals)
+    def _derived(self) -> Row:
+        return {"effective_samples": self._most_samples}
 
     def _commands_to_play(self) -> list[str]:
-        objective = None if self._by_wins else "points"
-        options = {"seat": self._seat, "samples": self._samples, "objective": objective}
-        return [self._command("advise", {**self._start.texts(), **options})]
+        asked = self._heading
+        objective = None if asked.objective == "win" else asked.objective
+        options = {"seat": asked.seat, "samples": asked.samples, "objective": objective}
+        return [self._command("advise", {**asked.start.texts(), **options})]
 
     def _check(self) -> None:
         super()._check()
         counted, sampled = self.tables["tricks"]["count"], self.tables["moves"]["samples"]
         require(counted.sum() == sampled.sum() > 0, "its tricks do not add up to its samples")
-        require(
-            "p_win" in self.tables["moves"] or not self._by_wins, "it has no chances of winning"
-        )
+        has_chances = "p_win" in self.tables["moves"]
+        require(has_chances or self._heading.objective != "win", "it has no chances of winning")
 
     def _page(self) -> Page:
-        game, has_auction = self._game, self._game.bid_card.auction is not None
-        digits, sign = game.figures.wording.digits, game.scoring.sign
-        words = AdviceWords(self.tables, self._by_wins, digits, sign, has_auction, self._is_decided)
-        sides = sides_text(self._game, self.rules, self._start.totals)
+        game, asked = self._game, self._heading
+        words = AdviceWords(game, self.tables, asked.objective == "win", asked.decided)
+        sides = sides_text(game, self.rules, asked.start.totals)
         return Page(
-            self._title(f"seat {self._seat} holds {self._cards}"),
-            f"{self._effective_samples:,} deals played out; {self._played_by()}",
-            [*words.verdict(), *self._findings, *words.against_casual()],
+            self._title(f"seat {asked.seat} holds {asked.cards}"),
+            f"{self._most_samples:,} deals played out; {self._played_by()}",
+            [*words.verdict(), *asked.findings, *words.against_casual()],
             words.sections(),
-            [f"Totals: {sides}."] * bool(sides) + self._notes,
+            [f"Totals: {sides}.", *asked.notes] if sides else asked.notes,
         )

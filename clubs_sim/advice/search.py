@@ -145,14 +145,9 @@ class SearchPlayer(Player):
 
 
 def _strong_of(game: Game) -> Rater:
-    strong = game.players["strong"]
+    strong = game.strong
     assert isinstance(strong, Rater)
     return strong
-
-
-def built_in_players(game: Game) -> dict[str, Player]:
-    """The game's own, and `search`."""
-    return {**game.players, "search": SearchPlayer("search", game)}
 
 
 def likely_moves(engine: Engine, state: HandState, own: int) -> list[int]:

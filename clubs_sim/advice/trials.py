@@ -96,4 +96,4 @@ class Trial:
         measures = own, points[:, seat - 1], hands["tricks", seat], np.ones(hands.size)
         ends = own == 1, own == 0, points @ rivals / rivals.sum()
         aspects = (aspect.measure(hands, seat) for aspect in game.advice.aspects.values())
-        return np.array([*measures, *game.figures.contract(hands, seat), *ends, *aspects], float)
+        return np.array([*measures, *game.advice.contract(hands, seat), *ends, *aspects], float)

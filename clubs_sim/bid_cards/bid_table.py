@@ -1,13 +1,13 @@
 """`bid_table`: what to bid with any hand."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from clubs_sim.advice.adviser import parse_objective
 from clubs_sim.bid_cards.chairs import chairs_at
 from clubs_sim.bid_cards.checks import card_checks
 from clubs_sim.bid_cards.every_hand import full_table
 from clubs_sim.bid_cards.making import bid_card
-from clubs_sim.bid_cards.result import BidTable
+from clubs_sim.bid_cards.result import BidTable, BidTableHeading
 from clubs_sim.bid_cards.studies import studied
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument, keeping
@@ -18,7 +18,8 @@ from clubs_sim.jobs.progress import ProgressLike, reporting
 from clubs_sim.matches.win_chances import BETWEEN_EQUALS
 from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
-from clubs_sim.strategies.seating import lineup_of, quick_players_for
+from clubs_sim.storage.played import lineup_of
+from clubs_sim.strategies.seating import quick_players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_CARD_HANDS, MAX_FULL_HANDS = 10**9, 10**10  # beyond, one task's samples would not fit in memory
@@ -114,23 +115,23 @@ def bid_table(
         tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
         tables |= card_checks(chairs, tables, effort, workers)
         notes = chairs[0].chances.caveats
-        if set(players) != {game.players["strong"]}:
+        if set(players) != {game.strong}:
             notes.append(BETWEEN_EQUALS)
-        cards = BidTable(
-            rules=rules,
+        heading = BidTableHeading(
+            **lineup_of(rules, players, sources_of(strategies)),
             seed=seed,
-            _lineup=lineup_of(rules, players, strategies),
-            _hands=budget,
-            _objective=objective,
-            _totals=pad,
-            _notes=notes,
-            _stored=tables,
+            full=full,
+            hands=budget,
+            objective=objective,
+            totals=pad,
+            notes=notes,
         )
         if not full:
-            return cards
-        with keeping(lambda: replace(cards, _hands=card_hands, _is_partial=True)):
+            return BidTable(heading, tables)
+        cards_only = structs.replace(heading, full=False, hands=card_hands, partial=True)
+        with keeping(lambda: BidTable(cards_only, tables)):
             every = full_table(chairs, budget, tables["bids"], workers, report)
-    return replace(cards, _stored=tables | {"bids": every, "card": tables["bids"]})
+    return BidTable(heading, tables | {"bids": every, "card": tables["bids"]})
 
 
 def table_names(rules: Rules, full: bool) -> list[str]:

@@ -126,7 +126,7 @@ class Chair:
 def _context_engine(game: Game, rules: Rules) -> Engine:
     """Its players answer with their context when they are asked for a bid."""
     asking = {"bid": game.bid_card.pocket.context}
-    player = ScalarPlayer("context", asking, base=game.players["strong"], edition="1")
+    player = ScalarPlayer("context", asking, base=game.strong, edition="1")
     return Engine(game, rules, [player] * rules.players)
 
 
@@ -141,7 +141,7 @@ def chairs_at(
 ) -> list[Chair]:
     chairs, chances = [], win_chances(game, rules, workers)
     for seat in range(1, rules.players + 1):
-        engine = Engine(game, rules, with_seat(others, seat, game.players["strong"]))
+        engine = Engine(game, rules, with_seat(others, seat, game.strong))
         chair = Chair(engine, seat, seed, totals, chances)._with_timidity()
         pilot = chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)
         interruptible(engine.finish)(pilot)

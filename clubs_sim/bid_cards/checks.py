@@ -41,7 +41,7 @@ def card_holder(
     if is_detailed:
         cards[0] = rows.assign(bid=rows.get("ordinary_bid", rows["bid"]))
     params = np.concatenate([card.as_params(rules, each, "bid") for each in cards])
-    bidder = ScalarPlayer("card", card.pocket.decisions, params, game.players["strong"], "1")
+    bidder = ScalarPlayer("card", card.pocket.decisions, params, game.strong, "1")
     habits = card.pocket.habits
     return ScalarPlayer("card", *habits(rules, tables), bidder, "1") if habits else bidder
 

@@ -100,7 +100,7 @@ class CardPages:
             won = percent(wins, "value")
             notes.append(f"A seat that bids by it wins {won} of games among {self.opponents}.")
         elif gain := self._checks.get("gain_over_basic_bidding"):
-            amount = estimate(gain, "value", self.game.figures.wording.digits + 1)
+            amount = estimate(gain, "value", self.game.presentation.digits + 1)
             notes.append(f"On fresh deals, it gains {amount} points a hand over basic bidding.")
         return notes
 

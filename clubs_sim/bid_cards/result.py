@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,21 +11,42 @@ import pandas as pd
 from clubs_sim.bid_cards.lookup import row_for
 from clubs_sim.bid_cards.page import CardPages
 from clubs_sim.cards.notation import CardsLike
-from clubs_sim.display.page import Page, Plot
+from clubs_sim.display.page import Page, Plot, Row
+from clubs_sim.games import game_named
 from clubs_sim.inputs.errors import InputError, require
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
 from clubs_sim.inputs.numbers import parse_switch
 from clubs_sim.model.deal_text import totals_text
-from clubs_sim.players.bid_cards import rules_cell
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.model.player import Player
+from clubs_sim.players.bid_cards import rows_of_table, rules_cell, table_player
 from clubs_sim.simulation import plots
-from clubs_sim.storage.played import Played
-from clubs_sim.storage.shapes import BidTableHeading
+from clubs_sim.storage.played import OfPlayers, Played
+from clubs_sim.storage.shapes import (
+    Chance,
+    Count,
+    Figure,
+    Objective,
+    Seat,
+    TableShape,
+    estimates,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class BidTableHeading(OfPlayers, kw_only=True, tag="bid table"):
+    full: bool
+    hands: Count  # the budget
+    objective: Objective
+    totals: list[int] = []
+    notes: list[str] = []
+    partial: bool = False
+
+
+@dataclass(eq=False, repr=False)
 class BidTable(Played):
     """What `bid_table` gives back: a `Result` that says what to bid.
 
@@ -49,16 +70,35 @@ class BidTable(Played):
     ['bid table', 'basic', 'basic']
     """
 
-    _hands: int  # the budget
-    _objective: str | None = None  # release 1.0 had none, and played for points
-    _totals: list[int] = field(default_factory=list)
-    _notes: list[str] = field(default_factory=list)
-    _is_partial: bool = False
+    _heading: BidTableHeading
     _file_kinds = (*FILE_FORMATS, *PICTURE_KINDS)
 
-    @property
-    def _full(self) -> bool:
-        return "card" in self.tables
+    @staticmethod
+    def _shapes(heading: BidTableHeading) -> dict[str, TableShape]:
+        card = game_named(heading.game).bid_card
+        row = {
+            "seat": Seat,
+            "bid": Count | str,
+            "samples": Count,
+            "close": bool,
+            "few_samples": bool,
+        }
+        made = estimates(Chance, "p_made") | estimates(Figure, "points")
+        kinds = {"share": float, "bolder_bid": Count | str, **estimates(Figure, "gain")}
+        by_kind = {**dict.fromkeys(card.keys, Count), **row, **made, **kinds}
+        by_hand = {**dict.fromkeys(card.situation, Count), **row, **made, "hand": str, "trump": str}
+        checks: dict[str, TableShape] = {"checks": {"check": str, **estimates(Figure, "value")}}
+        if heading.full:
+            return {**checks, "bids": by_hand, "card": by_kind}
+        return {**checks, "bids": by_kind}
+
+    def _derived(self) -> Row:
+        return {"full": "card" in self.tables}
+
+    def _as_player(self, game: Game, rules: Rules, name: str | None) -> Player:
+        name = name or "bid table"
+        player = table_player(game, rules, rows_of_table(self.tables["bids"], name), name)
+        return replace(player, made_for=self.rules)
 
     def lookup(self, hand: CardsLike, seat: int | str, to_beat: int = 0) -> "pd.Series[Any]":
         """Find what to bid with one hand.
@@ -123,23 +163,12 @@ class BidTable(Played):
         return picture_content(first, kind, later)
 
     def _stopped(self) -> str:
-        return "with the cards made, but not the full table" if self._is_partial else ""
+        return "with the cards made, but not the full table" if self._heading.partial else ""
 
     def _exported(self, table: str) -> pd.DataFrame:
         """One that can play keeps its rules."""
         rows = super()._exported(table)
         return rows.assign(rules=rules_cell(self.rules)) if table in ("bids", "card") else rows
-
-    def _heading(self) -> BidTableHeading:
-        return BidTableHeading(
-            **self._players_fields(),
-            full=self._full,
-            hands=self._hands,
-            objective=self._objective,
-            totals=self._totals,
-            notes=self._notes,
-            partial=self._is_partial,
-        )
 
     def _check(self) -> None:
         super()._check()
@@ -166,20 +195,22 @@ class BidTable(Played):
         return plots
 
     def _commands_to_play(self) -> list[str]:
-        objective = None if self._objective == "win" else "points"
-        aim = {"totals": self._totals or None, "objective": objective}
-        return [self._command("bids", {"full": self._full, "hands": self._hands, **aim})]
+        objective = None if self._heading.objective == "win" else "points"
+        aim = {"totals": self._heading.totals or None, "objective": objective}
+        return [
+            self._command("bids", {"full": self._heading.full, "hands": self._heading.hands, **aim})
+        ]
 
     @property
     def _pages(self) -> CardPages:
         names = list(dict.fromkeys(self.strategies))
         opponents = f"{names[0]} players" if len(names) == 1 else ", ".join(self.strategies)
-        aim = "for winning the game" if self._objective == "win" else "for points"
-        if self._totals:
-            aim += f" from totals of {totals_text(self._game, self.rules, self._totals)}"
+        aim = "for winning the game" if self._heading.objective == "win" else "for points"
+        if self._heading.totals:
+            aim += f" from totals of {totals_text(self._game, self.rules, self._heading.totals)}"
             aim += ", in seat order from the dealer's left,"
         purpose = f"Made {aim} against {opponents} ({self._seed_text()})."
-        notes = self._notes + self._notices()
+        notes = self._heading.notes + self._notices()
         return CardPages(self._game, self.rules, self.tables, purpose, opponents, notes)
 
     def _page(self) -> Page:

@@ -8,15 +8,18 @@ from clubs_sim.display.page import Page, Section
 from clubs_sim.games import PRESETS
 from clubs_sim.model.options import Rules
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import ListingHeading
+from clubs_sim.storage.shapes import (
+    OfGame,
+)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class ListingHeading(OfGame, tag="rules"):
+    pass
+
+
+@dataclass(eq=False, repr=False)
 class Listing(Result):
-    rules: Rules
-
-    def _heading(self) -> ListingHeading:
-        return ListingHeading(game=self.rules.game, rules=asdict(self.rules))
+    _heading: ListingHeading
 
     def _page(self) -> Page:
         table = self.tables["options"].map(
@@ -26,7 +29,7 @@ class Listing(Result):
             f"Preset {name}: "
             + ", ".join(f"{k}={v}".lower() for k, v in options.items() if k != "game")
             for name, options in PRESETS.items()
-            if options["game"] == self.rules.game
+            if options["game"] == self._heading.game
         ]
         shown = table.drop(columns="default").rename(columns={"value": "in force"})
         return Page(
@@ -49,4 +52,7 @@ def listing(rules: Rules) -> Listing:
         }
         for option in fields(rules)
     ]
-    return Listing(rules=rules, _stored={"options": pd.DataFrame(rows, dtype=object)})
+    return Listing(
+        ListingHeading(game=rules.game, rules=asdict(rules)),
+        {"options": pd.DataFrame(rows, dtype=object)},
+    )

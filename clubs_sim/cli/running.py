@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from clubs_sim.cli.output import Job, Output, require_two_files
 
 if TYPE_CHECKING:
-    from clubs_sim.storage.checkpoints import Plan
+    from clubs_sim.storage.checkpoints import Planner
     from clubs_sim.storage.tallied import Tallied
 
 
 def run_and_show(
-    plans: "Sequence[Plan[Tallied]]",
+    plans: "Sequence[Planner[Tallied]]",
     output: Output,
     seed: str | None,
     threads: str | None,

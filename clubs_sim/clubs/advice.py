@@ -5,17 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from clubs_sim.cards.bits import where
-from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS, Cards, count
+from clubs_sim.cards.sets import JOKERS, TWOS, count
 from clubs_sim.clubs.play.bids import WIDE_FROM, bid_of, melds_bid
 from clubs_sim.clubs.play.melds import natural_clubs
 from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State
 from clubs_sim.model.arrays import Flags, Hands, Ints, elementwise
-from clubs_sim.model.parts import Aspect, Candidate, Pile
+from clubs_sim.model.parts import Aspect, Candidate
 from clubs_sim.model.phase import Phase
-
-
-def cannot_hold(state: State, pile: Pile) -> Cards:
-    return state.shown_out[pile.seat] * EACH_RANK
 
 
 def said(state: State) -> list[tuple[int, int, int]]:

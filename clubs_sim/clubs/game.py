@@ -4,21 +4,20 @@ import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
 from clubs_sim.clubs import advice, encoding
-from clubs_sim.clubs.advice import ASPECTS
 from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
 from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
-from clubs_sim.clubs.presentation import TELLING
+from clubs_sim.clubs.presentation import PRESENTATION
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
 from clubs_sim.clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
-from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring, Twins
+from clubs_sim.model.tabulation import Tabulation
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
 from clubs_sim.players.trained import ShippedPlayer
 
@@ -41,14 +40,12 @@ GAME: Game[Clubs, State] = Game(
     ragged=True,
     scoring=Scoring(
         score_seat=scoring.score_seat,
-        review_seat=scoring.review_seat,
+        note_outcome=scoring.note_outcome,
         points_range=scoring.points_range,
-        sign=1,
         sides=scoring.sides,
-        first_total=lambda _: 0,
         goal=lambda rules: rules.target,
     ),
-    telling=TELLING,
+    presentation=PRESENTATION,
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
@@ -64,8 +61,6 @@ GAME: Game[Clubs, State] = Game(
     ),
     learning=LEARNING,
     inference=Inference(
-        from_first_move=None,
-        cannot_hold=advice.cannot_hold,
         said=advice.said,
         distance=advice.distance,
         move_class=advice.move_class,
@@ -76,7 +71,8 @@ GAME: Game[Clubs, State] = Game(
         budget=45_000,
         moves_per_seat=14,
         fitted_hands=80_000,
-        aspects=ASPECTS,
+        contract=columns.contract,
+        aspects=advice.ASPECTS,
         skipped_bid="bid 0P0T1C",
         skipped_bid_counts=False,
         skipped_note="No moves were given, so the earlier seats' bids are taken as unknown.",
@@ -85,7 +81,7 @@ GAME: Game[Clubs, State] = Game(
         guesses_per_sample=3,
         hand_points=(75.0, 85.0),
     ),
-    figures=Figures(
+    tabulation=Tabulation(
         axes=tallies.AXES,
         count=tallies.count_hands,
         check=tallies.check,
@@ -95,13 +91,6 @@ GAME: Game[Clubs, State] = Game(
         columns=columns.columns,
         play_columns=columns.play_columns,
         categories=columns.CATEGORIES,
-        contract=columns.contract,
-        wording=Wording(
-            digits=1,
-            score_bin=20,  # scores bunch on multiples of 20, so narrower bins would draw a comb
-            bid_axis="bid",
-            by_bid_title="Scores of the most common bids",
-        ),
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,
@@ -144,5 +133,4 @@ GAME: Game[Clubs, State] = Game(
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids
         full=None,
     ),
-    solver=None,
 )

@@ -13,8 +13,8 @@ from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.play.scoring import counted_melds, score_parts
 from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State, partner_of
 from clubs_sim.clubs.play.tricks import suit_named
-from clubs_sim.model.parts import Telling
 from clubs_sim.model.phase import Made, Phase
+from clubs_sim.model.presentation import Presentation
 
 _EVERY_MELD = bid_of(7, 7, 7)
 
@@ -89,9 +89,8 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
     return dict(enumerate(sorted(moves, key=lambda move: not move & JOKERS), 1))
 
 
-TELLING: Telling[State] = Telling(
+PRESENTATION: Presentation[State] = Presentation(
     arranged=_arranged,
-    headline=lambda _: "",
     in_view=_in_view,
     outcome=_outcome,
     deed=_deed,
@@ -111,4 +110,6 @@ TELLING: Telling[State] = Telling(
         "For a meld, its ranks are enough: K K, 8 8 2, or JO to 8. Name the cards to pick the "
         "suits: KS KH. To lay nothing, type skip.",
     ],
+    digits=1,
+    score_bin=20,  # scores bunch on multiples of 20, so narrower bins would draw a comb
 )

@@ -2,57 +2,88 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 
 from clubs_sim.coaching.page import KEY, ReviewWords
-from clubs_sim.coaching.past_hands import PastHand
-from clubs_sim.coaching.stories import story_of
+from clubs_sim.coaching.past_hands import PastHand, past_hand
+from clubs_sim.coaching.stories import MARKS, pieces_of, story_of
 from clubs_sim.display.page import Page, Plot
+from clubs_sim.games import game_and_rules
 from clubs_sim.inputs.errors import require
+from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import ReviewHeading
+from clubs_sim.storage.shapes import (
+    Count,
+    Figure,
+    Heading,
+    Label,
+    Objective,
+    Seat,
+    TableShape,
+    estimates,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class ReviewHeading(Heading, kw_only=True, tag="review"):
+    seed: int
+    seat: Seat | None  # of the one player that was judged, in the first hand
+    objective: Objective
+    opponents: list[str]
+    notes: list[str]
+    lines: list[Count]  # for each record
+    game_numbers: list[Count]
+    records: Annotated[list[dict[str, object]], Meta(min_length=1)]
+    partial: bool = False
+
+
+@dataclass(eq=False, repr=False)
 class Review(Result):
-    seed: int = 0
-    _hands: list[PastHand]
-    _player: int | None
-    _objective: str
-    _opponents: list[str]
-    _notes: list[str]
-    _is_partial: bool = False
+    _heading: ReviewHeading
+
+    @staticmethod
+    def _shapes(_heading: ReviewHeading) -> dict[str, TableShape]:
+        who = {"line": Count, "player": Seat, "seat": Seat}
+        verdict = {"move": str, "best": str, "mark": Label, "why": Label}
+        losses = {"points_loss": float, "p_win": float, **estimates(float, "loss")}
+        counts = dict.fromkeys(["decisions", *MARKS.values()], Count)
+        rates = {"points_error_rate": Figure, **estimates(Figure, "error_rate")}
+        chances = {"p_win_before": float, "p_win_after": Figure, "luck": float}
+        return {
+            "decisions": {**who, "number": Count, **verdict, **losses},
+            "players": {"player": Seat, "luck": float, **counts, **rates},
+            "hands": {**who, "game_number": Count, **chances},
+        }
+
+    @cached_property
+    def _hands(self) -> list[PastHand]:
+        hands: list[PastHand] = []
+        kept = self._heading.lines, self._heading.game_numbers, self._heading.records
+        for line, number, record in zip(*kept, strict=True):
+            is_joined = hands and (hands[-1].game_number == number or "strategies" in record)
+            hand = past_hand(line, record, game_and_rules, hands[-1] if is_joined else None)
+            hands.append(replace(hand, game_number=number))
+        return hands
 
     def __post_init__(self) -> None:
+        self.seed = parse_seed(self._heading.seed)
         first, *others = (hand.dealt.rules for hand in self._hands)
         self.rules = first if all(rules == first for rules in others) else None
 
     @cached_property
     def _words(self) -> ReviewWords:
-        stories = [story_of(hand, self._player) for hand in self._hands]
-        is_person = all(hand.person in (None, self._player) for hand in self._hands)
+        stories = [story_of(hand, self._heading.seat) for hand in self._hands]
+        is_person = all(hand.person in (None, self._heading.seat) for hand in self._hands)
         is_game = self._hands[-1].game_number < len(stories) or any(h.person for h in self._hands)
-        you, by_wins = self._player if is_person else None, self._objective == "win"
+        you, by_wins = self._heading.seat if is_person else None, self._heading.objective == "win"
         return ReviewWords(self.tables, stories, you, by_wins, is_game)
 
     def _stopped(self) -> str:
-        return f"after hand {len(self._hands):,}" if self._is_partial else ""
-
-    def _heading(self) -> ReviewHeading:
-        return ReviewHeading(
-            seed=self.seed,
-            seat=self._player,
-            objective=self._objective,
-            opponents=self._opponents,
-            notes=self._notes,
-            lines=[hand.line for hand in self._hands],
-            game_numbers=[hand.game_number for hand in self._hands],
-            records=[hand.record() for hand in self._hands],
-            partial=self._is_partial,
-        )
+        return f"after hand {len(self._hands):,}" if self._heading.partial else ""
 
     def _check(self) -> None:
         seats = [(h.line, player) for h in self._hands for player in h.player_at]
@@ -62,13 +93,13 @@ class Review(Result):
     def _summary(self) -> Page:
         """Without the hands themselves."""
         words, count = self._words, len(self._hands)
-        judged = f"judged against {', '.join(self._opponents)}"
+        judged = f"judged against {', '.join(self._heading.opponents)}"
         return Page(
             self._title(f"review of {count:,} hand{'s' * (count != 1)}"),
             f"Moves {judged}; seed {self.seed}; ± is a 95% interval",
             words.findings(),
             [*words.worst_section(), words.players_section()],
-            self._notes,
+            self._heading.notes,
         )
 
     def _page(self) -> Page:
@@ -81,9 +112,12 @@ class Review(Result):
         return ["Only the hands with the worst moves are told."] * is_cut
 
     def _drawn_details(self) -> str:
-        from clubs_sim.display.html import review_details
+        """The worst moves and the hands, with their cards drawn."""
+        from clubs_sim.display.html import macros
 
-        return review_details(self._words, self._left_out() + self._notes)
+        players = Page("", sections=[self._words.players_section()])
+        drawn = macros(__package__, "review", pieces=pieces_of)
+        return str(drawn.review(self._words, players, self._left_out() + self._heading.notes))
 
     def _plots(self) -> dict[str, Plot]:
         return {"chances": partial(_chances, self._words, self._notices())}

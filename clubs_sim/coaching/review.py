@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from clubs_sim.advice.adviser import parse_objective
-from clubs_sim.advice.search import built_in_players
 from clubs_sim.coaching.judging import Judge
 from clubs_sim.coaching.past_hands import PERSON, PastHand, past_hands
-from clubs_sim.coaching.result import Review
+from clubs_sim.coaching.result import Review, ReviewHeading
 from clubs_sim.coaching.reviewing import Reviewed, Reviewer, Verdicts
-from clubs_sim.games import game_and_rules, game_of
+from clubs_sim.games import built_in_players, game_and_rules, game_of
 from clubs_sim.inputs.errors import InputError, argument, keeping, quoted
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.jobs.chunks import Workers
@@ -96,11 +95,11 @@ def review(
         )
 
     def assumed(hand: PastHand, seat: int) -> list[Player]:
-        built_in, rules = hand.dealt.game.players, hand.dealt.rules
+        game, rules = hand.dealt.game, hand.dealt.rules
         if opponents is None and hand.strategies:  # a record must not be able to name a file to run
-            named = [built_in.get(name, built_in[DEFAULT]) for name in hand.strategies]
-            return with_seat(named, seat, built_in[DEFAULT])
-        return around(built_in[DEFAULT], others(rules), seat)
+            named = [game.players.get(name, game.strong) for name in hand.strategies]
+            return with_seat(named, seat, game.strong)
+        return around(game.strong, others(rules), seat)
 
     for hand in hands:  # so that a strategy which suits only some of them is refused at once
         others(hand.dealt.rules)
@@ -121,17 +120,18 @@ def reviewed(
 
     def so_far() -> Review:
         finished = hands[: len(done)]
-        return Review(
-            rules=None,
+        heading = ReviewHeading(
             seed=reviewer.judge.seed,
-            _hands=finished,
-            _player=reviewer.player,
-            _objective=reviewer.judge.objective,
-            _opponents=reviewer.opponents(finished),
-            _stored=reviewer.tables(done),
-            _notes=reviewer.caveats(finished),
-            _is_partial=len(done) < len(hands),
+            seat=reviewer.player,
+            objective=reviewer.judge.objective,
+            opponents=reviewer.opponents(finished),
+            notes=reviewer.caveats(finished),
+            lines=[hand.line for hand in finished],
+            game_numbers=[hand.game_number for hand in finished],
+            records=[hand.record() for hand in finished],
+            partial=len(done) < len(hands),
         )
+        return Review(heading, reviewer.tables(done))
 
     with keeping(lambda: so_far() if done else None):
         done.extend(reviewer.each(hands, known, progress))

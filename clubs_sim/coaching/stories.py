@@ -83,24 +83,20 @@ def pieces_of(text: str) -> list[Piece]:
 
 def held(hand: Hand, cards: Cards) -> list[str]:
     """In groups, as a player holds them."""
-    groups = hand.game.telling.arranged(hand.state, cards)
+    groups = hand.game.presentation.arranged(hand.state, cards)
     return [" ".join(map(cards_text, group)) for group in groups]
-
-
-def is_in_trick(hand: Hand) -> bool:
-    """Whether the next move is a card for a trick."""
-    return hand.phase.decision not in hand.game.telling.titles
 
 
 def round_title(hand: Hand) -> str:
     """Of the round that the next move belongs to."""
-    trick = f"Trick {sum(hand.per_seat('tricks')) + 1}"
-    return hand.game.telling.titles.get(hand.phase.decision, trick)
+    if hand.phase.is_play:
+        return f"Trick {sum(hand.per_seat('tricks')) + 1}"
+    return hand.game.presentation.titles.get(hand.phase.decision, hand.phase.decision.capitalize())
 
 
 def trick_so_far(hand: Hand) -> list[tuple[int, str]]:
     """The seats that have played to this trick, with their cards."""
-    count, brief = hand.state.trick.bit_count(), hand.game.telling.brief
+    count, brief = hand.state.trick.bit_count(), hand.game.presentation.brief
     made = hand.history[len(hand.history) - count :]
     return [(seat, brief(hand.game.phase_by_flag[flag], move)) for flag, seat, move in made]
 
@@ -108,21 +104,21 @@ def trick_so_far(hand: Hand) -> list[tuple[int, str]]:
 def story_of(past: PastHand, player: int | None) -> Story:
     """With a player, it shows no cards but theirs and those that were played."""
     rounds: list[Round] = []
-    end, telling = past.played, past.played.game.telling
+    end, presentation = past.played, past.played.game.presentation
     for number, before, after in past.turns():
         _, seat, move = after.history[-1]
         if not rounds or rounds[-1].title != round_title(before):
             title, tricks = round_title(before), sum(before.per_seat("tricks"))
-            when = f" after trick {tricks}" * bool(tricks and not is_in_trick(before))
+            when = f" after trick {tricks}" * bool(tricks and not before.phase.is_play)
             rounds.append(Round(title, title.lower() + when, {}))
         rounds[-1].entries[seat] = Entry(
             number,
-            telling.brief(before.phase, move),
+            presentation.brief(before.phase, move),
             held(before, before.state.hand) if seat in past.seats_of(player) else [],
             [cards for _, cards in trick_so_far(before)],
-            telling.headline(before.state),
+            presentation.headline(before.state),
         )
-        if is_in_trick(before) and not before.state.trick:
+        if before.phase.is_play and not before.state.trick:
             rounds[-1].leader = seat
         if before.state.trick and not after.state.trick:
             rounds[-1].winner = int(after.state.leader)
@@ -131,10 +127,10 @@ def story_of(past: PastHand, player: int | None) -> Story:
         line=past.line,
         game_number=past.game_number,
         player_at=past.player_at,
-        headline=telling.headline(end.state),
+        headline=presentation.headline(end.state),
         totals=end.per_seat("totals") if end.state.in_game else [],
         dealt={seat: held(end, past.dealt.state.dealt[seat]) for seat in past.seats_of(player)},
         rounds=rounds,
         scores=end.per_seat("score") if end.over else [],
-        outcomes=[telling.outcome(end.state, seat) for seat in seats if end.over],
+        outcomes=[presentation.outcome(end.state, seat) for seat in seats if end.over],
     )

@@ -18,7 +18,7 @@ from clubs_sim.dirty_clubs.tables.columns import contract
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.move_words import MoveWords
-from clubs_sim.model.parts import WALKOVER, Aspect, Candidate, Pile
+from clubs_sim.model.parts import WALKOVER, Aspect, Candidate, Pile, every_move
 from clubs_sim.model.phase import Phase
 
 
@@ -60,18 +60,12 @@ def distance(phase: Phase[State], made: Ints, expected: Ints) -> Ints:
     return np.asarray(np.abs(expected - made) if phase.flag == BID else expected != made)
 
 
-def move_class(phase: int, move: int) -> int:
-    return move
-
-
 def for_advice(
     phase: Phase[State], state: State, usual: Callable[[], int]
 ) -> tuple[list[Candidate], str]:
     """Every legal move, with its labels; a bid comes with each suit. And a note on the list."""
     if phase.flag != BID:
-        return [
-            Candidate({"move": phase.text(m)}, {phase.flag: m}) for m in phase.legal_moves(state)
-        ], ""
+        return every_move(phase, state, usual)
     rows = []
     for bid in phase.legal_moves(state):
         if bid == PASS:
@@ -97,10 +91,6 @@ def search_moves(phase: Phase[State], state: State, ranked: list[int]) -> list[i
         suit = suit_with(card, state.trumps)
         unlike.setdefault((suit, cards_beating(card, suit, state.trump, state.trumps) & live), card)
     return list(unlike.values())
-
-
-def search_samples(phase: Phase[State]) -> int:
-    return 64
 
 
 def _is_set(hands: Hands, seat: int) -> Flags:

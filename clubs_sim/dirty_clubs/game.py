@@ -3,7 +3,6 @@
 import numpy as np
 
 from clubs_sim.dirty_clubs import advice, encoding
-from clubs_sim.dirty_clubs.advice import ASPECTS
 from clubs_sim.dirty_clubs.bid_card import (
     bidding,
     full_table,
@@ -18,15 +17,15 @@ from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
 from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
-from clubs_sim.dirty_clubs.presentation import TELLING
+from clubs_sim.dirty_clubs.presentation import PRESENTATION
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver import best_line
 from clubs_sim.dirty_clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
-from clubs_sim.model.figures import Figures, Wording
 from clubs_sim.model.game import Game
 from clubs_sim.model.parts import Advising, Deck, Inference, Pile, Scoring
+from clubs_sim.model.tabulation import Tabulation
 from clubs_sim.players.scalar import ScalarPlayer, functions_of
 from clubs_sim.players.trained import ShippedPlayer
 
@@ -40,20 +39,18 @@ def _piles(rules: DirtyClubs) -> list[Pile]:
 GAME: Game[DirtyClubs, State] = Game(
     module=__name__,
     layout=LAYOUT,
-    deck=Deck(size=lambda rules: rules.deck, piles=_piles, twins=None),
+    deck=Deck(size=lambda rules: rules.deck, piles=_piles),
     phases=PHASES,
     begin_turn=tricks.begin_turn,
-    ragged=False,
     scoring=Scoring(
         score_seat=scoring.score_seat,
-        review_seat=scoring.review_seat,
+        note_outcome=scoring.note_outcome,
         points_range=scoring.points_range,
         sign=-1,
-        sides=lambda rules: [(seat,) for seat in range(1, rules.players + 1)],
         first_total=lambda rules: rules.start_score,
         goal=lambda rules: rules.start_score,
     ),
-    telling=TELLING,
+    presentation=PRESENTATION,
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
@@ -73,24 +70,16 @@ GAME: Game[DirtyClubs, State] = Game(
         cannot_hold=advice.cannot_hold,
         said=advice.said,
         distance=advice.distance,
-        move_class=advice.move_class,
     ),
     advice=Advising(
         candidates=advice.for_advice,
-        precision=0.02,
-        budget=200_000,
-        moves_per_seat=7,
-        fitted_hands=200_000,
-        aspects=ASPECTS,
+        contract=columns.contract,
+        aspects=advice.ASPECTS,
         skipped_bid="pass",
-        skipped_bid_counts=True,
         skipped_note="No moves were given, so the earlier seats are taken to have passed.",
         search_moves=advice.search_moves,
-        search_samples=advice.search_samples,
-        guesses_per_sample=4,
-        hand_points=(1.3, 1.6),
     ),
-    figures=Figures(
+    tabulation=Tabulation(
         axes=tallies.AXES,
         count=tallies.count_hands,
         check=tallies.check,
@@ -100,13 +89,6 @@ GAME: Game[DirtyClubs, State] = Game(
         columns=columns.columns,
         play_columns=columns.play_columns,
         categories=columns.CATEGORIES,
-        contract=columns.contract,
-        wording=Wording(
-            digits=2,
-            score_bin=1,
-            bid_axis="winning bid, in tricks",
-            by_bid_title="The bidder's score by bid",
-        ),
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,

@@ -18,8 +18,8 @@ from clubs_sim.dirty_clubs.play.state import (
     TRUMP,
     State,
 )
-from clubs_sim.model.parts import Telling
 from clubs_sim.model.phase import Made, Phase
+from clubs_sim.model.presentation import Presentation
 
 
 def _arranged(state: State, cards: Cards) -> list[list[Cards]]:
@@ -83,7 +83,7 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
     return dict(enumerate(moves, 1))
 
 
-TELLING: Telling[State] = Telling(
+PRESENTATION: Presentation[State] = Presentation(
     arranged=_arranged,
     headline=_headline,
     in_view=_in_view,
@@ -98,4 +98,6 @@ TELLING: Telling[State] = Telling(
         "Trump is a suit: H or hearts. Against a bidder, you stay or drop.",
         "A card is its rank and suit: JH, 10s, or jack of hearts.",
     ],
+    bid_axis="winning bid, in tricks",
+    by_bid_title="The bidder's score by bid",
 )

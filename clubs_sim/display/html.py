@@ -1,14 +1,12 @@
 """Pages as HTML: a fragment for notebooks, or one document that needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import jinja2
 
-from clubs_sim.coaching.page import ReviewWords
-from clubs_sim.coaching.stories import pieces_of
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.inputs.names import printable
 
@@ -21,21 +19,25 @@ class Item(NamedTuple):
 
 
 @cache
-def _macros(template: str = "report") -> Any:
+def macros(
+    package: str = __package__, template: str = "report", **filters: Callable[..., object]
+) -> Any:
+    """Of a template in that package, which may import this one's."""
+    loaders = [jinja2.PackageLoader(each, "") for each in (package, __package__)]
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, ""),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters["pieces"] = pieces_of
+    environment.filters.update(filters)
     return environment.get_template(f"{template}.html.jinja").module
 
 
 def fragment(page: Page) -> str:
-    return str(_macros().fragment(page))
+    return str(macros().fragment(page))
 
 
 def document(items: Sequence[Item]) -> str:
@@ -43,13 +45,7 @@ def document(items: Sequence[Item]) -> str:
         (page, [_picture(name, plot) for name, plot in plots.items()], command, drawn)
         for page, plots, command, drawn in items
     ]
-    return str(_macros().document(parts))
-
-
-def review_details(words: ReviewWords, notes: Sequence[str]) -> str:
-    """The worst moves and the hands, with their cards drawn."""
-    players = Page("", sections=[words.players_section()])
-    return str(_macros("review").review(words, players, notes))
+    return str(macros().document(parts))
 
 
 def _picture(name: str, plot: Plot) -> dict[str, object]:

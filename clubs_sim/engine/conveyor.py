@@ -11,7 +11,7 @@ from clubs_sim.engine.batch import BATCH_HANDS
 from clubs_sim.engine.dealing import Dealer, deal
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.memory import loaded_like
-from clubs_sim.engine.routines import Job, Routine, as_batch_routine
+from clubs_sim.engine.routines import BatchRoutine, Job, Routine
 from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import call
@@ -28,20 +28,21 @@ def batch_size(game: Game) -> int:
 
 
 def expect_counting(game: Game) -> None:
-    layout = game.layout
-    for routine in (deal.of(layout), as_batch_routine(game.figures.count).of(layout), repeat):
-        routine.expect(layout)
+    layout, count = game.layout, game.tabulation.count
+    if isinstance(count, BatchRoutine):
+        for routine in (deal.of(layout), count.of(layout), repeat):
+            routine.expect(layout)
 
 
 def count_whole_batches(
     engine: Engine, dealer: Dealer, first: int, hands: int, counts: Sequence[Ints]
 ) -> int:
     """Add to the game's `counts`. Returns how many hands it has played; few are left over."""
-    size = batch_size(engine.game)
-    if hands < size or engine.wants_bulk:
+    size, count = batch_size(engine.game), engine.game.tabulation.count
+    if hands < size or engine.wants_bulk or not isinstance(count, BatchRoutine):
         return 0
     batch = dealer.undealt(first, size)
-    counting = as_batch_routine(engine.game.figures.count).job(batch, size, *counts)
+    counting = count.job(batch, size, *counts)
     jobs = [*dealer.jobs(batch, first), *engine.jobs(batch), counting]
     lines, steps = _lines(jobs), np.zeros((len(jobs), _LINE), np.int64)
     steps[:2] = _lines(dealer.jobs(batch, size)) - _lines(dealer.jobs(batch, 0))

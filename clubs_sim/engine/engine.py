@@ -31,7 +31,7 @@ class Stages(NamedTuple):
     summon: Routine
     refresh: Routine
     score: Routine
-    review: Routine
+    outcome: Routine
     steps: dict[Phase, Routine]
 
 
@@ -42,7 +42,7 @@ def stages_of(game: Game) -> Stages:
         routine(stages.summon),
         routine(stages.refreshing(game.begin_turn)),
         routine(stages.seat_by_seat(game.scoring.score_seat)),
-        routine(stages.seat_by_seat(game.scoring.review_seat)),
+        routine(stages.seat_by_seat(game.scoring.note_outcome)),
         {phase: routine(stages.stepping(phase)) for phase in game.phases},
     )
 
@@ -55,7 +55,7 @@ def expect_play(game: Game, rules: Rules, players: Sequence[Player]) -> None:
             if phase.decision:
                 player.expect(layout, rules, phase)
     play = driver.play_pooled if game.ragged else driver.play_in_place
-    others = play.of(layout), fill.of(layout), stages.score, stages.review, stages.summon
+    others = play.of(layout), fill.of(layout), stages.score, stages.outcome, stages.summon
     for routine in (*stages.steps.values(), *others, driver.each_block):
         routine.expect(layout)
 
@@ -194,7 +194,7 @@ class Engine:
             job.do()
 
     def _scoring(self, batch: Batch) -> list[Job]:
-        both = self._stages.score, self._stages.review
+        both = self._stages.score, self._stages.outcome
         return [stage_job(batch, stage.address) for stage in both]
 
     def jobs(self, batch: Batch) -> list[Job]:

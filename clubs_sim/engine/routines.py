@@ -103,12 +103,6 @@ class BatchRoutine(Generic[Args]):
         return self.of(batch.layout)(batch, *args)
 
 
-def as_batch_routine(function: Callable[..., int]) -> BatchRoutine[...]:
-    """For a part of a game, whose contract knows nothing of the engine."""
-    assert isinstance(function, BatchRoutine)
-    return function
-
-
 def batch_routine(
     *others: type,
 ) -> Callable[[Callable[Concatenate[Hands, Args], int]], BatchRoutine[Args]]:

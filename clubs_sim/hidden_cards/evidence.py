@@ -29,13 +29,13 @@ def lines_of(hand: Hand, seats: set[int]) -> list[Line]:
     Until it is named, that is a line of its own.
     """
     lines = [Line(list(hand.history), [made.seat in seats for made in hand.history])]
-    for (seat, _), move in hand.promised.items():
+    for (seat, flag), move in hand.promised.items():
         if seat in seats:
             ahead = Hand.dealt(hand.game, hand.rules, [])
             ahead.begin()
-            for made in hand.history[:seat]:
+            for made in hand.history[: hand.last_move_of(seat) + 1]:
                 ahead.make(made.move)
-            while ahead.phase is ahead.game.phases[1]:
+            while ahead.phase.flag != flag:
                 play(ahead, ahead.game.advice.skipped_bid)
             ahead.make(move)
             lines.append(Line(ahead.history, [False] * (len(ahead.history) - 1) + [True]))

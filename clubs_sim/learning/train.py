@@ -15,15 +15,16 @@ from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import ProgressLike, reporting
 from clubs_sim.learning.course import Course, Trained, followed
 from clubs_sim.matches.match import match
-from clubs_sim.matches.result import Match
+from clubs_sim.matches.result import Match, MatchHeading
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.players.trained import Rater
+from clubs_sim.model.player import Player
+from clubs_sim.players.trained import NetworkPlayer, Rater
 from clubs_sim.players.weights import WIDTHS, Weights
 from clubs_sim.players.weights_file import weights_content
 from clubs_sim.storage.autosave import Autosave, Unsaved, finish, warn_unsaved
 from clubs_sim.storage.claims import claimed
-from clubs_sim.storage.played import Lineup
+from clubs_sim.storage.played import lineup_of
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.seating import quick_players_for
 from clubs_sim.strategies.strategy import DEFAULT, StrategyLike, as_strategy
@@ -37,6 +38,11 @@ class Training(Match):
     _practice: str  # how it was trained, in a sentence
 
     _file_kinds = (WEIGHTS_KIND, *FILE_FORMATS)  # the first is the player, and the rest its match
+
+    def _as_player(self, game: Game, rules: Rules, name: str | None) -> Player:
+        if self.rules.game != rules.game:
+            raise InputError(f"this player was trained for {self.rules.title}, not {rules.title}")
+        return NetworkPlayer(self.strategies[0], game.learning, self._weights)
 
     def _own_file(self, kind: str) -> bytes:
         return weights_content(self._game.learning, self._weights)
@@ -221,23 +227,15 @@ def _width(width: object, start: Weights | None) -> int:
 
 def _without_match(course: Course, trained: Trained, name: str) -> Training:
     rival = course.against.name if course.against else "itself"
+    players = [NetworkPlayer(name, course.game.learning, trained.weights)] * course.rules.players
+    lineup = lineup_of(course.rules, players, None)
     return Training(
-        rules=course.rules,
-        seed=course.seed,
-        _lineup=Lineup([name] * course.rules.players, [""] * course.rules.players),
+        MatchHeading(**lineup, seed=course.seed, deals=[], max_hands=1),
         _asked=[],
-        _max_hands=1,
         _weights=trained.weights,
         _practice=f"Player 1 practised for {trained.hands:,} hands against {rival}.",
     )
 
 
 def _with_match(player: Training, played: Match) -> Training:
-    return replace(
-        player,
-        _lineup=played._lineup,
-        _asked=played._asked,
-        _covered=played._covered,
-        _tallies=played._tallies,
-        _max_hands=played._max_hands,
-    )
+    return replace(player, _heading=played._heading, _asked=played._asked, _tallies=played._tallies)

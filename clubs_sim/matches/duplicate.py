@@ -18,8 +18,7 @@ from clubs_sim.model.chance import seating_bits
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.simulation.games import play_games, play_round, seating
-from clubs_sim.simulation.hands import Chunk
-from clubs_sim.stats.tallies import Tallies
+from clubs_sim.stats.tallies import Chunk, Tallies
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,14 @@ from clubs_sim.jobs.chunks import BULK_HANDS, Bounded, Work, Workers
 from clubs_sim.jobs.executors import ExecutorLike
 from clubs_sim.jobs.progress import ProgressLike
 from clubs_sim.matches.duplicate import Duplicate
-from clubs_sim.matches.result import Match
+from clubs_sim.matches.result import Match, MatchHeading
 from clubs_sim.model.deal_text import TotalsLike, parse_totals
 from clubs_sim.model.options import Rules
 from clubs_sim.simulation.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS
-from clubs_sim.simulation.hands import Chunk
-from clubs_sim.storage.checkpoints import Plan, as_one_run, run_plans
-from clubs_sim.strategies.seating import lineup_of, players_for
+from clubs_sim.stats.tallies import Chunk
+from clubs_sim.storage.checkpoints import Planner, as_one_run, run_plans
+from clubs_sim.storage.played import lineup_of
+from clubs_sim.strategies.seating import players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 SEATINGS = "mixed", "given"
@@ -35,7 +36,7 @@ def match_plan(
     first_hand: object,
     totals: TotalsLike | None,
     seating: object,
-) -> Plan[Match]:
+) -> Planner[Match]:
     if games is not None and hands is not None:
         raise InputError(f"a match is of {argument('games')} or of {argument('hands')}, not both")
     game, first = game_of(rules), parse_count(first_hand, "the first hand", low=0)
@@ -48,7 +49,7 @@ def match_plan(
     progress = game.progress_at(rules, np.array(pad)) if pad else None
     order = one_of("seating", seating.lower() if isinstance(seating, str) else seating, SEATINGS)
     players = players_for(game, rules, strategies)
-    lineup = lineup_of(rules, players, strategies)
+    lineup = lineup_of(rules, players, sources_of(strategies))
     asked = [(first, first - (-count // rules.players))]
 
     def plan(seed: int) -> tuple[Match, Callable[[], Work[Chunk]]]:
@@ -58,16 +59,10 @@ def match_plan(
             work = Duplicate(engine, dealer, limit, progress, order == "mixed").tally
             return Bounded(work, BULK_HANDS // rules.players) if engine.wants_bulk else work
 
-        empty = Match(
-            rules=rules,
-            seed=seed,
-            _lineup=lineup,
-            _max_hands=limit,
-            _totals=pad,
-            _seating=order,
-            _asked=asked,
+        heading = MatchHeading(
+            **lineup, seed=seed, deals=[], max_hands=limit, totals=pad, seating=order
         )
-        return empty, make_work
+        return Match(heading, _asked=asked), make_work
 
     return plan
 

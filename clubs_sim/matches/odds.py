@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clubs_sim.cards.seats import seat_name
-from clubs_sim.display.page import Page, Section, percent, rows_of, text_table
+from clubs_sim.display.page import Page, Row, Section, percent, rows_of, text_table
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
@@ -18,17 +18,35 @@ from clubs_sim.model.options import Rules
 from clubs_sim.simulation.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, tally_games
 from clubs_sim.stats.matches import starting_tables
 from clubs_sim.stats.tallies import Tallies
-from clubs_sim.storage.played import Played
+from clubs_sim.storage.played import OfPlayers, Played, lineup_of
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import OddsHeading
-from clubs_sim.strategies.seating import lineup_of, players_for
+from clubs_sim.storage.shapes import (
+    Chance,
+    Count,
+    Seat,
+    TableShape,
+    estimates,
+)
+from clubs_sim.strategies.seating import players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class OddsHeading(OfPlayers, kw_only=True, tag="odds"):
+    max_hands: Count
+    partial: bool = False
+
+
+@dataclass(eq=False, repr=False)
 class Odds(Played):
-    _max_hands: int
-    _is_partial: bool = False
+    _heading: OddsHeading
+
+    @staticmethod
+    def _shapes(_heading: OddsHeading) -> dict[str, TableShape]:
+        counts = {"seat": Seat, "total": int, "count": Count, "samples": Count}
+        return {"odds": {**counts, **estimates(Chance, "p_win")}}
+
+    def _derived(self) -> Row:
+        return {"games": self._games, "unfinished": self._unfinished}
 
     @property
     def _games(self) -> int:
@@ -40,16 +58,7 @@ class Odds(Played):
         return self._games - int(self.tables["odds"]["count"].sum()) // partners
 
     def _stopped(self) -> str:
-        return f"after {self._games:,} games" if self._is_partial else ""
-
-    def _heading(self) -> OddsHeading:
-        return OddsHeading(
-            **self._players_fields(),
-            games=self._games,
-            unfinished=self._unfinished,
-            max_hands=self._max_hands,
-            partial=self._is_partial,
-        )
+        return f"after {self._games:,} games" if self._heading.partial else ""
 
     def _check(self) -> None:
         super()._check()
@@ -57,7 +66,7 @@ class Odds(Played):
         require(seats == list(range(1, self.rules.players + 1)), "it needs a row for each seat")
 
     def _commands_to_play(self) -> list[str]:
-        limit = None if self._max_hands == DEFAULT_MAX_HANDS else self._max_hands
+        limit = None if self._heading.max_hands == DEFAULT_MAX_HANDS else self._heading.max_hands
         totals = self.tables["odds"]["total"].tolist()
         return [self._command("odds", {"totals": totals, "games": self._games, "max-hands": limit})]
 
@@ -73,8 +82,8 @@ class Odds(Played):
         ]
         note = "Seats are as in the next hand, with seat 1 on the dealer's left."
         unfinished = (
-            f"{self._unfinished:,} games had no winner after {self._max_hands:,} hands, and count "
-            f"for nobody. Allow more with {argument('max_hands')}."
+            f"{self._unfinished:,} games had no winner after {self._heading.max_hands:,} hands, "
+            f"and count for nobody. Allow more with {argument('max_hands')}."
         )
         return Page(
             self._title("who wins from here"),
@@ -140,19 +149,14 @@ def odds(
     limit = parse_count(max_hands, "max_hands", high=MAX_GAME_HANDS)
     players = players_for(game, rules, strategies)
     start = game.progress_at(rules, np.array(pad))
-    lineup, tallies = lineup_of(rules, players, strategies), Tallies()
+    lineup, tallies = lineup_of(rules, players, sources_of(strategies)), Tallies()
 
     def result() -> Odds:
         table = starting_tables(tallies, rules.players)["starting_seats"]
         table.insert(1, "total", pad)
-        return Odds(
-            rules=rules,
-            seed=seed,
-            _lineup=lineup,
-            _max_hands=limit,
-            _is_partial=bool(table["samples"].max() < count),
-            _stored={"odds": table},
-        )
+        is_partial = bool(table["samples"].max() < count)
+        heading = OddsHeading(**lineup, seed=seed, max_hands=limit, partial=is_partial)
+        return Odds(heading, {"odds": table})
 
     with keeping(lambda: result() if tallies else None), reporting(progress, "playing") as report:
         engine, dealer = Engine(game, rules, players), Dealer.fresh(game, rules, seed)

@@ -1,7 +1,9 @@
 """The result of `match`."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 
 from clubs_sim.display.page import Page, Plot, Row, rows_of
 from clubs_sim.inputs.errors import argument
@@ -12,14 +14,20 @@ from clubs_sim.simulation import plots
 from clubs_sim.simulation.games import DEFAULT_MAX_HANDS
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
-from clubs_sim.storage.shapes import MatchHeading
-from clubs_sim.storage.tallied import Tallied
+from clubs_sim.storage.shapes import Count
+from clubs_sim.storage.tallied import OfDeals, Tallied
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class MatchHeading(OfDeals, kw_only=True, tag="match"):
+    max_hands: Count  # of a game; 0 for single hands
+    totals: list[int] = []  # each player's at the start
+    seating: Annotated[str, Meta(pattern="^(mixed|given)$")] = "given"
+
+
+@dataclass(eq=False, repr=False)
 class Match(Tallied):
     """What `match` gives back: a `Result` that compares players.
 
@@ -47,59 +55,48 @@ class Match(Tallied):
     3       4   random    0.0
     """
 
-    _max_hands: int  # of a game; 0 for single hands
-    _totals: list[int] = field(default_factory=list)  # each player's at the start
-    _seating: str = "mixed"
+    _heading: MatchHeading
 
     def _extent(self) -> tuple[int, str]:
-        return self._done * self.rules.players, "games" if self._max_hands else "hands"
-
-    def _heading(self) -> MatchHeading:
-        played = self._extent()[0]
-        return MatchHeading(
-            **self._players_fields(),
-            deals=self._covered,
-            partial=self.partial,
-            max_hands=self._max_hands,
-            totals=self._totals,
-            seating=self._seating,
-            games=played if self._max_hands else None,
-            hands=None if self._max_hands else played,
-        )
+        return self._done * self.rules.players, "games" if self._heading.max_hands else "hands"
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
-        limit = None if self._max_hands in (0, DEFAULT_MAX_HANDS) else self._max_hands
+        limit = (
+            None if self._heading.max_hands in (0, DEFAULT_MAX_HANDS) else self._heading.max_hands
+        )
         size: dict[str, int | str | None] = {
             self._extent()[1]: deals * self.rules.players,
             "max-hands": limit,
         }
-        size |= {"totals": ",".join(map(str, self._totals))} if self._totals else {}
-        size |= {"seating": self._seating} if self._seating == "given" else {}
+        size |= {"totals": ",".join(map(str, self._heading.totals))} if self._heading.totals else {}
+        size |= {"seating": self._heading.seating} if self._heading.seating == "given" else {}
         return self._command("match", {**size, "first-hand": first or None, "out": out})
 
     def _check(self) -> None:
         super()._check()
-        parse_totals(self._game, self.rules, self._totals or None)
-        check_tallies(self._game, self.rules, self._tallies, self._done, self._max_hands)
+        parse_totals(self._game, self.rules, self._heading.totals or None)
+        check_tallies(self._game, self.rules, self._tallies, self._done, self._heading.max_hands)
 
     def _make_tables(self) -> Tables:
-        return match_tables(self._tallies, self.strategies, bool(self._max_hands))
+        return match_tables(self._tallies, self.strategies, bool(self._heading.max_hands))
 
     def _page(self) -> Page:
-        wording, sides = self._game.figures.wording, self._game.scoring.sides(self.rules)
+        digits, sides = self._game.presentation.digits + 1, self._game.scoring.sides(self.rules)
         played, unit = self._extent()
-        order = "a fresh order" if self._seating == "mixed" else "the order given"
+        order = "a fresh order" if self._heading.seating == "mixed" else "the order given"
         subtitle = (
             f"{played:,} {unit}: {self._done:,} sets of cards, each with the players rotated "
             f"through the seats in {order}; {self._seed_text()}; ± is a 95% interval"
         )
-        findings = match_findings(self.tables, sides, wording.digits + 1, not self._totals)
-        sections = match_sections(self.tables, sides, wording.digits + 1, self._game.scoring.sign)
+        findings = match_findings(self.tables, sides, digits, not self._heading.totals)
+        sections = match_sections(self.tables, sides, digits, self._game.scoring.sign)
         if any(row["unfinished"] == row["games"] for row in self._games()):
-            unwon = f"No game was won in the hands allowed ({self._max_hands:,})."
+            unwon = f"No game was won in the hands allowed ({self._heading.max_hands:,})."
             findings = [f"{unwon} {self._to_finish_games()}", *findings]
-        if self._totals:
-            start = totals_text(self._game, self.rules, self._totals).replace("seats", "players")
+        if self._heading.totals:
+            start = totals_text(self._game, self.rules, self._heading.totals).replace(
+                "seats", "players"
+            )
             findings = [f"The players start from totals of {start}.", *findings]
         return Page(self._title("match"), subtitle, findings, sections)
 
@@ -110,10 +107,10 @@ class Match(Tallied):
         )
 
     def _games(self) -> list[Row]:
-        return rows_of(self.tables["games"]) if self._max_hands else []
+        return rows_of(self.tables["games"]) if self._heading.max_hands else []
 
     def _plots(self) -> dict[str, Plot]:
-        if not self._max_hands:
+        if not self._heading.max_hands:
             return {"scores": self.plot_scores}
         return {"totals": self.plot_totals, "lengths": self.plot_lengths}
 

@@ -139,7 +139,7 @@ class Stored(msgspec.Struct):
     def of(cls, model: WinChances) -> Self:
         return cls(
             changed_options(model.rules),
-            model.game.players["strong"].version,
+            model.game.strong.version,
             round(model.spread, 3),
             round(model.pace, 3),
             model.hidden.round(3).tolist(),
@@ -163,11 +163,14 @@ _models: dict[Rules, WinChances] = {}
 def win_chances(game: Game, rules: Rules, workers: Workers) -> WinChances:
     """It depends on no seed. A fit takes a second or two, so it is kept with the compiled code."""
     if rules not in _models:
-        stored = msgspec.json.decode(shipped_file(game, rules).read_bytes(), type=Stored)
-        if stored.rules != changed_options(rules):
-            name = cache.entry_name("win_chances", build_id(), rules)
+        stored = None
+        if game.learning:
+            stored = msgspec.json.decode(shipped_file(game, rules).read_bytes(), type=Stored)
+        if stored is None or stored.rules != changed_options(rules):
+            name = cache.entry_name("win_chances", build_id(), game.strong.version, rules)
             if not (content := cache.load(name)):
-                model = fitted(stored.model(game, rules), game.advice.fitted_hands, _STEPS, workers)
+                start = stored.model(game, rules) if stored else unfitted(game, rules)
+                model = fitted(start, game.advice.fitted_hands, _STEPS, workers)
                 cache.save(name, content := msgspec.json.encode(Stored.of(model)))
             stored = msgspec.json.decode(content, type=Stored)
         _models[rules] = stored.model(game, rules)
@@ -185,7 +188,7 @@ def unfitted(game: Game, rules: Rules) -> WinChances:
 def fitted(start: WinChances, hands: int, steps: int, workers: Workers) -> WinChances:
     """To so many hands under the rules of `start`, in so many steps from its weights."""
     game, rules = start.game, start.rules
-    engine = Engine(game, rules, [game.players["strong"]] * rules.players)
+    engine = Engine(game, rules, [game.strong] * rules.players)
     dealer = Dealer.fresh(game, rules, _SEED)
     plan = batches(0, hands // _HANDS_ON, _PADS_PER_TASK)
     parts = workers.map(partial(_played_on, engine, dealer), plan)

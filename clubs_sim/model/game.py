@@ -1,48 +1,82 @@
 """The contract that a game fulfils. Outside its own folder, nothing asks which game it is."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
-from typing import Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 import numpy as np
 
+from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.bid_card import BidCard
 from clubs_sim.model.encoding import Encoding
-from clubs_sim.model.figures import Figures
 from clubs_sim.model.layout import Layout
 from clubs_sim.model.learning import Learning
 from clubs_sim.model.options import R, options_of
-from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver, Telling
+from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player
+from clubs_sim.model.presentation import Presentation
 from clubs_sim.model.state import S
+from clubs_sim.model.tabulation import Tabulation, scores_alone
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class _Missing:
+    """Stands for a part that a game has not. It is false, and using it is a clear error."""
+
+    what: str
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise InputError(f"this game has no {self.what}")
+
+
+def _missing(what: str) -> Any:
+    return _Missing(what)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game(Generic[R, S]):
-    """Typed parts, for rules `R` and state `S`. What a game cannot do is None."""
+    """Typed parts, for rules `R` and state `S`. A game needs only the first few."""
 
     module: str  # where this object lives as GAME, so that another process can find it
     layout: Layout[S]
     deck: Deck[R, S]
-    phases: tuple[Phase[S], ...]  # in their order: the first follows the deal, the second bids
+    phases: tuple[Phase[S], ...]  # in their order; the first follows the deal by itself
     begin_turn: Callable[[S], None]  # works out the mover's hand and legal cards
-    ragged: bool  # hands differ so much in length that finished lanes should be refilled
     scoring: Scoring[R, S]
-    telling: Telling[S]
-    players: Mapping[str, Player]
-    encoding: Encoding[S]
-    learning: Learning[R, S]
-    inference: Inference[S]
-    advice: Advising[S]
-    figures: Figures[R]
-    bid_card: BidCard[R]
-    solver: Solver | None
+    players: Mapping[str, Player]  # the strongest last
+
+    # The defaults suit a plain game of tricks.
+    ragged: bool = False  # hands differ so much in length that finished lanes should be refilled
+    presentation: Presentation[S] = field(default_factory=Presentation)
+    inference: Inference[S] = field(default_factory=Inference)
+    advice: Advising[S] = field(default_factory=Advising)
+    tabulation: Tabulation[R] = _missing("tables")  # then it gets those of the scores alone
+
+    # Without one of these, the commands that need it say so.
+    encoding: Encoding[S] = _missing("encoding of its moves and views as numbers")
+    learning: Learning[R, S] = _missing("features for a network to learn from")
+    bid_card: BidCard[R] = _missing("bid cards")
+    solver: Solver | None = None
+
+    def __post_init__(self) -> None:
+        if not self.tabulation:
+            object.__setattr__(self, "tabulation", scores_alone(self.scoring))
+
+    @property
+    def strong(self) -> Player:
+        """The strongest of its players, whatever it calls that."""
+        return list(self.players.values())[-1]
 
     @cached_property
     def phase_by_flag(self) -> dict[int, Phase[S]]:

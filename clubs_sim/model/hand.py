@@ -86,6 +86,10 @@ class Hand:
     def per_seat(self, field: str) -> list[int]:
         return [int(value) for value in getattr(self.state, field)[1 : self.rules.players + 1]]
 
+    def last_move_of(self, seat: int) -> int:
+        """Its place in `history`."""
+        return max(place for place, made in enumerate(self.history) if made.seat == seat)
+
     def require_all_cards(self) -> None:
         for pile in self.game.deck.piles(self.rules):
             if (held := count(pile_cards(self.state, pile))) < pile.size:
@@ -164,7 +168,7 @@ class Hand:
         while not self.over and not self.phase.decision:
             self.phase.apply(state, 0)
         if self.over:
-            for rule in (self.game.scoring.score_seat, self.game.scoring.review_seat):
+            for rule in (self.game.scoring.score_seat, self.game.scoring.note_outcome):
                 for seat in range(1, self.rules.players + 1):
                     rule(state, seat)
         elif twins := self.game.deck.twins:

@@ -1,18 +1,18 @@
-"""The parts of a `Game` that say how it is dealt, scored, told and thought about.
+"""The parts of a `Game` that say how it is dealt, scored and thought about.
 
 `R` is the game's rules, and `S` the state of one of its hands.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
 import numpy as np
 
-from clubs_sim.cards.sets import Cards
+from clubs_sim.cards.sets import EACH_RANK, Cards
 from clubs_sim.model.arrays import Flags, Hands, Ints
-from clubs_sim.model.options import R
-from clubs_sim.model.phase import Made, Phase
+from clubs_sim.model.options import R, Rules
+from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import HandState, S
 
 Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
@@ -52,7 +52,15 @@ class Twins(Generic[S]):
 class Deck(Generic[R, S]):
     size: Callable[[R], int]
     piles: Callable[[R], list[Pile]]  # each seat's in turn, and then an upcard if there is one
-    twins: Twins[S] | None
+    twins: Twins[S] | None = None
+
+
+def _each_alone(rules: Rules) -> list[tuple[int, ...]]:
+    return [(seat,) for seat in range(1, rules.players + 1)]
+
+
+def _move_itself(phase: int, move: int) -> int:
+    return move
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,41 +68,32 @@ class Scoring(Generic[R, S]):
     """A score is as written on the pad. Points are signed so that more is better."""
 
     score_seat: Callable[[S, int], None]
-    review_seat: Callable[[S, int], None]  # points and other outcomes, once all are scored
+    # Once all are scored: what else a seat's outcome fields hold, such as its side's points.
+    note_outcome: Callable[[S, int], None] = lambda _state, _seat: None
     points_range: Callable[[R], tuple[int, int]]  # the least and most that a hand can bring
-    sign: int  # 1 if a higher score is better, else -1
-    sides: Callable[[R], list[tuple[int, ...]]]  # the seats that win a game together
-    first_total: Callable[[R], int]  # on the pad before the first hand
+    sign: int = 1  # if a higher score is better, else -1
+    sides: Callable[[R], list[tuple[int, ...]]] = _each_alone  # the seats that win a game together
+    first_total: Callable[[R], int] = lambda _: 0  # on the pad before the first hand
     goal: Callable[[R], int]  # the points that end a game
+
+
+def _suits_shown_out(state: HandState, pile: Pile) -> Cards:
+    return state.shown_out[pile.seat] * EACH_RANK
 
 
 @dataclass(frozen=True, kw_only=True)
 class Inference(Generic[S]):
     """What the moves so far say about hidden cards."""
 
-    from_first_move: Callable[[S, str], None] | None  # what its words tell about the deal
-    cannot_hold: Callable[[S, Pile], Cards]  # the unseen cards that are ruled out for a pile
-    said: Callable[[S], list[tuple[int, int, int]]]  # phase, seat and move, before any card
-    distance: Callable[[Phase[S], Ints, Ints], Ints]  # how far moves lie from a strategy's own
+    from_first_move: Callable[[S, str], None] | None = None  # what its words tell about the deal
+    cannot_hold: Callable[[S, Pile], Cards] = _suits_shown_out  # unseen cards that a pile lacks
+    said: Callable[[S], list[tuple[int, int, int]]] = (
+        lambda _: []
+    )  # phase, seat, move before a card
+    # How far the moves that were made lie from a strategy's own.
+    distance: Callable[[Phase[S], Ints, Ints], Ints] = lambda _, made, usual: 1 * (made != usual)
     # Compiled, of a phase and a move: equal for moves that are alike.
-    move_class: Callable[[int, int], int]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Telling(Generic[S]):
-    """How a hand looks to the people at the table. Cards are written as in a record."""
-
-    arranged: Callable[[S, Cards], list[list[Cards]]]  # in groups, as a player would hold them
-    headline: Callable[[S], str]  # what holds for all seats, such as trump
-    in_view: Callable[[S, Sequence[Made], int], dict[str, str]]  # what all can see of a seat
-    outcome: Callable[[S, int], str]  # how a seat came by its score
-    deed: Callable[[Phase[S], int], str]  # what a seat did, in the past tense
-    brief: Callable[[Phase[S], int], str]  # the same for a cell of a table
-    titles: Mapping[str, str]  # for each decision's round of moves
-
-    menu: Callable[[Phase[S], S], dict[int, int]]  # the moves to offer, by the number to type
-    questions: Mapping[str, str]  # by decision
-    how_to_type: Sequence[str]
+    move_class: Callable[[int, int], int] = _move_itself
 
 
 class Candidate(NamedTuple):
@@ -119,26 +118,38 @@ class Aspect(NamedTuple):
     is_chance: bool = True
 
 
+def every_move(phase: Phase[S], state: S, _usual: Callable[[], int]) -> tuple[list[Candidate], str]:
+    moves = phase.legal_moves(state)
+    return [Candidate({"move": phase.text(move)}, {phase.flag: move}) for move in moves], ""
+
+
+def _no_contract(hands: Hands, _seat: int) -> tuple[Flags, Flags]:
+    return np.zeros(hands.size, bool), np.zeros(hands.size, bool)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Advising(Generic[S]):
-    """Which moves advice and `search` weigh, and how much they spend on them."""
+    """Which moves advice and `search` weigh, and how much they spend on them.
+
+    The defaults suit a game of five tricks or so, in which each is worth a point.
+    """
 
     # The moves for advice, given a way to ask for the assumed player's own; and a note on them.
-    candidates: Callable[[Phase[S], S, Callable[[], int]], tuple[list[Candidate], str]]
-    precision: float  # the half-width to aim for, in points
-    budget: int  # the most to spend on that, in whole hands of `strong`
-    moves_per_seat: int  # in a usual hand, for telling what a part of one costs
-    fitted_hands: int  # to play for fitting the chances of winning to house rules
-    aspects: Mapping[str, Aspect]  # what may make one move better than another
+    candidates: Callable[[Phase[S], S, Callable[[], int]], tuple[list[Candidate], str]] = every_move
+    contract: Callable[[Hands, int], tuple[Flags, Flags]] = _no_contract  # had a bid, and made it
+    aspects: Mapping[str, Aspect] = field(default_factory=dict)  # what may make a move better
+    hand_points: tuple[float, float] = 1.3, 1.6  # about the mean and spread of a seat's points
+    precision: float = 0.02  # the half-width to aim for, in points
+    budget: int = 200_000  # the most to spend on that, in whole hands of `strong`
+    moves_per_seat: int = 7  # in a usual hand, for telling what a part of one costs
+    fitted_hands: int = 200_000  # to play for fitting the chances of winning to house rules
 
-    # When no moves are given, the earlier seats make this bid.
-    skipped_bid: str
-    skipped_bid_counts: bool  # if not, it serves only to reach the advised seat's turn
-    skipped_note: str
+    # When no moves are given, the earlier seats make this bid. Without one, moves must be given.
+    skipped_bid: str = ""
+    skipped_bid_counts: bool = True  # if not, it serves only to reach the advised seat's turn
+    skipped_note: str = ""
 
     # Those of a list of moves that are worth playing out. The likelier ones come first in both.
-    search_moves: Callable[[Phase[S], S, list[int]], list[int]]
-    search_samples: Callable[[Phase[S]], int]
-    guesses_per_sample: int
-
-    hand_points: tuple[float, float]  # about the mean and spread of a seat's points
+    search_moves: Callable[[Phase[S], S, list[int]], list[int]] = lambda _, __, moves: moves
+    search_samples: Callable[[Phase[S]], int] = lambda _: 64
+    guesses_per_sample: int = 4

@@ -35,5 +35,10 @@ class Phase(Generic[S]):
     expected: str = ""  # "seat 2 must …"
     shows_cards: bool = False  # its moves are, or hold, a set of cards
 
+    @property
+    def is_play(self) -> bool:
+        """Whether its move is a card for a trick."""
+        return self.decision == "play"
+
     def legal_moves(self, state: S) -> list[int]:
         return [move for move in self.candidates(state) if not self.foul(state, move)]

@@ -27,7 +27,7 @@ def card_player(
     game: Game, rules: Rules, card: pd.DataFrame, column: str = "bid", name: str = "card"
 ) -> ScalarPlayer:
     params = game.bid_card.as_params(rules, card, column)
-    return ScalarPlayer(name, game.bid_card.decisions, params, game.players["strong"], "card 1")
+    return ScalarPlayer(name, game.bid_card.decisions, params, game.strong, "card 1")
 
 
 def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
@@ -142,4 +142,4 @@ def _full_player(
     if lacking := full.first_gap(rules, rows, situations):
         raise InputError(f"{name} has no row for {lacking}; {_CUT_OFF}")
     params = full.as_params(rules, rows)
-    return ScalarPlayer(name, full.decisions, params, game.players["strong"], "full table 1")
+    return ScalarPlayer(name, full.decisions, params, game.strong, "full table 1")

@@ -13,31 +13,45 @@ from clubs_sim.records.position import Position
 from clubs_sim.records.reading import Records, is_many
 from clubs_sim.records.referee import verdicts
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import ReplayHeading
+from clubs_sim.storage.shapes import (
+    Count,
+    Heading,
+    Label,
+    TableShape,
+)
 
 COLUMNS = ["line", "game", "over", "tricks", "score", "foul"]
 ROWS_SHOWN = 20
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class ReplayHeading(Heading, kw_only=True, tag="replay"):
+    hands: Count  # its table may hold only some of them
+    fouls: Count
+    partial: bool = False
+
+
+@dataclass(eq=False, repr=False)
 class Replay(Result):
-    _hands: int  # its table may hold only some of them
-    _fouls: int
-    _is_partial: bool = False
+    _heading: ReplayHeading
+
+    @staticmethod
+    def _shapes(_heading: ReplayHeading) -> dict[str, TableShape]:
+        kinds = Count, str, bool, list[Count], list[int] | None, Label
+        return {"records": dict(zip(COLUMNS, kinds, strict=True))}
 
     def _stopped(self) -> str:
-        return f"after {self._hands:,} hands" if self._is_partial else ""
-
-    def _heading(self) -> ReplayHeading:
-        return ReplayHeading(hands=self._hands, fouls=self._fouls, partial=self._is_partial)
+        return f"after {self._heading.hands:,} hands" if self._heading.partial else ""
 
     def _check(self) -> None:
         fouls = self.tables["records"]["foul"]
         counted = len(fouls), int(fouls.notna().sum())
-        require(counted == (self._hands, self._fouls), "its rows do not add up to its hands")
+        require(
+            counted == (self._heading.hands, self._heading.fouls),
+            "its rows do not add up to its hands",
+        )
 
     def _page(self) -> Page:
-        hands, fouls = self._hands, self._fouls
+        hands, fouls = self._heading.hands, self._heading.fouls
         rows = rows_of(self.tables["records"])
         legal = [row for row in rows if not row["foul"]][:ROWS_SHOWN]
         wrong = [f"Line {row['line']}: {row['foul']}" for row in rows if row["foul"]][:ROWS_SHOWN]
@@ -63,9 +77,7 @@ def replay_of(rows: list[Row], hands: int, fouls: int, is_partial: bool = False)
     table = pd.DataFrame(rows, columns=COLUMNS, dtype=object).astype(
         {"line": "int64", "over": bool}
     )
-    return Replay(
-        rules=None, _hands=hands, _fouls=fouls, _is_partial=is_partial, _stored={"records": table}
-    )
+    return Replay(ReplayHeading(hands=hands, fouls=fouls, partial=is_partial), {"records": table})
 
 
 def replay(records: Records | Position | Iterable[Record | Position]) -> Result:

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from clubs_sim.display.drawing import UNLISTED, WHISKERS, Handle, bars, finish, legend, line_style
-from clubs_sim.model.summaries import FEWEST_SHOWN, RARE_SHARE, is_usual
+from clubs_sim.model.tabulation import FEWEST_SHOWN, RARE_SHARE, is_usual
 
 _BIDS_SHOWN = 6
 _RANKS = "23456789TJQKA"

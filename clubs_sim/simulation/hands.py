@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, cast
+from typing import Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,13 @@ from clubs_sim.engine.conveyor import count_whole_batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Columns, Ints
-from clubs_sim.model.figures import FLAG
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import pile_cards
-from clubs_sim.model.phase import Phase
+from clubs_sim.model.tabulation import FLAG
 from clubs_sim.model.written_moves import play
 from clubs_sim.records.recording import Move, play_recorded
-from clubs_sim.stats.tallies import Tallies, empty_counts
+from clubs_sim.stats.tallies import Chunk, Tallies, empty_counts
 
 CARD_LABELS = list(dict.fromkeys(CARD_NAMES))  # the two jokers share one
 
@@ -32,7 +31,7 @@ def plays_of(engine: Engine, batch: Batch, moves_so_far: Sequence[Move]) -> Colu
     turns = [np.empty((1 + len(_FIELDS), 0), np.int64), *_made_before(engine, batch, moves_so_far)]
     for phase in engine.turns(batch):
         engine.ask(batch, phase)
-        if _is_play(phase):
+        if phase.is_play:
             lanes = np.flatnonzero(batch["phase"] == phase.flag)
             turns.append(np.stack([lanes, *(batch[field][lanes] for field in _FIELDS)]))
     engine.finish(batch)
@@ -53,12 +52,8 @@ def plays_of(engine: Engine, batch: Batch, moves_so_far: Sequence[Move]) -> Colu
         "order": (np.bitwise_count(before) + 1).astype(np.int8),
         "card": np.minimum(cards, len(CARD_LABELS) - 1).astype(np.int8),
         "won": won,
-        **engine.game.figures.play_columns(batch, lanes, seats, cards),
+        **engine.game.tabulation.play_columns(batch, lanes, seats, cards),
     }
-
-
-def _is_play(phase: Phase) -> bool:
-    return phase.decision == "play"
 
 
 def _made_before(engine: Engine, batch: Batch, moves: Sequence[Move]) -> Iterator[Ints]:
@@ -70,7 +65,7 @@ def _made_before(engine: Engine, batch: Batch, moves: Sequence[Move]) -> Iterato
     for move in moves:
         phase, trick, beating = hand.phase, hand.state.trick, hand.state.beating
         play(hand, move)
-        if _is_play(phase):
+        if phase.is_play:
             alike = move[0], hand.history[-1].move, trick, beating
             yield np.stack(np.broadcast_arrays(np.arange(batch.size), *alike))
 
@@ -83,11 +78,6 @@ class Source(Protocol):
         """Hands that are ready to play. Each depends only on its own index."""
 
 
-class Chunk(NamedTuple):
-    tallies: Tallies
-    records: bytes = b""
-
-
 @dataclass(frozen=True)
 class Simulation:
     engine: Engine
@@ -95,8 +85,8 @@ class Simulation:
     moves_so_far: list[Move]
 
     def tally(self, first: int, hands: int, recording: bool = False) -> Chunk:
-        figures = self.engine.game.figures
-        counts = empty_counts(figures.axes)
+        tabulation = self.engine.game.tabulation
+        counts = empty_counts(tabulation.axes)
         lines = b""
         if isinstance(self.source, Dealer) and not recording:
             done = count_whole_batches(self.engine, self.source, first, hands, [*counts.values()])
@@ -107,14 +97,14 @@ class Simulation:
                 lines += play_recorded(self.engine, batch, self.moves_so_far)
             else:
                 self.engine.finish(batch)
-            figures.tally(batch, counts)
-        return Chunk(Tallies.of(counts, figures.axes), lines)
+            tabulation.tally(batch, counts)
+        return Chunk(Tallies.of(counts, tabulation.axes), lines)
 
     def rows(self, first: int, hands: int, seats: Sequence[int] = ()) -> Columns:
         """One row for each deal and seat."""
         batch = self.source.deal(first, hands)
         self.engine.finish(batch)
-        describe, indexes = self.engine.game.figures.columns, batch.indexes
+        describe, indexes = self.engine.game.tabulation.columns, batch.indexes
         parts: list[Columns] = [
             {
                 "deal": indexes,
@@ -136,7 +126,7 @@ class Simulation:
 
 
 def as_frame(game: Game, columns: Columns) -> pd.DataFrame:
-    categories = {**game.figures.categories, "card": CARD_LABELS}
+    categories = {**game.tabulation.categories, "card": CARD_LABELS}
     named = {
         name: pd.arrays.BooleanArray(codes > 0, codes < 0)
         if labels is FLAG

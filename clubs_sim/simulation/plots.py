@@ -12,7 +12,7 @@ from clubs_sim.inputs.errors import InputError, one_of, quoted
 from clubs_sim.inputs.names import parse_label
 from clubs_sim.inputs.numbers import parse_switch
 from clubs_sim.model.options import describe_rules
-from clubs_sim.model.summaries import is_usual
+from clubs_sim.model.tabulation import is_usual
 from clubs_sim.storage.result import Result
 from clubs_sim.storage.tallied import Tallied
 
@@ -62,16 +62,14 @@ def scores(
         by = "seat" if len(results) == 1 and "seats" in results[0].tables else "strategy"
     one_of("grouping", by, ("seat", "bid", "strategy"))
     if by != "strategy":
-        _check(results, "seats", f"a simulation to split by {by}")
-    wording, groups = (
-        results[0]._game.figures.wording,
-        [_score_groups(result, by) for result in results],
-    )
-    title = wording.by_bid_title if by == "bid" else f"Scores by {by}"
+        table = "seats" if by == "seat" else "scores_by_bid"
+        _check(results, table, f"a simulation to split by {by}")
+    shown, groups = results[0]._game.presentation, [_score_groups(each, by) for each in results]
+    title = shown.by_bid_title if by == "bid" else f"Scores by {by}"
     if by == "strategy" and len({name for each in results for name in each.strategies}) == 1:
         title = "Scores"
     x_label = f"score for one hand, in points ({_better(results[0])})"
-    return _overlay(results, groups, labels, ax, wording.score_bin, title, x_label, "hands")
+    return _overlay(results, groups, labels, ax, shown.score_bin, title, x_label, "hands")
 
 
 def totals(
@@ -101,12 +99,9 @@ def totals(
     'total when the game ends, in points (lower is better)'
     """
     _check(matches, "totals", "a match of whole games")
-    wording, groups = (
-        matches[0]._game.figures.wording,
-        [_players(m, "totals", "total") for m in matches],
-    )
+    shown, groups = matches[0]._game.presentation, [_players(m, "totals", "total") for m in matches]
     title, x_label = "Final totals", f"total when the game ends, in points ({_better(matches[0])})"
-    return _overlay(matches, groups, labels, ax, wording.score_bin, title, x_label, "games")
+    return _overlay(matches, groups, labels, ax, shown.score_bin, title, x_label, "games")
 
 
 def lengths(
@@ -166,7 +161,7 @@ def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
     _check([run], "bid_success", "a simulation")
     from clubs_sim.simulation.charts import draw_bid_success
 
-    bid = run._game.figures.wording.bid_axis
+    bid = run._game.presentation.bid_axis
     return draw_bid_success(axes_of(ax), run.tables["bid_success"], _caption(run), bid)
 
 
@@ -305,7 +300,7 @@ def _caption(result: Tallied) -> list[str]:
     who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
     played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; {result._seed_text()}"
     start = "".join(f"; {name} {text}" for name, text in result._setting().items())
-    return [describe_rules(result.rules) + start, played, *result._lineup.notes]
+    return [describe_rules(result.rules) + start, played, *result._heading.strategy_notes]
 
 
 def _players(match: Tallied, table: str, outcome: str) -> Groups:

@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.simulation import plots
 from clubs_sim.simulation.start import StartOptions
 from clubs_sim.stats.tables import Tables
-from clubs_sim.storage.shapes import RunHeading
-from clubs_sim.storage.tallied import Tallied
+from clubs_sim.storage.tallied import OfDeals, Tallied
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class RunHeading(OfDeals, kw_only=True, tag="simulation"):
+    start: StartOptions | None = None
+    # With moves, or a joker in a part of a hand: whether its deals fit those exactly, or nearly.
+    fit: Annotated[str, Meta(pattern="^(exact|near)$")] | None = None
+
+
+@dataclass(eq=False, repr=False)
 class Run(Tallied):
     """What `simulate` gives back: a `Result` about many single hands.
 
@@ -45,8 +52,7 @@ class Run(Tallied):
     2    3    0.97
     """
 
-    _start: StartOptions
-    _fit: str | None = None
+    _heading: RunHeading
 
     @property
     def hands(self) -> int:
@@ -64,24 +70,18 @@ class Run(Tallied):
         """
         return self._done
 
+    @property
+    def _start(self) -> StartOptions:
+        return self._heading.start or StartOptions()
+
     def _extent(self) -> tuple[int, str]:
         return self.hands, "hands"
 
     def _setting(self) -> dict[str, str]:
         return self._start.shown(self._game, self.rules)
 
-    def _heading(self) -> RunHeading:
-        return RunHeading(
-            **self._players_fields(),
-            deals=self._covered,
-            partial=self.partial,
-            start=self._start if self._setting() else None,
-            fit=self._fit,
-            hands=self.hands,
-        )
-
     def _can_be_played_again(self) -> bool:
-        return self._fit != "near" and super()._can_be_played_again()
+        return self._heading.fit != "near" and super()._can_be_played_again()
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
         options = {"hands": deals, "first-hand": first or None, **self._start.texts(), "out": out}
@@ -89,33 +89,32 @@ class Run(Tallied):
 
     def _check(self) -> None:
         super()._check()
-        figures = self._game.figures
-        self._tallies.check_cells(figures.axes)
-        figures.check(self.rules, self._tallies, self.hands)
+        tabulation = self._game.tabulation
+        self._tallies.check_cells(tabulation.axes)
+        tabulation.check(self.rules, self._tallies, self.hands)
 
     def _make_tables(self) -> Tables:
-        return self._game.figures.tables(self.rules, self._tallies, self.hands)
+        return self._game.tabulation.tables(self.rules, self._tallies, self.hands)
 
     def _page(self) -> Page:
         subtitle = f"{self.hands:,} hands; {self._played_by()}"
         if not self.hands:
             return Page(self._title(), subtitle)
-        figures = self._game.figures
+        tabulation = self._game.tabulation
         given = [f"{name.capitalize()}: {text}" for name, text in self._setting().items()]
-        if self._fit == "near":
-            given.append("An earlier release made this run, from deals that nearly fit the moves.")
-        findings = [*given, *figures.findings(self.tables)]
-        return Page(self._title(), subtitle, findings, figures.sections(self.tables))
+        if self._heading.fit == "near":
+            given.append("Its deals nearly fit these moves, and need not do so exactly.")
+        findings = [*given, *tabulation.findings(self.tables)]
+        return Page(self._title(), subtitle, findings, tabulation.sections(self.tables))
 
     def _plots(self) -> dict[str, Plot]:
-        offered: dict[str, Plot] = {
-            "scores": self.plot_scores,
-            "scores-by-bid": partial(self.plot_scores, by="bid"),
-            "bid-success": self.plot_bid_success,
-        }
+        offered: dict[str, Plot] = {"scores": self.plot_scores}
+        if "bid_success" in self.tables:
+            offered["scores-by-bid"] = partial(self.plot_scores, by="bid")
+            offered["bid-success"] = self.plot_bid_success
         if "trick_odds" in self.tables:
             offered["trick-odds"] = self.plot_trick_odds
-        if len(self.tables.get("card_odds", ())):  # release 1.0 saved none
+        if len(self.tables.get("card_odds", ())):
             offered["card-odds"] = partial(plots.card_odds, self)
             offered["card-odds-led"] = partial(plots.card_odds, self, led=True)
         if "meld_values" in self.tables:

@@ -14,21 +14,23 @@ from clubs_sim.jobs.progress import ProgressLike
 from clubs_sim.model.deal_text import DealLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
-from clubs_sim.simulation.hands import RECORDED_HANDS, Chunk
-from clubs_sim.simulation.result import Run
+from clubs_sim.simulation.hands import RECORDED_HANDS
+from clubs_sim.simulation.result import Run, RunHeading
 from clubs_sim.simulation.start import Start
-from clubs_sim.storage.checkpoints import Plan, as_one_run, run_plans
-from clubs_sim.strategies.seating import lineup_of, players_for
+from clubs_sim.stats.tallies import Chunk
+from clubs_sim.storage.checkpoints import Planner, as_one_run, run_plans
+from clubs_sim.storage.played import lineup_of
+from clubs_sim.strategies.seating import players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 
 def simulation_plan(
     start: Start, hands: object, strategies: Strategies, first_hand: object, recording: bool
-) -> Plan[Run]:
+) -> Planner[Run]:
     game, rules = start.hand.game, start.hand.rules
     count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
     players = players_for(game, rules, strategies)
-    lineup, asked = lineup_of(rules, players, strategies), [(first, first + count)]
+    lineup, asked = lineup_of(rules, players, sources_of(strategies)), [(first, first + count)]
     fit = "exact" if start.is_guessed else None
 
     def plan(seed: int) -> tuple[Run, Callable[[], Work[Chunk]]]:
@@ -40,9 +42,8 @@ def simulation_plan(
 
         expect_play(game, rules, players)  # now, so that one game's wait is the next one's too
         expect_counting(game)
-        run = Run(
-            rules=rules, seed=seed, _lineup=lineup, _start=start.options, _fit=fit, _asked=asked
-        )
+        given = start.options if start.options.texts() else None
+        run = Run(RunHeading(**lineup, seed=seed, deals=[], start=given, fit=fit), _asked=asked)
         return run, make_work
 
     return plan

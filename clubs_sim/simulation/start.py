@@ -124,7 +124,8 @@ def _texts(hand: Hand) -> list[str]:
     """A bid keeps the suit that was said with it, until that has been named."""
     texts = [text for _, text in hand.moves]
     for (seat, flag), move in hand.promised.items():
-        texts[seat - 1] += f" in {hand.game.telling.brief(hand.game.phase_by_flag[flag], move)}"
+        suit = hand.game.presentation.brief(hand.game.phase_by_flag[flag], move)
+        texts[hand.last_move_of(seat)] += f" in {suit}"
     return texts
 
 
@@ -133,10 +134,13 @@ def to_first_turn(hand: Hand, seat: int) -> tuple[Hand, Hand, list[str]]:
     advice = hand.game.advice
     hand.begin()
     turn = hand.copy()
-    if seat > 1 and turn.phase.shows_cards:
+    if seat != turn.state.seat and (turn.phase.is_play or not advice.skipped_bid):
+        first = "leads" if turn.phase.is_play else "begins"
         raise InputError(
-            f"there is no auction, and seat 1 leads; give the moves before seat {seat}'s"
+            f"there is no auction, and seat {turn.state.seat} {first}; "
+            f"give the moves before seat {seat}'s"
         )
     while turn.state.seat != seat:
         play(turn, advice.skipped_bid)
-    return turn if advice.skipped_bid_counts else hand, turn, [advice.skipped_note] * (seat > 1)
+    notes = [advice.skipped_note] if turn.moves else []
+    return turn if advice.skipped_bid_counts else hand, turn, notes

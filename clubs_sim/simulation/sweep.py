@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,13 +20,14 @@ from clubs_sim.model.player import rule_notes
 from clubs_sim.simulation.games import DEFAULT_GAMES, DEFAULT_MAX_HANDS, MAX_GAME_HANDS, tally_games
 from clubs_sim.simulation.simulate import simulation_plan
 from clubs_sim.simulation.start import Start
-from clubs_sim.simulation.sweep_result import Sweep, settings_of, with_settings
+from clubs_sim.simulation.sweep_result import Sweep, SweepHeading, settings_of, with_settings
 from clubs_sim.stats.matches import starting_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
 from clubs_sim.storage.checkpoints import run_plans
+from clubs_sim.storage.played import lineup_of
 from clubs_sim.storage.result import Result
-from clubs_sim.strategies.seating import lineup_of, players_for
+from clubs_sim.strategies.seating import players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 DEFAULT_HANDS = 100_000
@@ -107,15 +107,10 @@ def sweep(
 
     def result() -> Sweep:
         typical = most_changed(settings)
-        return Sweep(
-            rules=typical,
-            seed=seed,
-            _lineup=replace(lineup_of(typical, players[typical], strategies), notes=notes),
-            _varied=varied,
-            _hands=each,
-            _max_hands=limit,
-            _stored=with_settings(varied, played),
-        )
+        lineup = lineup_of(typical, players[typical], sources_of(strategies))
+        lineup["strategy_notes"] = notes
+        heading = SweepHeading(**lineup, seed=seed, vary=varied, hands=each, max_hands=limit)
+        return Sweep(heading, with_settings(varied, played))
 
     with keeping(lambda: result() if played else None), reporting(progress, "playing") as report:
 
@@ -134,5 +129,5 @@ def sweep(
 
 def table_names(rules: Rules) -> list[str]:
     with warnings.catch_warnings(action="ignore"):  # the figures of no hands are 0 / 0
-        of_a_run = game_of(rules).figures.tables(rules, Tallies(), 0)
+        of_a_run = game_of(rules).tabulation.tables(rules, Tallies(), 0)
         return [*of_a_run, *starting_tables(Tallies(), rules.players)]

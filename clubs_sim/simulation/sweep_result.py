@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.notation import as_list
-from clubs_sim.display.page import Page, Plot, rows_of
+from clubs_sim.display.page import Page, Plot, Row, rows_of
 from clubs_sim.inputs.errors import InputError, one_of, quoted, require
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
 from clubs_sim.inputs.names import option_name
@@ -20,9 +20,16 @@ from clubs_sim.simulation import plots
 from clubs_sim.simulation.games import DEFAULT_MAX_HANDS
 from clubs_sim.simulation.sweep_page import SweepWords, value_text
 from clubs_sim.stats.tables import Tables
-from clubs_sim.storage.played import Played
+from clubs_sim.storage.played import OfPlayers, Played
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import SweepHeading
+from clubs_sim.storage.shapes import (
+    Chance,
+    Count,
+    Figure,
+    Seat,
+    TableShape,
+    estimates,
+)
 
 Varied = dict[str, list[bool | int]]
 
@@ -80,58 +87,67 @@ if TYPE_CHECKING:
 _KINDS = ("length", "seats", "bids", "points")
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Sweep(Played):
+class SweepHeading(OfPlayers, kw_only=True, tag="sweep"):
     """Its `rules` are those of a setting from which the others can be made."""
 
-    _varied: Varied
-    _hands: int
-    _max_hands: int
+    vary: Varied
+    hands: Count
+    max_hands: Count
+
+
+@dataclass(eq=False, repr=False)
+class Sweep(Played):
+    _heading: SweepHeading
     _file_kinds = (*FILE_FORMATS, *PICTURE_KINDS)
+
+    @staticmethod
+    def _shapes(_heading: SweepHeading) -> dict[str, TableShape]:
+        by_seat = {"seat": Seat, "samples": Count}
+        return {
+            "bid_success": {"bid": Count | str, "samples": Count, **estimates(Chance, "p_made")},
+            "seats": {**by_seat, **estimates(Figure, "points")},
+            "starting_seats": {**by_seat, "count": Count, **estimates(Chance, "p_win")},
+            "games": {"games": Count, "unfinished": Count, **estimates(Figure, "hands")},
+        }
+
+    def _derived(self) -> Row:
+        return {"games": self._games, "partial": self.partial}
 
     @cached_property
     def _settings(self) -> list[Rules]:
-        return settings_of(self.rules, self._varied)[1]
+        return settings_of(self.rules, self._heading.vary)[1]
 
     @cached_property
     def _words(self) -> SweepWords:
-        wording = self._game.figures.wording
-        return SweepWords(self.tables, list(self._varied), self._game.scoring.sign, wording.digits)
+        digits = self._game.presentation.digits
+        return SweepWords(self.tables, list(self._heading.vary), self._game.scoring.sign, digits)
 
     @property
     def _games(self) -> int:
         return int(self.tables["games"]["games"].max())
 
-    def _heading(self) -> SweepHeading:
-        return SweepHeading(
-            **self._players_fields(),
-            vary=self._varied,
-            hands=self._hands,
-            games=self._games,
-            max_hands=self._max_hands,
-            partial=self.partial,
-        )
-
     def _check(self) -> None:
         super()._check()
-        played = rows_of(self.tables["games"][list(self._varied)])
-        asked = [{name: getattr(rules, name) for name in self._varied} for rules in self._settings]
+        played = rows_of(self.tables["games"][list(self._heading.vary)])
+        asked = [
+            {name: getattr(rules, name) for name in self._heading.vary} for rules in self._settings
+        ]
         require(played and played == asked[: len(played)], "its games are not of its settings")
 
     def _commands_to_play(self) -> list[str]:
-        limit = None if self._max_hands == DEFAULT_MAX_HANDS else self._max_hands
-        sizes = {"hands": self._hands, "games": self._games, "max-hands": limit}
+        limit = None if self._heading.max_hands == DEFAULT_MAX_HANDS else self._heading.max_hands
+        sizes = {"hands": self._heading.hands, "games": self._games, "max-hands": limit}
         words = [
             word
-            for name, values in self._varied.items()
+            for name, values in self._heading.vary.items()
             for word in ("--vary", f"{name}={','.join(map(value_text, values))}")
         ]
         return [f"{self._command('sweep', sizes)} {shlex.join(words)}"]
 
     def _caption(self) -> list[str]:
-        played = f"{self._hands:,} hands and {self._games:,} games for each setting"
+        played = f"{self._heading.hands:,} hands and {self._games:,} games for each setting"
         return [
-            describe_rules(self.rules, apart_from=self._varied),
+            describe_rules(self.rules, apart_from=self._heading.vary),
             f"{played}; {self._played_by()}",
         ]
 
@@ -141,7 +157,7 @@ class Sweep(Played):
 
     def _page(self) -> Page:
         rules, subtitle = self._caption()
-        varied = "; ".join(rule_text(self.rules, *each) for each in self._varied.items())
+        varied = "; ".join(rule_text(self.rules, *each) for each in self._heading.vary.items())
         return Page(f"{rules}: {varied}", subtitle, self._words.findings(), self._words.sections())
 
     def _plots(self) -> dict[str, Plot]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import SupportsIndex
+from typing import Annotated, SupportsIndex
 
 import pandas as pd
+from msgspec import Meta
 
 from clubs_sim.cards.deals import split_seats
 from clubs_sim.cards.notation import as_list, cards_text, parse_suit
@@ -18,34 +19,41 @@ from clubs_sim.model.deal_text import DealLike, seat_number
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules, options_of
 from clubs_sim.storage.result import Result
-from clubs_sim.storage.shapes import SolutionHeading
+from clubs_sim.storage.shapes import (
+    Count,
+    OfGame,
+    Seat,
+    TableShape,
+)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+class SolutionHeading(OfGame, kw_only=True, tag="solution"):
+    deal: str
+    trump: Annotated[str, Meta(pattern="^[CDHS]$")]
+    leader: Seat
+    side: list[Seat] | None = None
+
+
+@dataclass(eq=False, repr=False)
 class Solution(Result):
-    rules: Rules
-    _deal: str
-    _trump: str
-    _leader: int
-    _side: list[int] | None
+    _heading: SolutionHeading
 
-    def _heading(self) -> SolutionHeading:
-        return SolutionHeading(
-            game=self.rules.game,
-            rules=options_of(self.rules),
-            deal=self._deal,
-            trump=self._trump,
-            leader=self._leader,
-            side=self._side,
-        )
+    @staticmethod
+    def _shapes(_heading: SolutionHeading) -> dict[str, TableShape]:
+        line = {"moves": list[str], "seats": list[Seat]}
+        return {"tricks": {"side": list[Seat], "tricks": Count, **line}}
 
     def _commands(self) -> list[str]:
-        cards = {"deal": self._deal, "trump": self._trump}
-        return [self._command("solve", {**cards, "leader": self._leader, "side": self._side})]
+        cards = {"deal": self._heading.deal, "trump": self._heading.trump}
+        return [
+            self._command(
+                "solve", {**cards, "leader": self._heading.leader, "side": self._heading.side}
+            )
+        ]
 
     def _page(self) -> Page:
         rows = []
-        seats_in = sum(bool(cards.strip(" -")) for cards in self._deal.split("/"))
+        seats_in = sum(bool(cards.strip(" -")) for cards in self._heading.deal.split("/"))
         for row in rows_of(self.tables["tricks"]):
             plays = [
                 f"{seat}:{move.split()[1]}"
@@ -60,10 +68,10 @@ class Solution(Result):
                     "one best line (seat:card)": "\n".join(tricks),
                 }
             )
-        trump = SUIT_NAMES[SUIT_LETTERS.index(self._trump)]
+        trump = SUIT_NAMES[SUIT_LETTERS.index(self._heading.trump)]
         return Page(
             self._title("open cards"),
-            f"{self._deal}; {trump} are trump; seat {self._leader} leads",
+            f"{self._heading.deal}; {trump} are trump; seat {self._heading.leader} leads",
             sections=[Section("Tricks against all the other seats together", text_table(rows))],
         )
 
@@ -107,7 +115,7 @@ def solve(
     """
     game = game_of(rules)
     if game.solver is None:
-        raise InputError(f"solve is not for {rules.title}, whose hands are too long to search")
+        raise InputError(f"solve is not for {rules.title}, which has no solver")
     seats = split_seats(deal)
     if len(seats) != rules.players or any(cards.is_partial for cards in seats):
         raise InputError(f"solve needs all the cards of all {rules.players} seats, separated by /")
@@ -128,11 +136,12 @@ def solve(
         rows.append(
             {"side": seats_of_side, "tricks": tricks, "moves": moves, "seats": [s for s, _ in line]}
         )
-    return Solution(
-        rules=rules,
-        _deal=" / ".join(cards_text(cards) or "-" for cards in hands),
-        _trump=SUIT_LETTERS[suit],
-        _leader=first,
-        _side=None if side is None else sides[0],
-        _stored={"tricks": pd.DataFrame(rows)},
+    heading = SolutionHeading(
+        game=rules.game,
+        rules=options_of(rules),
+        deal=" / ".join(cards_text(cards) or "-" for cards in hands),
+        trump=SUIT_LETTERS[suit],
+        leader=first,
+        side=None if side is None else sides[0],
     )
+    return Solution(heading, {"tricks": pd.DataFrame(rows)})

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from operator import contains
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,3 +92,10 @@ class Tallies(dict[str, Counter[Cell]]):
             for name, counts in sorted(self.items())
             if any(counts.values())
         }
+
+
+class Chunk(NamedTuple):
+    """What a range of deals comes to."""
+
+    tallies: Tallies
+    records: bytes = b""

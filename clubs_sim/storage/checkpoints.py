@@ -20,7 +20,7 @@ from clubs_sim.inputs.files import (
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.jobs.chunks import Work, Workers
 from clubs_sim.jobs.progress import Progress, ProgressLike, reporting
-from clubs_sim.simulation.hands import Chunk
+from clubs_sim.stats.tallies import Chunk
 from clubs_sim.storage.autosave import Unsaved, finish, warn_unsaved
 from clubs_sim.storage.claims import Claim, LineFile, claimed
 from clubs_sim.storage.run_file import RunFile
@@ -29,7 +29,7 @@ from clubs_sim.storage.tallied import Kind, Tallied
 log = logging.getLogger("clubs_sim")
 
 # Given the seed: the empty result, and what makes its work (which may take a compile).
-Plan = Callable[[int], tuple[Kind, Callable[[], Work[Chunk]]]]
+Planner = Callable[[int], tuple[Kind, Callable[[], Work[Chunk]]]]
 
 
 def _carry_on(
@@ -48,7 +48,7 @@ def _carry_on(
             for size, chunk in chunks:
                 if records:
                     records.add(chunk.records)
-                result = result._with((start, start + size), chunk.tallies)
+                result = result._with([(start, start + size)], chunk.tallies)
                 start += size
                 if keep:
                     keep(result)
@@ -102,7 +102,7 @@ def _records_file(
 
 
 def run_plans(
-    plans: Sequence[Plan[Kind]],
+    plans: Sequence[Planner[Kind]],
     seed: object,
     workers: Workers,
     progress: ProgressLike = None,

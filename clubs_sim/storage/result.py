@@ -5,32 +5,36 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
-from msgspec import to_builtins
+from msgspec import convert
 from msgspec.json import encode
 from pandas.api.types import infer_dtype
 
 from clubs_sim.display import text
 from clubs_sim.display.page import Page, Plot, Row
-from clubs_sim.inputs.errors import one_of, unknown
+from clubs_sim.games import rules_from
+from clubs_sim.inputs.errors import InputError, one_of, quoted, require, unknown
 from clubs_sim.inputs.files import (
     FILE_FORMATS,
     PathLike,
     file_kind,
     parse_path,
 )
-from clubs_sim.model.options import Rules, changed_options, describe_rules
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules, changed_options, describe_rules, options_of
+from clubs_sim.model.player import Player
 from clubs_sim.stats.tables import Tables
 from clubs_sim.storage.claims import claimed
-from clubs_sim.storage.file import saved_content
-from clubs_sim.storage.shapes import Heading
+from clubs_sim.storage.file import damage_reported, saved_content
+from clubs_sim.storage.migrations import migrated
+from clubs_sim.storage.shapes import Heading, OfGame, TableShape, tables_in
 
 Options = Mapping[str, int | str | list[int] | None]  # of a command, by flag
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False)
 class Result:
     """What `simulate`, `advise`, `review` and the other functions give back.
 
@@ -52,10 +56,44 @@ class Result:
     ...
     """
 
-    rules: Rules | None
-    seed: int | None = None
+    _heading: Heading
     _stored: Tables = field(default_factory=dict)
+    rules: Rules | None = field(init=False)
+    seed: int | None = field(init=False)
     _file_kinds: ClassVar[Sequence[str]] = tuple(FILE_FORMATS)
+
+    def __post_init__(self) -> None:
+        asked = self._heading
+        self.seed, self.rules = getattr(asked, "seed", None), None
+        if isinstance(asked, OfGame):
+            self.rules = rules_from({**asked.rules, "game": asked.game})
+
+    @classmethod
+    def _opened(cls, entry: Row, path: PathLike) -> Self:
+        """Checked against its declaration and itself, so that damage is found now, not in use."""
+        with damage_reported(path):
+            entry = migrated(entry)
+            result = cls._of(convert(entry, cls.__dataclass_fields__["_heading"].type), entry)
+            result._check()
+            rules = {"rules": options_of(result.rules)} if "rules" in entry and result.rules else {}
+            for key, value in (rules | result._derived()).items():
+                require(entry.get(key) == value, f"its {key} should be {quoted(value)}")
+            result._page()
+            result._later_pages()
+        return result
+
+    @classmethod
+    def _of(cls, heading: Any, entry: Row) -> Self:
+        return cls(heading, tables_in(entry, cls._shapes(heading)))
+
+    @staticmethod
+    def _shapes(_heading: Any) -> dict[str, TableShape]:
+        """The tables that a saved one must have."""
+        return {}
+
+    def _as_player(self, game: Game, rules: Rules, name: str | None) -> Player:
+        """For a result that is given as a strategy. `name` is that of its file, if it has one."""
+        raise InputError(f"{name or 'this'} is a result, but not a bid table or a trained player")
 
     @property
     def strategies(self) -> list[str]:
@@ -135,9 +173,12 @@ class Result:
     def _make_tables(self) -> Tables:
         return self._stored
 
-    def _heading(self) -> Heading:
-        """All that its saved entry holds beside the figures."""
-        raise NotImplementedError
+    def _derived(self) -> Row:
+        """What follows from the rest, but is written beside its heading for a reader's sake."""
+        return {}
+
+    def _about(self) -> Row:
+        return {**json.loads(encode(self._heading)), **self._derived()}
 
     def _check(self) -> None:
         """Raise `ValueError` unless the parts of a loaded result agree with each other."""
@@ -166,7 +207,7 @@ class Result:
 
     @property
     def _kind(self) -> str:
-        return str(self._heading().__struct_config__.tag)
+        return str(self._heading.__struct_config__.tag)
 
     def _title(self, what: str = "") -> str:
         return ": ".join(filter(None, [describe_rules(self.rules) if self.rules else "", what]))
@@ -188,7 +229,7 @@ class Result:
         (1000, 1)
         """
         tables = {name: text.to_records(table) for name, table in self.tables.items()}
-        return {**json.loads(encode(self._heading())), "tables": tables}
+        return {**self._about(), "tables": tables}
 
     def _contents(self) -> Row:
         """The figures, as they are saved."""
@@ -201,7 +242,7 @@ class Result:
         return text.to_records(table)
 
     def _saved(self) -> Row:
-        return {**to_builtins(self._heading()), **self._contents()}
+        return {**self._about(), **self._contents()}
 
     def save(self, path: PathLike, table: str | None = None) -> None:
         """Write the result to a file, replacing any of that name unless a run is writing it.

@@ -1,6 +1,5 @@
 """The file of a run, or of two games' runs, which is saved again as they go."""
 
-from dataclasses import replace
 from functools import partial
 
 from clubs_sim.display.page import Row
@@ -40,13 +39,10 @@ class RunFile(Autosave):
         return planned
 
     def _continued(self, new: Kind, entry: Row) -> Kind:
-        from clubs_sim.storage.opening import opened
-
-        old = opened(entry, self._path)
-        assert isinstance(old, Tallied)  # it is of the same kind
+        old = new._opened(entry, self._path)
         if cause := difference(old, new):
             if changed := changed_player(old, new):
-                has = "has" if new._lineup.repeats else "may have"
+                has = "has" if new._heading.repeats else "may have"
                 raise InputError(
                     f"{self._path} cannot be carried on, for the player {changed} {has} changed "
                     f"since it was saved. It still opens as it is; choose another name for a new "
@@ -57,7 +53,7 @@ class RunFile(Autosave):
         # A run may be lengthened. A shorter one is more likely a forgotten --hands than a wish.
         if any(a != first or b > stop for a, b in old._asked + old._covered):
             raise self._refusal(f"it is of {spans_text(old._asked)}, not {spans_text(new._asked)}")
-        return replace(new, _covered=old._covered, _tallies=old._tallies)
+        return new._with(old._covered, old._tallies)
 
     def _refusal(self, cause: str) -> InputError:
         resume, overwrite = argument("resume", True), argument("overwrite", True)

@@ -5,12 +5,23 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
+from clubs_sim import registry
 from clubs_sim.games import rules_class
-from clubs_sim.inputs.errors import InputError, quoted
+from clubs_sim.inputs.errors import InputError, quoted, require
 from clubs_sim.inputs.files import PathLike, parse_path
-from clubs_sim.storage.opening import load_all
+from clubs_sim.storage.file import damage_reported, read_saved
 from clubs_sim.storage.result import Result
 from clubs_sim.storage.tallied import Tallied, merged
+
+
+def load_all(path: PathLike) -> list[Result]:
+    results = []
+    for entry in read_saved(path):
+        with damage_reported(path):
+            kind = entry["kind"]
+            require(kind in registry.RESULTS, f"there is no kind of result called {quoted(kind)}")
+        results.append(registry.imported(registry.RESULTS[kind])._opened(entry, path))
+    return results
 
 
 def load(path: PathLike, game: str | None = None) -> Any:

@@ -1,27 +1,57 @@
 """Results that are tallies over a range of deals, and so can be saved, resumed and merged."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from msgspec import to_builtins
+from msgspec import Meta, Struct, convert, structs
 
 from clubs_sim.display.page import Row
 from clubs_sim.inputs.errors import InputError, argument, require
 from clubs_sim.stats.tallies import Tallies
-from clubs_sim.storage.played import Played
-from clubs_sim.storage.shapes import Span
+from clubs_sim.storage.played import OfPlayers, Played
+from clubs_sim.storage.shapes import Count
 
 # Entries of a heading in which two parts of one result may differ.
 _OF_THE_PART = ("deals", "partial", "hands", "games", "strategy_sources", "strategy_notes")
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+Span = tuple[Count, Count]  # the first deal, and the one after the last
+
+
+class OfDeals(OfPlayers, kw_only=True):
+    deals: list[Span]  # those that were played
+
+
+class _Contents(Struct):
+    asked: list[Span]
+    tallies: dict[str, list[Annotated[list[int], Meta(min_length=2)]]]  # a cell, then its count
+
+
+@dataclass(eq=False, repr=False)
 class Tallied(Played):
-    _asked: list[Span]
-    _covered: list[Span] = field(default_factory=list)
-    _tallies: Tallies = field(default_factory=Tallies)
+    _heading: OfDeals
+    _asked: list[Span] = field(kw_only=True)
+    _tallies: Tallies = field(kw_only=True, default_factory=Tallies)
+
+    @classmethod
+    def _of(cls, heading: Any, entry: Row) -> Self:
+        contents = convert(entry, _Contents)
+        tallies = Tallies(
+            (name, Counter({tuple(row[:-1]): row[-1] for row in rows}))
+            for name, rows in contents.tallies.items()
+        )
+        return cls(heading, _asked=contents.asked, _tallies=tallies)
+
+    @property
+    def _covered(self) -> list[Span]:
+        return self._heading.deals
+
+    def _derived(self) -> Row:
+        played, unit = self._extent()
+        return {"partial": self._covered != self._asked, unit: played}
 
     def _stopped(self) -> str:
         asked = sum(stop - first for first, stop in self._asked)
@@ -41,7 +71,7 @@ class Tallied(Played):
 
     def _identity(self) -> Row:
         """All that two results must share to be parts of one."""
-        return {k: v for k, v in to_builtins(self._heading()).items() if k not in _OF_THE_PART}
+        return {k: v for k, v in self._about().items() if k not in _OF_THE_PART}
 
     def _contents(self) -> Row:
         return {"asked": self._asked, "tallies": self._tallies.rows()}
@@ -68,10 +98,10 @@ class Tallied(Played):
         ]
         return [*playing, f"clubs-sim merge {' '.join(parts)}"]
 
-    def _with(self, span: Span, tallies: Tallies) -> Self:
+    def _with(self, spans: Sequence[Span], tallies: Tallies) -> Self:
         """A new result, so that Ctrl-C can never catch one half updated."""
-        covered = joined([*self._covered, span])
-        return replace(self, _covered=covered, _tallies=Tallies().add(self._tallies).add(tallies))
+        heading = structs.replace(self._heading, deals=joined([*self._covered, *spans]))
+        return replace(self, _heading=heading, _tallies=Tallies().add(self._tallies).add(tallies))
 
 
 Kind = TypeVar("Kind", bound=Tallied)
@@ -106,10 +136,11 @@ def difference(first: Tallied, second: Tallied) -> str | None:
 
 def changed_player(first: Tallied, second: Tallied) -> str | None:
     """The name of a player who plays in another way in each, if nothing else differs."""
-    ours, theirs = first._lineup, second._lineup
-    if difference(first, replace(second, _lineup=replace(theirs, versions=ours.versions))):
+    ours, theirs = first._heading.strategy_versions, second._heading.strategy_versions
+    alike = replace(second, _heading=structs.replace(second._heading, strategy_versions=ours))
+    if difference(first, alike):
         return None
-    seats = zip(ours.names, ours.versions, theirs.versions, strict=True)
+    seats = zip(first.strategies, ours, theirs, strict=True)
     return next((name for name, one, other in seats if one != other), None)
 
 
@@ -121,7 +152,7 @@ def merged(total: Tallied, result: Tallied) -> Tallied:
         )
     if cause := difference(total, result):
         hint = f"; use one seed, and {argument('first_hand')} for other deals"
-        hint *= cause.startswith("seed")
+        hint = hint if cause.startswith("seed") else ""
         raise InputError(f"cannot merge runs that differ in {cause}{hint}")
     for ours, theirs in product(total._covered, result._covered):
         first, stop = max(ours[0], theirs[0]), min(ours[1], theirs[1])
@@ -130,9 +161,5 @@ def merged(total: Tallied, result: Tallied) -> Tallied:
                 f"cannot merge overlapping runs: both cover {spans_text([(first, stop)])}; "
                 f"give each its own {argument('first_hand')}"
             )
-    return replace(
-        total,
-        _asked=joined(total._asked + result._asked),
-        _covered=joined(total._covered + result._covered),
-        _tallies=Tallies().add(total._tallies).add(result._tallies),
-    )
+    longer = total._with(result._covered, result._tallies)
+    return replace(longer, _asked=joined(total._asked + result._asked))

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from clubs_sim.advice.search import built_in_players
+from clubs_sim.games import built_in_players
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
 from clubs_sim.inputs.files import WEIGHTS_KIND
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
-from clubs_sim.players.bid_cards import rows_of_sheet, rows_of_table, table_player
+from clubs_sim.players.bid_cards import rows_of_sheet, table_player
 from clubs_sim.players.policy import PolicyPlayer
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights_file import load_weights
 from clubs_sim.storage.result import Result
+from clubs_sim.storage.saved import load_all
 from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import Strategy, StrategyLike, as_strategy
 
@@ -25,9 +26,6 @@ def player_for(
     game: Game, rules: Rules, strategy: StrategyLike, waiting: Sequence[StrategyLike] = ()
 ) -> Player:
     """`waiting` are the strategies that build on this one."""
-    from clubs_sim.learning.train import Training
-    from clubs_sim.storage.opening import load_all
-
     if as_strategy(strategy) in waiting:
         name = strategy.name if isinstance(strategy, Strategy) else strategy
         raise StrategyError(f"strategy {name} is its own base; give it another, such as strong")
@@ -53,14 +51,8 @@ def player_for(
                 )
             return replace(base, name=strategy.name, params=strategy.params)
         return ScalarPlayer(strategy.name, strategy._functions, strategy.params, base)
-    if isinstance(strategy, Training):
-        if strategy.rules.game != rules.game:
-            raise InputError(
-                f"this player was trained for {strategy.rules.title}, not {rules.title}"
-            )
-        return NetworkPlayer(strategy.strategies[0], game.learning, strategy._weights)
     if isinstance(strategy, Result):
-        return _saved_table_player(game, rules, strategy, "bid table", "bid table")
+        return strategy._as_player(game, rules, None)
     text = os.fsdecode(strategy).strip()
     file, _, name = text.rpartition(":")
     if text.lower() in (built_in := built_in_players(game)):
@@ -73,7 +65,7 @@ def player_for(
         weights = load_weights(text, game.learning, game.layout, rules)
         return NetworkPlayer(path.name, game.learning, weights)
     if path.suffix.lower() == ".json":
-        return _saved_table_player(game, rules, load_all(text)[0], text, path.name)
+        return load_all(text)[0]._as_player(game, rules, path.name)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return table_player(game, rules, rows_of_sheet(game, text), path.name)
     raise unknown("strategy", text, [*built_in, "FILE.py:NAME", "TABLE.csv", "TRAINED.npz"])
@@ -81,19 +73,10 @@ def player_for(
 
 def _reads_params(game: Game, player: ScalarPlayer) -> bool:
     """A user's functions may. Of our own, which have an edition, only those of `basic` do."""
-    basic = game.players["basic"]
+    basic = game.players.get("basic")
     return not player.edition or (
         isinstance(basic, ScalarPlayer) and player.functions == basic.functions
     )
-
-
-def _saved_table_player(game: Game, rules: Rules, result: Result, source: str, name: str) -> Player:
-    from clubs_sim.bid_cards.result import BidTable
-
-    if not isinstance(result, BidTable):
-        raise InputError(f"{source} is a result, but not a bid table")
-    player = table_player(game, rules, rows_of_table(result.tables["bids"], source), name)
-    return replace(player, made_for=result.rules)
 
 
 def _from_file(file: str, name: str) -> Strategy:

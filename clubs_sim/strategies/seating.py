@@ -5,17 +5,15 @@ import warnings
 from collections.abc import Sequence
 from typing import TypeVar
 
-from clubs_sim.advice.search import SearchPlayer
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player, rule_notes
-from clubs_sim.players.scalar import ScalarPlayer
-from clubs_sim.storage.played import Lineup
 from clubs_sim.strategies.lookup import player_for
 from clubs_sim.strategies.strategy import Strategies, StrategyLike, as_strategy
 
 T = TypeVar("T")
+_SLOWEST_ASSUMED = 100
 
 
 def _listed(strategies: Strategies) -> list[StrategyLike]:
@@ -74,15 +72,14 @@ def quick_players_for(game: Game, rules: Rules, strategies: Strategies) -> list[
 
 
 def require_quick(players: list[Player]) -> list[Player]:
-    if any(map(searches, players)):
+    if any(map(is_too_slow, players)):
         raise InputError("search is too slow to be assumed in rollouts; use strong in its place")
     return players
 
 
-def searches(player: Player | None) -> bool:
-    while isinstance(player, ScalarPlayer):
-        player = player.base
-    return isinstance(player, SearchPlayer)
+def is_too_slow(player: Player) -> bool:
+    """For work that plays out each choice thousands of times."""
+    return player.slowness > _SLOWEST_ASSUMED
 
 
 def warn_of_other_rules(players: Sequence[Player], rules: Rules) -> None:
@@ -91,11 +88,8 @@ def warn_of_other_rules(players: Sequence[Player], rules: Rules) -> None:
         warnings.warn(line, stacklevel=3)
 
 
-def lineup_of(rules: Rules, players: list[Player], strategies: Strategies) -> Lineup:
-    """What a result says of its players: their names and versions, and how to name them again."""
+def sources_of(strategies: Strategies) -> list[str] | None:
+    """How a command would name them again, if that takes more than their players' names."""
     listed = _listed(strategies)
     typed = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
-    sources = typed if len(typed) == len(listed) and "." in "".join(typed) else None
-    names, versions = [each.name for each in players], [each.version for each in players]
-    repeats = all(each.repeats for each in players)
-    return Lineup(names, versions, sources, repeats, rule_notes(players, rules))
+    return typed if len(typed) == len(listed) and "." in "".join(typed) else None

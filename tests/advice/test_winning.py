@@ -108,7 +108,7 @@ def test_advice_far_from_the_goal_agrees_with_odds():
 def test_the_shipped_chances_are_of_todays_strong_and_rise_with_ones_points(rules):
     game = game_of(rules)
     stored = msgspec.json.decode(shipped_file(game, rules).read_bytes(), type=Stored)
-    assert (stored.rules, stored.player) == (changed_options(rules), game.players["strong"].version)
+    assert (stored.rules, stored.player) == (changed_options(rules), game.strong.version)
     model, pads = stored.model(game, rules), random_pads(game, rules, 500, np.random.default_rng(1))
     for seat, step in enumerate(np.eye(rules.players, dtype=int) * round(model.spread)):
         gains = (model.after_hand(pads + step) - model.after_hand(pads))[:, seat]

@@ -16,6 +16,7 @@ from matplotlib import style
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, findfont, fontManager
+from msgspec import structs
 
 import clubs_sim as cs
 from clubs_sim import cli, plots
@@ -24,7 +25,7 @@ from clubs_sim.bid_cards.sheet import draw_card
 from clubs_sim.bid_cards.sheet_content import Grid
 from clubs_sim.display.figures import figure_bytes, figure_of, picture_content
 from clubs_sim.display.page import Page
-from clubs_sim.model.summaries import FEWEST_SHOWN
+from clubs_sim.model.tabulation import FEWEST_SHOWN
 from clubs_sim.simulation.distributions import Series, draw_distributions
 
 
@@ -99,7 +100,7 @@ def test_each_meld_stands_over_its_rank(clubs, ax):
 
 
 def renamed(result, *names):
-    return replace(result, _lineup=replace(result._lineup, names=list(names)))
+    return replace(result, _heading=structs.replace(result._heading, strategies=list(names)))
 
 
 def sheets(words):

@@ -57,7 +57,7 @@ def test_the_built_in_players_are_vectorized(game, rules):
 @each_game
 def test_a_network_finds_its_facts_about_cards_in_vectors(game, rules):
     for phase in (phase for phase in game.phases if phase.shows_cards):
-        policy = game.players["strong"].policy(game.layout, rules, phase)
+        policy = game.strong.policy(game.layout, rules, phase)
         # Facts have 8 bits. Only one other thing does: the lane of a decision.
         singly = re.findall(r"store i8 %", code_at(policy.function))
         assert len(singly) == 1

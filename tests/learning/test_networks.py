@@ -80,7 +80,7 @@ def choices(rules, count):
 @pytest.mark.parametrize("rules", [cs.DirtyClubs(no_trick_penalty=5), cs.Clubs(partners=True)])
 def test_compiled_code_reads_and_rates_as_plain_python_does(rules):
     game = game_of(rules)
-    matrices = game.players["strong"].weights_for(game.layout, rules).matrices
+    matrices = game.strong.weights_for(game.layout, rules).matrices
     player = NetworkPlayer("sure", game.learning, Weights(matrices, sharpness=16))
     engine, describe = Engine(game, rules, [player] * rules.players), Describer(game, rules)
     phases = set()
@@ -106,7 +106,7 @@ def test_compiled_code_reads_and_rates_as_plain_python_does(rules):
 def test_moves_are_drawn_by_their_ratings():
     rules = cs.DirtyClubs()
     game, hand = game_of(rules), next(h for h in choices(rules, 9) if h.phase.decision == "bid")
-    matrices = game.players["strong"].weights_for(game.layout, rules).matrices
+    matrices = game.strong.weights_for(game.layout, rules).matrices
     shape = shape_of(game.learning.senses[2], game.layout, game.learning.rule_facts(rules), 32)
     mild = matrices["bid"].copy()
     mild[-1] //= 6

@@ -156,7 +156,7 @@ def test_a_lone_hand_is_played_as_the_first_of_a_game():
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(partners=True)])
 def test_the_fitted_chances_of_winning_come_true_in_other_games(rules):
     game = game_of(rules)
-    engine = Engine(game, rules, [game.players["strong"]] * rules.players)
+    engine = Engine(game, rules, [game.strong] * rules.players)
     fit = fitted(unfitted(game, rules), 60_000, 1000, Workers.of())
     pads, indexes = random_pads(game, rules, 12_000, np.random.default_rng(2)), np.arange(12_000)
     seats, dealer = seating(rules.players, 0 * indexes), Dealer.fresh(game, rules, 2)

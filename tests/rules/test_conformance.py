@@ -121,23 +121,23 @@ def test_a_game_is_won_by_one_side_at_the_goal(game, rules):
 
 
 def test_tallies_become_tables_that_agree_with_the_hands(game, rules, finished):
-    figures, counts = game.figures, empty_counts(game.figures.axes)
-    figures.tally(finished, counts)
-    tallies = Tallies.of(counts, figures.axes)
-    figures.check(rules, tallies, HANDS)
+    tabulation, counts = game.tabulation, empty_counts(game.tabulation.axes)
+    tabulation.tally(finished, counts)
+    tallies = Tallies.of(counts, tabulation.axes)
+    tabulation.check(rules, tallies, HANDS)
     with pytest.raises(ValueError, match="add up"):
-        figures.check(rules, tallies, HANDS + 1)
-    tables = figures.tables(rules, tallies, HANDS)
+        tabulation.check(rules, tallies, HANDS + 1)
+    tables = tabulation.tables(rules, tallies, HANDS)
     assert {"bid_success", "scores", "scores_by_bid", "outcomes"} <= set(tables)
     assert tables["seats"]["points"].tolist() == pytest.approx(finished["points"].mean(axis=0))
-    assert figures.findings(tables)
-    assert figures.sections(tables)
-    columns = figures.columns(finished, 1)
+    assert tabulation.findings(tables)
+    assert tabulation.sections(tables)
+    columns = tabulation.columns(finished, 1)
     assert {len(column) for column in columns.values()} == {HANDS}
     lanes = np.arange(HANDS)
     cards = np.bitwise_count((finished["dealt", 1] & -finished["dealt", 1]) - 1).astype(np.int64)
-    columns = figures.play_columns(finished, lanes, np.ones_like(lanes), cards) | columns
-    assert all(columns[name].max() < len(labels) for name, labels in figures.categories.items())
+    columns = tabulation.play_columns(finished, lanes, np.ones_like(lanes), cards) | columns
+    assert all(columns[name].max() < len(labels) for name, labels in tabulation.categories.items())
 
 
 def test_every_hand_is_of_one_kind_on_the_bid_card(game, rules):

@@ -47,8 +47,8 @@ def play(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
 
-    from clubs_sim.cli.playing.course import play_game
-    from clubs_sim.cli.playing.setting import Setting
+    from clubs_sim.cli.playing.dialogue import play_game
+    from clubs_sim.coaching.setting import Setting
 
     setting = Setting.of(chosen, opponents, seat, totals, seed, threads)
     play_game(setting, tutor, plain, kept, output)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clubs_sim.cli.output import Output, claim, show_pages
-from clubs_sim.cli.playing.setting import Setting
 from clubs_sim.coaching.past_hands import PERSON, past_hands
 from clubs_sim.coaching.result import Review
 from clubs_sim.coaching.review import reviewed
 from clubs_sim.coaching.reviewing import Reviewer, Verdicts
+from clubs_sim.coaching.setting import Setting
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import ctrl_c_held_back

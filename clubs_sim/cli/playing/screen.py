@@ -1,7 +1,8 @@
 """What the person sees of a game: all that is in view at the table, and never a hidden card."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rich.columns import Columns
 from rich.console import Console, RenderableType
@@ -12,7 +13,7 @@ from clubs_sim.cli.output import ascii_only, terminal_width
 from clubs_sim.coaching.past_hands import totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
-from clubs_sim.coaching.stories import held, is_in_trick, pieces_of, round_title, trick_so_far
+from clubs_sim.coaching.stories import held, pieces_of, round_title, trick_so_far
 from clubs_sim.display.text import to_ascii
 from clubs_sim.inputs.names import printable
 from clubs_sim.model.hand import Hand
@@ -23,7 +24,7 @@ _BLACK, _RED = "bold", "bold bright_red"
 
 class Screen:
     def __init__(self, sitting: Sitting, is_plain: bool) -> None:
-        self._sitting, self._telling = sitting, sitting.game.telling
+        self._sitting, self._presentation = sitting, sitting.game.presentation
         self._is_plain = is_plain or ascii_only()
         self._has_signs = sys.stdout.isatty() and not self._is_plain
         self._console = Console(width=terminal_width(), highlight=False)
@@ -70,28 +71,29 @@ class Screen:
     def _at(self, seat: int) -> str:
         return self.name(self._sitting.player_at[seat - 1])
 
-    def _titled(self, seat: int) -> str:
-        sitting = self._sitting
-        [side] = [s for s in sitting.game.scoring.sides(sitting.rules) if sitting.seat in s]
-        roles = ["partner"] * (seat in side and seat != sitting.seat)
-        roles += ["dealer"] * (seat == sitting.rules.players)
-        return self._at(seat) + f" ({', '.join(roles)})" * bool(roles)
+    def _is_ours(self, hand: Hand, side: Sequence[int]) -> bool:
+        return any(hand.state.player_at[seat] == self._sitting.person for seat in side)
 
-    def _grid(self, rows: list[dict[str, str]]) -> None:
-        """A row for each seat."""
+    def _titled(self, hand: Hand, seat: int) -> str:
+        [side] = [each for each in hand.game.scoring.sides(hand.rules) if seat in each]
+        roles = ["partner"] if self._is_ours(hand, [s for s in side if s != seat]) else []
+        if seat == hand.rules.players:
+            roles.append("dealer")
+        name = self.name(hand.state.player_at[seat])
+        return f"{name} ({', '.join(roles)})" if roles else name
+
+    def _grid(self, hand: Hand, rows: list[dict[str, str]], totals: list[int]) -> None:
+        """A row for each seat; and with partners, the sides' totals."""
         grid = Table(box=None, pad_edge=False, header_style="dim")
         grid.add_column(no_wrap=True)
         for name in rows[0]:
             is_long = max(len(row[name]) for row in rows) > 7
             grid.add_column(name, justify="left" if is_long else "right", no_wrap=not is_long)
         for seat, row in enumerate(rows, 1):
-            grid.add_row(self._text(self._titled(seat)), *map(self._text, row.values()))
+            grid.add_row(self._text(self._titled(hand, seat)), *map(self._text, row.values()))
         self._show(grid)
-
-    def _sides(self, totals: list[int]) -> None:
-        sitting = self._sitting
         sides = sorted(
-            sitting.game.scoring.sides(sitting.rules), key=lambda s: sitting.seat not in s
+            hand.game.scoring.sides(hand.rules), key=lambda s: not self._is_ours(hand, s)
         )
         if len(sides) < len(totals):
             ours, theirs = (sum(totals[seat - 1] for seat in side) for side in sides)
@@ -99,7 +101,7 @@ class Screen:
 
     def new_hand(self) -> None:
         sitting, dealer = self._sitting, self._at(self._sitting.rules.players)
-        headline = self._telling.headline(sitting.hand.state)
+        headline = self._presentation.headline(sitting.hand.state)
         if sitting.hand.state.seat == sitting.seat:  # it comes with the table, at once
             headline = ""
         self.say(f"\nHand {sitting.line}. {dealer} dealt. {headline}".rstrip(), "bold")
@@ -111,7 +113,7 @@ class Screen:
             phase, trick, title = hand.phase, hand.state.trick, round_title(hand)
             is_forced = move[0] == self._sitting.seat and not is_choice(hand)
             play(hand, move)
-            deed = self._telling.deed(phase, hand.history[-1].move)
+            deed = self._presentation.deed(phase, hand.history[-1].move)
             self.say(f"  {self._at(move[0])} {deed}{', having no choice' * is_forced}.")
             if trick and not hand.state.trick:
                 self.say(f"  {self._at(hand.state.leader)} won {title.lower()}.", "bold")
@@ -120,33 +122,27 @@ class Screen:
         hand, seats = self._sitting.hand, range(1, self._sitting.rules.players + 1)
         state, totals = hand.state, hand.per_seat("totals")
         self.say()
-        self._grid(
-            [
-                {"total": str(totals[seat - 1])} | self._telling.in_view(state, hand.history, seat)
-                for seat in seats
-            ]
-        )
-        self._sides(totals)
-        if headline := self._telling.headline(state):
+        in_view = partial(self._presentation.in_view, state, hand.history)
+        self._grid(hand, [{"total": str(totals[s - 1])} | in_view(s) for s in seats], totals)
+        if headline := self._presentation.headline(state):
             self.say(headline)
-        if is_in_trick(hand):
+        if hand.phase.is_play:
             cards = ", ".join(f"{self._at(seat)} {card}" for seat, card in trick_so_far(hand))
             self.say(f"{round_title(hand)}: {cards or 'you lead'}.")
         self.say(f"Your hand:  {'   '.join(held(hand, state.hand))}")
-        choices = [f"{n}) {self._telling.brief(hand.phase, move)}" for n, move in menu.items()]
+        choices = [f"{n}) {self._presentation.brief(hand.phase, move)}" for n, move in menu.items()]
         self._show(Columns(map(self._text, choices), padding=(0, 3), equal=True))
 
-    def result(self) -> None:
-        hand, totals = self._sitting.hand, totals_after(self._sitting.hand)
-        self.say(f"\nHand {self._sitting.line} is over.", "bold")
-        self._grid(
-            [
-                {
-                    "": self._telling.outcome(hand.state, seat),
-                    "score": f"{score:+}" if score else "0",
-                }
-                | {"total": str(totals[seat - 1])}
-                for seat, score in enumerate(hand.per_seat("score"), 1)
-            ]
-        )
-        self._sides(totals)
+    def result(self, hand: Hand) -> None:
+        """Of the hand that has just been finished."""
+        totals = totals_after(hand)
+        self.say(f"\nHand {len(self._sitting.finished)} is over.", "bold")
+        rows = [
+            {
+                "": self._presentation.outcome(hand.state, seat),
+                "score": f"{score:+}" if score else "0",
+                "total": str(totals[seat - 1]),
+            }
+            for seat, score in enumerate(hand.per_seat("score"), 1)
+        ]
+        self._grid(hand, rows, totals)

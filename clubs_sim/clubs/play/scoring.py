@@ -139,7 +139,7 @@ def score_seat(state: State, seat: int) -> None:
     state.contract[seat], state.score[seat] = int(_is_made(melds, bid)), score
 
 
-def review_seat(state: State, seat: int) -> None:
+def note_outcome(state: State, seat: int) -> None:
     """C20: partners' scores are added together."""
     state.points[seat] = state.score[seat] + state.score[partner_of(state, seat)]
 

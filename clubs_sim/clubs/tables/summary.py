@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_of, text_table
-from clubs_sim.model.summaries import BY_SEAT_NOTE, is_usual, made_by_seat
+from clubs_sim.model.tabulation import BY_SEAT_NOTE, is_usual, made_by_seat
 from clubs_sim.stats.tables import Tables
 
 POINTS = "points"

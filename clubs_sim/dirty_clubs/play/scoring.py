@@ -23,7 +23,7 @@ def score_seat(state: State, seat: int) -> None:
     state.role[seat], state.score[seat], state.points[seat] = role, score, -score
 
 
-def review_seat(state: State, seat: int) -> None:
+def note_outcome(state: State, seat: int) -> None:
     trumps = state.dealt[seat] & state.trumps
     state.trumps_held[seat], state.bauers_held[seat] = count(trumps), count(trumps & JACKS)
 

@@ -7,7 +7,7 @@ from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.play.state import BIDDER, NO_SUIT, ROLES
 from clubs_sim.dirty_clubs.tables.card_odds import KIND_PLACES, KINDS
 from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
-from clubs_sim.model.figures import FLAG
+from clubs_sim.model.tabulation import FLAG
 
 CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS, "made": FLAG}
 

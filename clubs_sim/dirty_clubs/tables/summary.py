@@ -4,7 +4,13 @@ import pandas as pd
 
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
-from clubs_sim.model.summaries import BY_SEAT_NOTE, FEWEST_SHOWN, RARE_SHARE, is_usual, made_by_seat
+from clubs_sim.model.tabulation import (
+    BY_SEAT_NOTE,
+    FEWEST_SHOWN,
+    RARE_SHARE,
+    is_usual,
+    made_by_seat,
+)
 from clubs_sim.stats.tables import Tables
 
 _CARDS_SHOWN = (

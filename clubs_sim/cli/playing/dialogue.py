@@ -1,4 +1,4 @@
-"""The course of a game: turns, the tutor's remarks, and the records."""
+"""A game in the terminal: the questions, the tutor's remarks, and the records."""
 
 import sys
 from contextlib import suppress
@@ -8,15 +8,16 @@ from clubs_sim.advice.page import AdviceWords
 from clubs_sim.cli.output import Output
 from clubs_sim.cli.playing.ending import Ending, as_lines
 from clubs_sim.cli.playing.screen import Screen
-from clubs_sim.cli.playing.setting import Setting
 from clubs_sim.cli.playing.typed_lines import COMMANDS, command_in, explanation, move_in
+from clubs_sim.coaching.course import Asked, Chosen, Dealt, Ended, Moved, course
+from clubs_sim.coaching.judging import Verdict
 from clubs_sim.coaching.page import cost_text, remedy
-from clubs_sim.coaching.reviewing import is_choice
+from clubs_sim.coaching.setting import Setting
 from clubs_sim.coaching.sitting import Sitting
 from clubs_sim.coaching.stories import spoken
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.page import Row
-from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
+from clubs_sim.engine.stopping import Threads, awaited
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.files import read_lines
 from clubs_sim.jobs.progress import progress_shown
@@ -40,7 +41,7 @@ def play_game(
         screen.say(setting.greeting())
         try:
             with suppress(EOFError):
-                _Course(sitting, screen, tutor, has_tutor, lines).play()
+                _Dialogue(sitting, screen, tutor, has_tutor, lines).play()
                 winners = [screen.name(player) for player in sitting.winners]
                 screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
         finally:
@@ -68,7 +69,7 @@ def _carried_on(setting: Setting, records: Claim) -> tuple[list[Row], LineFile]:
 
 
 @dataclass
-class _Course:
+class _Dialogue:
     sitting: Sitting
     screen: Screen
     tutor: Tutor
@@ -77,47 +78,42 @@ class _Course:
 
     def play(self) -> None:
         """To the end of the game. If the person quits, it raises `EOFError`."""
-        while not self.sitting.winners:
-            self.screen.new_hand()
-            while not self.sitting.hand.over:
-                self._turn()
-            with ctrl_c_held_back():
-                if self.records:
-                    self.records.add(as_lines([self.sitting.record()]))
-                try:
-                    self.screen.result()
-                finally:
-                    self.sitting.end_hand()
+        for event in course(self.sitting, self.tutor, self._keep):
+            match event:
+                case Dealt():
+                    self.screen.new_hand()
+                case Asked():
+                    self._ask()
+                case Chosen(verdict) if self.has_tutor:
+                    self._remark(awaited(verdict))
+                case Moved(before):
+                    self.screen.moves_since(before)
+                case Ended(hand):
+                    self.screen.result(hand)
 
-    def _turn(self) -> None:
-        hand, before = self.sitting.hand, self.sitting.hand.copy()
-        if hand.state.seat == self.sitting.seat and is_choice(hand):
-            self.tutor.watch(hand, self.sitting.line)
-            if (self.sitting.keep_promise() or self._has_chosen()) and self._stands():
-                self.screen.moves_since(before)
-        else:
-            self.sitting.move_unasked()
-            self.screen.moves_since(before)
+    def _keep(self, record: Row) -> None:
+        if self.records:
+            self.records.add(as_lines([record]))
 
-    def _has_chosen(self) -> bool:
-        """Ask until the person makes a move, or takes one back."""
-        hand, telling = self.sitting.hand, self.sitting.game.telling
-        menu = telling.menu(hand.phase, hand.state)
+    def _ask(self) -> None:
+        """Until the person makes a move, or takes one back."""
+        hand, presentation = self.sitting.hand, self.sitting.game.presentation
+        menu, decision = presentation.menu(hand.phase, hand.state), hand.phase.decision
         self.screen.turn(menu)
         while True:
-            line = self.screen.ask(f"{telling.questions[hand.phase.decision]}?")
+            line = self.screen.ask(presentation.questions.get(decision, f"Your {decision}") + "?")
             command = command_in(line)
             if command == "undo" and self._takes_back():
-                return False
+                return
             if command == "auto":
                 self.sitting.choose(self.tutor.hint().tables["moves"]["move"].iloc[0])
-                return True
+                return
             if command:
                 self._obey(command)
             elif line:
                 try:
                     self.sitting.choose(move_in(line, hand, menu))
-                    return True
+                    return
                 except InputError as error:
                     self.screen.say(explanation(error, line, menu))
 
@@ -129,17 +125,15 @@ class _Course:
             case ["undo"]:
                 say("You have made no choice in this hand yet.")
             case ["hint"]:
-                advised, digits = self.tutor.hint(), game.figures.wording.digits
-                words = AdviceWords(
-                    advised.tables, True, digits, game.scoring.sign, False, advised.is_decided
-                )
+                advised = self.tutor.hint()
+                words = AdviceWords(game, advised.tables, True, advised.is_decided)
                 say(spoken("\n".join([*words.verdict(), *advised.findings])))
             case ["tutor", *state]:
                 self.has_tutor = state == ["on"] if state else not self.has_tutor
                 say(f"The tutor is {'on' if self.has_tutor else 'off'}.")
             case _:
                 say("Type a move, or its number in the list.")
-                say("\n".join(game.telling.how_to_type))
+                say("\n".join(game.presentation.how_to_type))
                 say("\n".join(f"  {name:6} {does}" for name, does in COMMANDS.items()))
 
     def _takes_back(self) -> bool:
@@ -147,11 +141,10 @@ class _Course:
             self.screen.say("Your move is taken back.")
         return was_possible
 
-    def _stands(self) -> bool:
-        """Whether the move just made is kept. The tutor asks before anyone has answered it."""
-        judged = self.tutor.note(self.sitting.hand)
-        if not self.has_tutor or (verdict := awaited(judged)._asdict())["mark"] not in _COSTLY:
-            return True
+    def _remark(self, judged: Verdict) -> None:
+        """After a costly move, offer to take it back."""
+        if (verdict := judged._asdict())["mark"] not in _COSTLY:
+            return
         self.screen.say(
             f"Tutor: {spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
             f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
@@ -165,7 +158,6 @@ class _Course:
         except EOFError:  # the hand may yet finish without another choice
             answer = "quit"
         if answer.lower() in _YES:
-            return not self._takes_back()
-        if answer.lower() not in _NO:  # a script cannot know that it will be asked
+            self._takes_back()
+        elif answer.lower() not in _NO:  # a script cannot know that it will be asked
             self.screen.typed_ahead = answer
-        return True

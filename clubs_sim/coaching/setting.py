@@ -1,4 +1,4 @@
-"""What a game against the computer is played with, as the command line gave it."""
+"""What a game against the computer is played with, as the person gave it."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.deal_text import parse_totals, seat_number
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.model.player import Player, rule_notes
-from clubs_sim.strategies.seating import around, one_each, opponents_for, searches
+from clubs_sim.strategies.seating import around, is_too_slow, one_each, opponents_for
 from clubs_sim.strategies.strategy import DEFAULT
 
 Text = str | None
@@ -41,11 +41,11 @@ class Setting:
 
     def assumed(self, seat: int) -> list[Player]:
         """For hints and verdicts, in which `search` would be far too slow."""
-        strong = game_of(self.rules).players[DEFAULT]
-        return around(strong, [strong if searches(p) else p for p in self.opponents], seat)
+        strong = game_of(self.rules).strong
+        return around(strong, [strong if is_too_slow(p) else p for p in self.opponents], seat)
 
     def among_strong(self) -> "Setting":
-        strong = game_of(self.rules).players[DEFAULT]
+        strong = game_of(self.rules).strong
         return replace(self, opponents=[strong] * len(self.opponents))
 
     @property
@@ -57,7 +57,7 @@ class Setting:
     def opponents_to_assume(self) -> str:
         """For `review`."""
         pairs = zip(self._typed, self.opponents, strict=True)
-        names = [DEFAULT if searches(player) else typed for typed, player in pairs]
+        names = [DEFAULT if is_too_slow(player) else typed for typed, player in pairs]
         return ",".join(names if len(set(names)) > 1 else names[:1])
 
     def names(self, seat: int) -> list[str]:
@@ -82,7 +82,7 @@ class Setting:
         game, players, back = game_of(self.rules), self.rules.players, len(earlier)
         person = (self.seat - 1 + back) % players + 1
         totals = [self.totals[(player - back) % players] for player in range(players)]
-        engine = Engine(game, self.rules, around(game.players[DEFAULT], self.opponents, person))
+        engine = Engine(game, self.rules, around(game.strong, self.opponents, person))
         return Sitting(engine, self.names(person), totals, self.judge.seed, earlier)
 
     def greeting(self) -> str:
