@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
-RELEASE = "fb4e448"
+RELEASE = "067d950"
 
 
 @contextmanager

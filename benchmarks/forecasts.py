@@ -128,7 +128,7 @@ def _plan(engine: Engine, hand: Hand) -> Plan:
     bidder = "strong" if hand.phase.shows_cards else "casual"  # whose bids vary most in their odds
     own = Engine(hand.game, hand.rules, [hand.game.players[bidder]] * hand.rules.players)
     move = own.usual_move(hand.state)
-    if hand.game.bid_card.auction and hand.phase is hand.game.phases[1]:
+    if hand.game.bid_card.auction and hand.phase.decision == "bid":
         move = next((bid for bid in hand.legal_moves() if bid > move), move)  # so that many fail
     return {hand.phase.flag: move}
 
@@ -167,7 +167,9 @@ def _bands(promised: Doubles, real: Doubles, weights: Doubles) -> Row:
 def calibration(positions: str = "240") -> Iterator[Row]:
     """By the advised chance: its mean, and what came of the move on the real cards."""
     for rules, others, at_bid in product(FOUR_PLAYERS, _OPPONENTS, (True, False)):
-        turns = zip(range(int(positions)), _turns(rules, others, at_bid), strict=False)
+        # Few bids of Dirty Clubs win the auction, so it takes more of them to see how many are made.
+        count = int(positions) * (8 if at_bid and game_of(rules).bid_card.auction else 1)
+        turns = zip(range(count), _turns(rules, others, at_bid), strict=False)
         found = np.transpose([_forecast(*turn, seed) for seed, turn in turns])
         row = {"game": rules.title, "others": others, "turn": "bid" if at_bid else "mid-hand"}
         yield row | {"chance to": "win"} | _bands(*found[:3])

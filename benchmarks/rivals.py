@@ -1,4 +1,4 @@
-"""`strong` against its hardest rivals: networks trained to beat it, and its first edition."""
+"""`strong` against its hardest rivals: networks trained to beat it."""
 
 import json
 from collections.abc import Iterator
@@ -6,13 +6,12 @@ from pathlib import Path
 
 import clubs_sim as cs
 from benchmarks.commits import CHECKOUT, checked_out, run_in
-from benchmarks.play import SEED, TRAINED_TABLES, heading, seated
+from benchmarks.play import SEED, TRAINED_TABLES, heading
 from benchmarks.report import Row
-from clubs_sim.games import game_of
 from clubs_sim.model.options import Rules
 
-# The last commit at which `strong` is the first edition. It can also play today's weights.
-_BOTH_EDITIONS = "2fca184"
+# A commit that can train a response, and at which `strong` has known weaknesses.
+_WEAKER = "2fca184"
 
 _SCRIPT = """
 import json, sys, time, types
@@ -20,20 +19,18 @@ import clubs_sim as cs
 from clubs_sim.display.page import percent, rows_of
 from clubs_sim.learning import course
 
-kind, options, seed, *seats = sys.argv[1:]
+kind, options, seed = sys.argv[1:]
 rules = getattr(cs, kind)(**json.loads(options))
-if seats:
-    match = cs.match(rules, seats, games=30_000, seed=seed)
-else:  # five minutes of the processor's time, however busy the machine is
-    course.USUAL_SECONDS, course.time = 300, types.SimpleNamespace(monotonic=time.process_time)
-    match = cs.train(rules, against="strong", width=128, games=60_000, seed=seed, threads=1)
+# Five minutes of the processor's time, however busy the machine is.
+course.USUAL_SECONDS, course.time = 300, types.SimpleNamespace(monotonic=time.process_time)
+match = cs.train(rules, against="strong", width=128, games=60_000, seed=seed, threads=1)
 print(percent(rows_of(match.tables["standings"])[0], "p_win"))
 """
 
 
-def _share(tree: Path, rules: Rules, *seats: str) -> str:
-    """Of the first of `seats`; without them, of a response to that tree's `strong`."""
-    return run_in(tree, _SCRIPT, type(rules).__name__, json.dumps(vars(rules)), SEED, *seats)
+def _share(tree: Path, rules: Rules) -> str:
+    """Of a response to that tree's `strong`."""
+    return run_in(tree, _SCRIPT, type(rules).__name__, json.dumps(vars(rules)), SEED)
 
 
 def attacks() -> Iterator[Row]:
@@ -43,15 +40,7 @@ def attacks() -> Iterator[Row]:
 
 
 def teeth() -> Iterator[Row]:
-    """The same attack on the first edition, to show that it finds a weakness where there is one."""
-    with checked_out(_BOTH_EDITIONS) as tree:
+    """The same attack on a weaker player, to show that it finds a weakness where there is one."""
+    with checked_out(_WEAKER) as tree:
         for rules in (cs.DirtyClubs(), cs.load_rules("euchre-deck"), cs.Clubs()):
             yield heading(rules) | {"response": _share(tree, rules)}
-
-
-def first_edition() -> Iterator[Row]:
-    """The share of 30,000 games that one `strong` wins among those of the first edition."""
-    with checked_out(_BOTH_EDITIONS) as tree:
-        for rules in TRAINED_TABLES:
-            seats = seated(rules, str(game_of(rules).learning.shipped(rules)), "strong")
-            yield heading(rules) | {"among the first edition": _share(tree, rules, *seats)}

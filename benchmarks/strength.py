@@ -10,7 +10,6 @@ if __name__ == "__main__":
             "extremes": play.extremes,
             "attacks": rivals.attacks,
             "teeth": rivals.teeth,
-            "first-edition": rivals.first_edition,
             "blunders": blunders.blunders,
             "search": play.search,
             "cards": promises.cards,

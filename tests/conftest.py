@@ -3,7 +3,10 @@
 from contextlib import contextmanager
 
 import pytest
+from high_low import HighLow
 from hypothesis import HealthCheck, settings
+
+from clubs_sim import games
 
 settings.register_profile(
     "seeded",
@@ -18,6 +21,12 @@ settings.load_profile("seeded")
 @pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def with_high_low(monkeypatch):
+    """The toy game, on the list of games."""
+    monkeypatch.setitem(games.RULES, HighLow.game, HighLow)
 
 
 @pytest.fixture

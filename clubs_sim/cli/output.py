@@ -118,6 +118,9 @@ class Output:
                     note(f"clubs-sim: {failure}")
                 if is_partial:
                     note(f"Stopped. The result is partial{'' if unsaved else to_carry_on}.")
+            else:
+                unwritten = f", so {self.file.path} was not written" if self.file else ""
+                note(f"Stopped before any part was finished{unwritten}.")
             raise typer.Exit(130) from None
         self._deliver(results, is_seed_new, unsaved)
         if unsaved:

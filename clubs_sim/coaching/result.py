@@ -85,6 +85,13 @@ class Review(Result):
     def _stopped(self) -> str:
         return f"after hand {len(self._hands):,}" if self._heading.partial else ""
 
+    def _notices(self) -> list[str]:
+        person = self._hands[0].person
+        if not person or self._heading.seat in (None, person):
+            return super()._notices()
+        other = f"The person at this table has seat {person} in the first of these hands"
+        return [*super()._notices(), f"{other}, and is not judged here."]
+
     def _check(self) -> None:
         seats = [(h.line, player) for h in self._hands for player in h.player_at]
         rows = self.tables["hands"][["line", "player"]].itertuples(index=False)

@@ -104,10 +104,6 @@ class Reviewer:
 
     def caveats(self, hands: Sequence[PastHand]) -> list[str]:
         notes = [f"Hand {h.line} does not follow from the last: {h.gap}." for h in hands if h.gap]
-        if self.player and (person := hands[0].person) and person != self.player:
-            notes.append(
-                f"The person at this table began in seat {person}, and is not judged here."
-            )
         for hand in hands:
             engine, chances = self._table(hand, hand.seats_of(self.player)[0])
             notes += rule_notes(engine.players, engine.rules) + chances.caveats

@@ -32,10 +32,13 @@ def card_player(
 
 def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
     card = game.bid_card
-    rows = read_sheet(
-        path, ("seat", "bid"), [*card.keys, "rules", *["hand", "trump"] * bool(card.full)]
-    )
-    return ((f"{path}, line {number}", row) for number, row in rows)
+    optional = [*card.keys, "rules", *(["hand", "trump"] if card.full else [])]
+    for number, row in read_sheet(path, ("seat", "bid"), optional):
+        if row.get("samples", "").isalpha():  # the column after it is of true and false
+            raise InputError(
+                f"{path}, line {number}: its cells have moved left; put back the lost one"
+            )
+        yield f"{path}, line {number}", row
 
 
 def rows_of_table(table: pd.DataFrame, name: str) -> Iterator[tuple[str, Cells]]:
@@ -58,9 +61,10 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         entries[key] = entry
+    unsaid = "" if made_for else f"{name} does not say which rules it was made for."
     if full:
         player = _full_player(game, rules, full, entries, situations, name)
-        return replace(player, made_for=made_for)
+        return replace(player, made_for=made_for, unsaid=unsaid)
     known = []
     for situation in situations:
         for *kind, share in card.kinds(rules, situation[0]).itertuples(index=False):
@@ -69,7 +73,7 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
             elif share:
                 raise InputError(f"{name} has no row for {_in_words(card.keys, key)}; {_CUT_OFF}")
     player = card_player(game, rules, pd.DataFrame(known, columns=[*card.keys, "bid"]), name=name)
-    return replace(player, made_for=made_for)
+    return replace(player, made_for=made_for, unsaid=unsaid)
 
 
 def rules_cell(rules: Rules) -> str:

@@ -35,6 +35,7 @@ class ScalarPlayer(Player):
     base: Player | None = None
     edition: str = ""  # a built-in's stated version; others go by their code
     made_for: Rules | None = None  # of a bid table
+    unsaid: str = ""  # or the note that it does not say
 
     @property
     def version(self) -> str:
@@ -53,7 +54,7 @@ class ScalarPlayer(Player):
         return self.base.slowness if self.base else 1
 
     def made_for_others(self, rules: Rules) -> str:
-        own = other_rules_note(self.name, self.made_for, rules)
+        own = other_rules_note(self.name, self.made_for, rules) or self.unsaid
         return own or (self.base.made_for_others(rules) if self.base else "")
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:

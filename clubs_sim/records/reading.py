@@ -32,7 +32,8 @@ def read_records(path: PathLike) -> Iterator[tuple[int, object]]:
             except json.JSONDecodeError as error:
                 raise InputError(
                     f"{path}, line {number}: not a whole JSON record ({error.msg}: column "
-                    f"{error.colno}); is it cut off? Each record takes exactly one line"
+                    f"{error.colno}); is it cut off? Each record takes exactly one line. Mend or "
+                    "delete this one, and the others can be read"
                 ) from None
             except (ValueError, RecursionError):
                 raise InputError(

@@ -9,7 +9,7 @@ import numpy as np
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
-from clubs_sim.inputs.errors import keeping
+from clubs_sim.inputs.errors import InputError, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.executors import ExecutorLike
@@ -97,6 +97,8 @@ def sweep(
     1           15    9.0
     """
     game, workers, seed = game_of(rules), Workers.of(threads, executor), parse_seed(seed)
+    if "bid" not in game.decisions:
+        raise InputError(f"sweep compares bids, and {rules.title} has no table of bids")
     varied, settings = settings_of(rules, vary)
     each = parse_count(DEFAULT_HANDS if hands is None else hands, "hands")
     count = parse_count(DEFAULT_GAMES if games is None else games, "games")

@@ -48,6 +48,13 @@ class RunFile(Autosave):
                     f"since it was saved. It still opens as it is; choose another name for a new "
                     f"run, or start over with {argument('overwrite', True)}"
                 )
+            if cause.startswith("fit"):
+                raise InputError(
+                    f"{self._path} cannot be carried on, for its deals only nearly fit its moves. "
+                    "It still opens as it is; choose another name for a new run"
+                )
+            if cause.startswith("seating: given"):
+                cause += f" (give {argument('seating', 'given')})"
             raise self._refusal(f"they differ in {cause}")
         [(first, stop)] = new._asked
         # A run may be lengthened. A shorter one is more likely a forgotten --hands than a wish.

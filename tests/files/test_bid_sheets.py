@@ -81,6 +81,19 @@ def test_a_row_that_lacks_a_middle_cell_is_refused_by_its_line(read, place, end)
         read(lines)
 
 
+@pytest.mark.parametrize("end", ["", "my note"])
+def test_a_row_whose_cells_have_moved_left_is_refused_by_its_line(read, end):
+    cells = ROWS[1].split(",")
+    del cells[HEADER.split(",").index("share")]
+    with pytest.raises(cs.InputError, match="line 3: its cells have moved left"):
+        read([HEADER, ROWS[0], ",".join([*cells, end]), *ROWS[2:]])
+
+
+def test_a_card_that_does_not_name_its_rules_says_so():
+    run = cs.simulate(RULES, 10, seed=1, strategies=CARD)
+    assert "does not say which rules it was made for" in str(run)
+
+
 def test_a_row_may_stop_at_its_bid_or_lack_an_empty_note(read):
     short = ",".join(ROWS[0].split(",")[: HEADER.split(",").index("bid") + 1])
     assert read([f"{HEADER},note", short, f"{ROWS[1]},mine", *ROWS[2:]]) == bids_in(CARD)

@@ -1,4 +1,7 @@
-"""What release 1.0 stored opens whole. Never make the files in `saved` again, nor drop a test."""
+"""What releases have stored opens whole. Never make the files in `saved` again, nor drop a test.
+
+Those in `saved` itself are from commit fb4e448, and those in `saved/extended` from 067d950.
+"""
 
 import json
 import shutil
@@ -11,7 +14,7 @@ from folders import SAVED
 
 import clubs_sim as cs
 
-GAMES = ["dirty-clubs", "clubs"]
+GAMES, EXTENDED = ["dirty-clubs", "clubs"], SAVED / "extended"
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -48,7 +51,9 @@ def with_named_cells(entry):
     return entry
 
 
-@pytest.mark.parametrize("file", sorted(SAVED.glob("*.json")), ids=lambda file: file.name)
+@pytest.mark.parametrize(
+    "file", sorted(SAVED.rglob("*.json")), ids=lambda file: str(file.relative_to(SAVED))
+)
 def test_a_result_opens_shows_itself_and_is_saved_again_whole(file):
     for entry in json.loads(file.read_text())["results"]:
         result = cs.load(file, entry.get("game"))
@@ -113,6 +118,41 @@ def test_a_card_bids_what_it_says(game, kind):
             suggested = position.suggest(SAVED / f"card-{game}.{kind}")
             assert suggested == (f"bid {bid}" if bid else "pass")
     assert len(bids) > 1
+
+
+def test_a_match_goes_on_with_the_seating_that_it_had():
+    shutil.copy(EXTENDED / "match.json", "match.json")
+    command = "match --game dirty-clubs --games 16 --strategy basic,casual,basic,random"
+    command += " --totals 9,8,7,6 --seed 1"
+    assert "give --seating given" in refusal(f"{command} --out match.json --resume")
+    command += " --seating given"
+    assert results(f"{command} --out match.json --resume") == results(command)
+
+
+def test_a_run_that_only_nearly_fits_its_moves_is_not_carried_on():
+    shutil.copy(EXTENDED / "run-from-position.json", "run.json")
+    command = "--game dirty-clubs --strategy basic --hand 'JH JD AH KH QH' --seat 2 --moves pass"
+    assert "only nearly fit" in refusal(f"{command} --hands 40 --out run.json --resume")
+
+
+def test_a_trained_player_plays_as_it_did():
+    run = cs.simulate(cs.DirtyClubs(), 200, seed=1, strategies=EXTENDED / "trained.npz")
+    assert run.tables["seats"].points.tolist() == pytest.approx([1.09, 1.07, 0.735, 0.975])
+
+
+def test_a_game_with_a_person_is_reviewed_again():
+    then = cs.load(EXTENDED / "review.json").tables["decisions"]
+    now = cs.review(EXTENDED / "game.jsonl", seat=1, seed=1).tables["decisions"]
+    assert now.move.tolist() == then.move.tolist() != []
+    other = cs.review(EXTENDED / "game.jsonl", seat=2, seed=1)
+    assert "has seat 1 in the first of these hands" in " ".join(str(other).split())[:300]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_pocket_card_is_written_as_it_was(game):
+    cs.load(EXTENDED / f"card-{game}.json").save("pocket.csv", table="pocket")
+    then = pd.read_csv(EXTENDED / f"pocket-{game}.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("pocket.csv")[then.columns], then)
 
 
 def test_the_rows_of_a_full_table_are_read():

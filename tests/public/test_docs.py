@@ -1,11 +1,13 @@
-"""The examples in the README and the manual run, and their links lead somewhere."""
+"""The examples in the README and the manual run and print what they show; links lead somewhere."""
 
+import doctest
 import re
 import shlex
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+from command_line import printed
 from folders import ROOT
 
 import clubs_sim as cs
@@ -39,6 +41,17 @@ def test_examples_run(page, tmp_path, monkeypatch):
                 if line.startswith("clubs-sim ") and "--scheduler" not in line:
                     assert cli.run(made_small(line)) == 0, line
     plt.close("all")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_command_prints_what_is_shown_below_it(page, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    text = page.read_text(encoding="utf-8")
+    examples = re.findall(r"```sh\nclubs-sim ([^\n]*)\n```\n\n```text\n(.*?)```", text, re.DOTALL)
+    assert len(examples) == text.count("```text")
+    for command, shown in examples:
+        found = printed(command)
+        assert doctest.OutputChecker().check_output(shown, found, doctest.ELLIPSIS), found
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,6 +7,7 @@ from dataclasses import fields
 import numpy as np
 import pytest
 from command_line import results
+from high_low import HighLow
 
 import clubs_sim as cs
 from clubs_sim.cards.sets import deck_of
@@ -19,10 +20,13 @@ from clubs_sim.stats.tallies import Tallies, empty_counts
 from clubs_sim.testing import _some_rules
 
 HANDS = 300
+KINDS = [*RULES.values(), HighLow]
+
+pytestmark = pytest.mark.usefixtures("with_high_low")
 
 
-@pytest.fixture(params=[(name, number) for name in RULES for number in range(3)], ids=str)
-def rules(request):
+@pytest.fixture(params=[(kind.game, number) for kind in KINDS for number in range(3)], ids=str)
+def rules(request, with_high_low):
     """The standard rules of each game, and two sets of house rules."""
     name, number = request.param
     return _some_rules(RULES[name], random.Random(number).randint) if number else RULES[name]()
@@ -36,7 +40,7 @@ def game(rules):
 @pytest.fixture
 def finished(game, rules):
     batch = Dealer.fresh(game, rules, 1).deal(0, HANDS)
-    Engine(game, rules, [game.players["random"]] * rules.players).finish(batch)
+    Engine(game, rules, [game.players.get("random", game.strong)] * rules.players).finish(batch)
     return batch
 
 
@@ -52,12 +56,13 @@ def test_it_can_be_sent_to_another_process(game):
     assert pickle.loads(pickle.dumps(game)) is game
 
 
-def test_its_phases_are_flags_in_order_that_begin_with_the_deal_and_the_bids(game):
+def test_its_phases_are_flags_in_order_that_begin_with_the_deal(game):
     assert [phase.flag for phase in game.phases] == [1 << n for n in range(len(game.phases))]
     assert game.phases[-1].flag < FOUL
-    assert [phase.decision for phase in game.phases[:2]] == ["", "bid"]
+    assert not game.phases[0].decision
+    assert any(phase.is_play for phase in game.phases)
     assert all(phase.expected for phase in game.phases if phase.decision)
-    assert {"random", "basic", "strong"} <= set(game.players)
+    assert game.strong is game.players.get("strong", game.strong)
 
 
 def test_each_option_reaches_the_view_and_the_command_line(rules):
@@ -128,12 +133,14 @@ def test_tallies_become_tables_that_agree_with_the_hands(game, rules, finished):
     with pytest.raises(ValueError, match="add up"):
         tabulation.check(rules, tallies, HANDS + 1)
     tables = tabulation.tables(rules, tallies, HANDS)
-    assert {"bid_success", "scores", "scores_by_bid", "outcomes"} <= set(tables)
+    assert "scores" in tables
+    if "bid" in game.decisions:
+        assert {"bid_success", "scores_by_bid", "outcomes"} <= set(tables)
+        assert tabulation.findings(tables)
     assert tables["seats"]["points"].tolist() == pytest.approx(finished["points"].mean(axis=0))
-    assert tabulation.findings(tables)
     assert tabulation.sections(tables)
     columns = tabulation.columns(finished, 1)
-    assert {len(column) for column in columns.values()} == {HANDS}
+    assert all(len(column) == HANDS for column in columns.values())
     lanes = np.arange(HANDS)
     cards = np.bitwise_count((finished["dealt", 1] & -finished["dealt", 1]) - 1).astype(np.int64)
     columns = tabulation.play_columns(finished, lanes, np.ones_like(lanes), cards) | columns
@@ -142,7 +149,7 @@ def test_tallies_become_tables_that_agree_with_the_hands(game, rules, finished):
 
 def test_every_hand_is_of_one_kind_on_the_bid_card(game, rules):
     card, chance = game.bid_card, np.random.default_rng(1)
-    for seat in (1, rules.players):
+    for seat in (1, rules.players) if card else ():
         kinds = card.kinds(rules, seat)
         assert kinds["share"].sum() == pytest.approx(1)
         assert card.allowed(rules, seat).any()

@@ -31,7 +31,7 @@ def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
         sums(tallies[n], list(AXES[n])[:-1], SUMS) for n in ("bids", "holdings", "apart")
     )
     holdings, values = _holdings(dealt, HOLDINGS, rules), _holding_values(dealt, HOLDINGS, rules)
-    if len(apart):  # release 1.0 did not count them
+    if len(apart):
         holdings = pd.concat([holdings, _holdings(apart, APART[-2:], rules)], ignore_index=True)
         values = pd.concat([values, _holding_values(apart, APART, rules)[-2:]], ignore_index=True)
     scores["score"] -= SCORE_OFFSET

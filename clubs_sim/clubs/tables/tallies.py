@@ -180,7 +180,7 @@ def check(rules: Clubs, tallies: Tallies, hands: int) -> None:
         expected = hands * rules.players, scored * (2 if rules.partners else 1), bids["squares"]
         found = sums["samples"], sums["total"], sums["squares"]
         require(found == expected, f"the tally {name} does not add up to its deals and scores")
-    # Release 1.0 did not count jokers apart, so that tally may be of fewer hands, or of none.
+    # A saved run may have counted jokers apart in only some of its hands, or in none.
     apart = tallies.totals("apart", -1)[0]
     require(apart <= bids["samples"] and not apart % rules.players, "its wild cards do not add up")
     melded = sum(

@@ -76,7 +76,7 @@ def _cards(tables: Tables) -> list[Section]:
     )
     playing = tables["trick_odds"]["count"].sum() - _walkovers(tables)
     if odds["samples"].sum() < HAND_SIZE * playing:
-        note += " Hands that release 1.0 saved are not counted here."
+        note += " The cards were counted in only some of these hands."
     shown = text_table([row for row in rows.values() if len(row) > 1])
     return [
         Section(

@@ -167,7 +167,7 @@ def type_ahead_of_numba(operation: Any, typer: Callable[..., Any]) -> None:
 
     @infer_global(operation)
     class Template(AbstractTemplate):
-        metadata = {"target": "cpu"}  # noqa: RUF012 - more specific than numba's "generic"
+        metadata = {"target": "cpu"}
         prefer_literal = True
 
         def generic(self, args: Any, _keywords: Any) -> Any:
