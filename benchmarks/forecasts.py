@@ -167,7 +167,7 @@ def _bands(promised: Doubles, real: Doubles, weights: Doubles) -> Row:
 def calibration(positions: str = "240") -> Iterator[Row]:
     """By the advised chance: its mean, and what came of the move on the real cards."""
     for rules, others, at_bid in product(FOUR_PLAYERS, _OPPONENTS, (True, False)):
-        # Few bids of Dirty Clubs win the auction, so it takes more of them to see how many are made.
+        # Few bids of Dirty Clubs win the auction, so it takes more to see how many are made.
         count = int(positions) * (8 if at_bid and game_of(rules).bid_card.auction else 1)
         turns = zip(range(count), _turns(rules, others, at_bid), strict=False)
         found = np.transpose([_forecast(*turn, seed) for seed, turn in turns])

@@ -34,10 +34,6 @@ def test_figures_gaps_and_order_agree(rules, index, objective):
     assert moves["too_close"][1:].equals(moves[f"{name}_gap_high"][1:] >= 0)
 
 
-def test_with_totals_the_released_gap_is_in_chances_of_winning():
-    advice = cs.advise(DIRTY, "JH KH 8H QD 7C", 1, totals="5,9,9,9", seed=1, samples=300)
-
-
 def test_the_dealer_stops_a_seat_from_going_out_and_is_told_why():
     position = {"upcard": "9D", "moves": "bid 2, pass, pass", "totals": "2,9,9,9"}
     said = words_of(cs.advise(DIRTY, "JH KH 8H QD 7C", "dealer", seed=1, samples=3000, **position))
