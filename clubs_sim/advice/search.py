@@ -6,6 +6,7 @@ import numpy as np
 
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.engine.pausing import bulk_policy
 from clubs_sim.hidden_cards.evidence import Evidence, Line
 from clubs_sim.hidden_cards.guessing import Guesser, tolerance_for
 from clubs_sim.hidden_cards.likelihood import misfits
@@ -15,13 +16,12 @@ from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import Purpose, decision_bits, seeded
 from clubs_sim.model.game import Game
-from clubs_sim.model.layout import Layout
+from clubs_sim.model.layout import LANES, Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.player import Player, Policy, digest
 from clubs_sim.model.state import UNDECIDED, HandState
 from clubs_sim.model.views import as_known_to_mover
-from clubs_sim.players.callback import python_policy
 from clubs_sim.players.rollouts import play_out
 from clubs_sim.players.trained import Rater
 from clubs_sim.stats.intervals import Doubles
@@ -138,10 +138,13 @@ class SearchPlayer(Player):
         worth = win_chances(self.game, rules, Workers(1)).worth
 
         def decide(hands: Batch) -> Ints:
-            states = [rebuilt(hands.state(lane)) for lane in range(hands.size)]
-            return _best_moves(engine, phase, states, worth)
+            moves = []
+            for first, size in batches(0, hands.size, LANES):  # or the guesses would fill memory
+                states = [rebuilt(hands.state(lane)) for lane in range(first, first + size)]
+                moves.append(_best_moves(engine, phase, states, worth))
+            return np.concatenate(moves)
 
-        return python_policy(layout, decide)
+        return bulk_policy(layout, decide)
 
 
 def _strong_of(game: Game) -> Rater:

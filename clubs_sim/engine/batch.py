@@ -1,6 +1,5 @@
 """A batch: many hands of one game, as blocks of lanes that kernels and numpy both can reach."""
 
-import ctypes
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -49,17 +48,6 @@ class Batch:
         batch = cls.of(layout, states[0], len(states))
         for number, state in enumerate(states):
             batch.words[number // LANES, 1:, number % LANES] = encode(layout, state)[1, 1:]
-        return batch
-
-    @classmethod
-    def at(cls, layout: Layout, address: int, size: int) -> "Batch":
-        """The block that a block function was called with."""
-        batch = cls.__new__(cls)
-        memory = ctypes.c_char * layout.block_bytes
-        words = np.frombuffer(memoryview(memory.from_address(address)), f"u{layout.word_bits // 8}")
-        batch.layout, batch.size, batch.address = layout, size, address
-        batch.words = words.reshape(1, layout.rows, ROW_LENGTH)
-        batch.players = int(batch.words[0, 0, layout.places["players"]])
         return batch
 
     @classmethod

@@ -38,7 +38,7 @@ def count_whole_batches(
 ) -> int:
     """Add to the game's `counts`. Returns how many hands it has played; few are left over."""
     size = batch_size(engine.game)
-    if hands < size or engine.wants_bulk:
+    if hands < size or engine.calls_python:
         return 0
     batch = dealer.undealt(first, size)
     counting = as_batch_routine(engine.game.figures.count).job(batch, size, *counts)

@@ -26,6 +26,8 @@ from clubs_sim.model.views import view_from
 Call = tuple[int, int, int]  # a block function and its two integers
 OnFoul = Callable[[Batch], None]  # ends the hands that have a foul, which is otherwise an error
 
+_TOO_SLOW_FOR_BULK = 256  # thousands of hands would then pass with no progress to show or to save
+
 
 class Stages(NamedTuple):
     summon: Routine
@@ -106,9 +108,15 @@ class Engine:
         return self._policies[self.players[player - 1], phase]
 
     @property
-    def wants_bulk(self) -> bool:
-        """Whether a player costs much for each call, and so should get many hands at once."""
+    def calls_python(self) -> bool:
         return bool(self._in_bulk)
+
+    @property
+    def wants_bulk(self) -> bool:
+        """Whether play costs much for each call but little for each hand, and so wants many."""
+        return self.calls_python and all(
+            each.slowness < _TOO_SLOW_FOR_BULK for each in self.players
+        )
 
     def refresh(self, batch: Batch) -> None:
         """Call after dealing into hands that have begun."""
@@ -198,7 +206,7 @@ class Engine:
         return [stage_job(batch, stage.address) for stage in both]
 
     def jobs(self, batch: Batch) -> list[Job]:
-        """What `finish` does unless it `wants_bulk`. After one that does not give 0, `refuse`."""
+        """What `finish` does unless it `calls_python`. If one does not give 0, `refuse`."""
         return [self._driving(batch), *self._scoring(batch)]
 
     def refuse(self, batch: Batch) -> NoReturn:
@@ -209,8 +217,6 @@ class Engine:
         policy, move = self._policies[player, phase], state.move
         index = state.index_high << 32 | state.index_low
         context = f"strategy {player.name}, in seat {state.seat} on deal {index}: {phase.decision}"
-        if policy.failure:
-            policy.failure()
         if policy.rerun and move == INVALID:
             try:
                 move = policy.rerun(view_from(self.game, state))

@@ -26,7 +26,6 @@ class Policy:
     keeps: object = None  # whatever those addresses point into
     network: Ints | None = None  # what `second` points to, if it rates its moves
     rerun: Callable[[SeatView], int] | None = None  # the same in Python, to explain a fault
-    failure: Callable[[], None] | None = None  # raises what went wrong in a policy that is Python
     trace: Callable[[HandState], str] | None = None  # why it fails compiled, though not in Python
     source: str = ""  # where it is defined, likewise
 
