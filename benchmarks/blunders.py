@@ -18,7 +18,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.jobs.chunks import Workers
-from clubs_sim.learning.lessons import Describer
+from clubs_sim.learning.rollouts import Describer
 from clubs_sim.matches.win_chances import win_chances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.options import Rules

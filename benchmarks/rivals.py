@@ -18,14 +18,18 @@ _SCRIPT = """
 import json, sys, time, types
 import clubs_sim as cs
 from clubs_sim.display.page import percent, rows_of
-from clubs_sim.learning import course
+try:
+    from clubs_sim.learning import trainer
+except ImportError:  # in the tree that has both editions
+    from clubs_sim.training import course as trainer
 
 kind, options, seed, *seats = sys.argv[1:]
 rules = getattr(cs, kind)(**json.loads(options))
 if seats:
     match = cs.match(rules, seats, games=30_000, seed=seed)
 else:  # five minutes of the processor's time, however busy the machine is
-    course.USUAL_SECONDS, course.time = 300, types.SimpleNamespace(monotonic=time.process_time)
+    trainer.USUAL_SECONDS = 300
+    trainer.time = types.SimpleNamespace(monotonic=time.process_time)
     match = cs.train(rules, against="strong", width=128, games=60_000, seed=seed, threads=1)
 print(percent(rows_of(match.tables["standings"])[0], "p_win"))
 """

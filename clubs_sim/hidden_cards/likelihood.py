@@ -124,7 +124,7 @@ def _listening(move_class: Callable[[int, int], int]) -> Callable[..., int]:
         ratings: Longs,
         listed: int,
     ) -> int:
-        """Called by `rating.chooser` with a run of rated moves."""
+        """Called by a `network_stage` with a run of rated moves."""
         phase, first_block, block_bytes, address, made_at = loaded_like(
             (0, 0, 0, 0, 0), network, 3, 1
         )

@@ -108,7 +108,7 @@ class EndlessGames:
         """Hand `numbers` of these games, played up to the user's first move."""
         engine = self.engine
         # Against opponents, the user begins each game one seat further on.
-        shifts = (rows + games) * (len(set(engine.players)) > 1)
+        shifts = rows + games if len(set(engine.players)) > 1 else np.zeros_like(rows)
         seats = seating(engine.rules.players, shifts - numbers)
         hands = deal_round(engine, self.dealer, games * self.size + rows, numbers, seats, progress)
         engine.play_on(hands, _first_summon(hands.layout))

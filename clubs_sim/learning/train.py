@@ -13,7 +13,7 @@ from clubs_sim.inputs.files import FILE_FORMATS, WEIGHTS_KIND, PathLike, file_ki
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch, whole_number
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import ProgressLike, reporting
-from clubs_sim.learning.course import Course, Trained, followed
+from clubs_sim.learning.trainer import Trained, TrainingConfig, run_training
 from clubs_sim.matches.match import match
 from clubs_sim.matches.result import Match
 from clubs_sim.model.game import Game
@@ -151,7 +151,7 @@ def training(
 ) -> Training:
     game, seed, workers = game_of(rules), parse_seed(seed), Workers.of(threads)
     weights, games = _starting_weights(game, rules, start), parse_count(games, "games")
-    course = Course(
+    config = TrainingConfig(
         game=game,
         rules=rules,
         seed=seed,
@@ -179,8 +179,8 @@ def training(
                 file.update(partial(weights_content, game.learning, latest.weights))
                 file.save_if_due()
 
-        trained = followed(course, workers.threads, report, keep)
-        player = _without_match(course, trained, path.name if path else "trained")
+        trained = run_training(config, workers.threads, report, keep)
+        player = _without_match(config, trained, path.name if path else "trained")
     others = DEFAULT if against is None else against
     seats: list[StrategyLike] = game.one_side(rules, player, others)
     games = min(games, _GAMES_AFTER_CTRL_C) if trained.weights.is_partial else games
@@ -219,12 +219,12 @@ def _width(width: object, start: Weights | None) -> int:
     return number
 
 
-def _without_match(course: Course, trained: Trained, name: str) -> Training:
-    rival = course.against.name if course.against else "itself"
+def _without_match(config: TrainingConfig, trained: Trained, name: str) -> Training:
+    rival = config.against.name if config.against else "itself"
     return Training(
-        rules=course.rules,
-        seed=course.seed,
-        _lineup=Lineup([name] * course.rules.players, [""] * course.rules.players),
+        rules=config.rules,
+        seed=config.seed,
+        _lineup=Lineup([name] * config.rules.players, [""] * config.rules.players),
         _asked=[],
         _max_hands=1,
         _weights=trained.weights,

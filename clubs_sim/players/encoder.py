@@ -79,9 +79,10 @@ def _named_bits(
     if feature.form in (Form.SEAT, Form.SEATS):
         bits = {offset: Bit(f"+{offset}") for offset in range(players)}
     for offset in range(players) if by_seat else [_NOT_BY_SEAT]:
-        name = (feature.name or feature.field) + f"[+{offset}]" * by_seat
+        name = (feature.name or feature.field) + (f"[+{offset}]" if by_seat else "")
         if feature.form == Form.NUMBER:
-            yield offset, {0: Bit(name + f"/{feature.unit}" * (feature.unit > 1), 1 / feature.unit)}
+            label = f"{name}/{feature.unit}" if feature.unit > 1 else name
+            yield offset, {0: Bit(label, 1 / feature.unit)}
         else:
             yield offset, {n: Bit(f"{name}:{bit.label}", bit.worth) for n, bit in bits.items()}
 
@@ -245,8 +246,8 @@ class Encoder:
         row, names = wrong[0], self.action_names
         step = self.step(hands.take([row]))
         legal = [f"{action} ('{names[action]}')" for action in np.flatnonzero(step.mask[0])]
-        more = f" and {len(legal) - _NAMED_CHOICES} more" * (len(legal) > _NAMED_CHOICES)
-        others = f"; {len(wrong)} rows have an illegal action" * (len(wrong) > 1)
+        more = f" and {len(legal) - _NAMED_CHOICES} more" if len(legal) > _NAMED_CHOICES else ""
+        others = f"; {len(wrong)} rows have an illegal action" if len(wrong) > 1 else ""
         return (
             f"action {actions[row]} ('{names[actions[row]]}') is illegal in row {row}, where "
             f"step.mask allows seat {step.seat[0]} only {', '.join(legal[:_NAMED_CHOICES])}"

@@ -2,29 +2,34 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.driver import stage_job
 from clubs_sim.engine.routines import Routine, block_routine
+from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.learning import MOST_MOVES, Learning, Senses
+from clubs_sim.model.learning import MOST_MOVES, FeatureSet, Learning
 from clubs_sim.model.options import Rules, rule_text
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest, other_rules_note
-from clubs_sim.model.state import HandState
-from clubs_sim.players.drawing import ARGUMENTS, drawer
-from clubs_sim.players.layers import packed
-from clubs_sim.players.rating import chooser
-from clubs_sim.players.weights import Weights, plain_ratings, shape_of
+from clubs_sim.model.state import ASKED, HandState
+from clubs_sim.players.layers import Longs, forward_pass, packed
+from clubs_sim.players.network_stage import network_stage
+from clubs_sim.players.sampling import sample
+from clubs_sim.players.weights import Weights, shape_of
 from clubs_sim.players.weights_file import load_weights
+
+_HEARD = 4  # after a network's three words and a count, `_copy_logits` writes each move and logit
 
 
 @dataclass(frozen=True, eq=False)
 class Rater(Player):
-    """A player that rates its moves with networks."""
+    """A player whose networks give each of its moves a logit."""
 
     name: str
     learning: Learning[Any, Any]  # of either game
@@ -33,30 +38,29 @@ class Rater(Player):
     def weights_for(self, layout: Layout, rules: Rules) -> Weights: ...
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
-        _choosing(self.learning.senses[phase.flag], layout).expect(layout)
-        _drawing(self.weights_for(layout, rules).width).expect(layout)
+        _stage(self.learning.feature_sets[phase.flag], layout).expect(layout)
+        forward_pass(self.weights_for(layout, rules).width).expect(layout)
+        sample.expect(layout)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
-        senses, weights = self.learning.senses[phase.flag], self.weights_for(layout, rules)
-        rule_facts = self.learning.rule_facts(rules)
-        shape = shape_of(senses, layout, rule_facts, weights.width)
-        rows = packed(weights.matrices[senses.name], shape, rule_facts)
-        network = np.array([rows.ctypes.data, weights.sharpness, 0], np.int64)
-        functions = _choosing(senses, layout).address, _drawing(weights.width).address
-        return Policy(*functions, network.ctypes.data, keeps=rows, network=network)
+        return _policy(self, layout, rules, phase.flag)
+
+    def logits(self, layout: Layout, rules: Rules, state: HandState) -> dict[int, int]:
+        """Each candidate move in one hand, with its logit in fixed point. A lone move gets 0."""
+        policy = _remembered_policy(self, layout, rules, state.phase)
+        assert policy.network is not None
+        network = np.zeros(_HEARD + 2 * MOST_MOVES, np.int64)
+        network[:3] = *policy.network[:2], _logit_copier(layout).address
+        hand = Batch.of(layout, state, 1)
+        hand["move"] = ASKED
+        stage_job(hand, policy.function, policy.first, network.ctypes.data).do()
+        heard = network[_HEARD:].reshape(-1, 2)[: network[_HEARD - 1]]
+        return dict(heard.tolist()) or {int(hand["move"][0]): 0}
 
     def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
-        """The moves that it rates in one hand, best first."""
-        senses, weights = self.learning.senses[state.phase], self.weights_for(layout, rules)
-        room, rule_facts = np.zeros(MOST_MOVES, np.int64), self.learning.rule_facts(rules)
-        moves, notes = room[: senses.list_moves(state, room)].tolist(), senses.notes(state)
-        ratings = plain_ratings(
-            shape_of(senses, layout, rule_facts, weights.width),
-            weights.matrices[senses.name],
-            rule_facts + senses.table_facts(state),
-            [senses.move_facts(notes, move) for move in moves],
-        )
-        return [moves[number] for number in np.argsort(-ratings, kind="stable")]
+        """The candidate moves in one hand, best first."""
+        logits = self.logits(layout, rules, state)
+        return sorted(logits, key=lambda move: -logits[move])
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +121,36 @@ def _version_of(folder: Path) -> str:
 
 
 @cache
-def _choosing(senses: Senses, layout: Layout) -> Routine:
-    return block_routine(chooser(senses, layout), layout, is_short=False)
+def _stage(feature_set: FeatureSet, layout: Layout) -> Routine:
+    return block_routine(network_stage(feature_set, layout), layout, is_short=False)
+
+
+def _policy(player: Rater, layout: Layout, rules: Rules, phase: int) -> Policy:
+    feature_set, weights = player.learning.feature_sets[phase], player.weights_for(layout, rules)
+    rule_features = player.learning.rule_features(rules)
+    shape = shape_of(feature_set, layout, rule_features, weights.width)
+    rows = packed(weights.matrices[feature_set.name], shape, rule_features)
+    stage = _stage(feature_set, layout).address
+    routines = np.array([forward_pass(weights.width).address, sample.address], np.int64)
+    network = np.array([rows.ctypes.data, weights.sharpness, 0], np.int64)
+    addresses = routines.ctypes.data, network.ctypes.data
+    return Policy(stage, *addresses, keeps=(rows, routines), network=network)
+
+
+_remembered_policy = lru_cache(maxsize=16)(_policy)  # packing takes longer than one decision
 
 
 @cache
-def _drawing(width: int) -> Routine:
-    return Routine(drawer(width), ARGUMENTS)
+def _logit_copier(layout: Layout) -> Routine:
+    word = np.uint32 if layout.word_bits == 32 else np.int64
+    return Routine(_copy_logits, (int, np.int64, int, int, word, np.int32, int))
+
+
+def _copy_logits(
+    _block: int, network: Ints, _lanes: int, _owners: int, moves: Ints, logits: Longs, listed: int
+) -> int:
+    """A listener for a lone hand."""
+    network[_HEARD - 1] = listed
+    for place in range(listed):
+        network[_HEARD + 2 * place], network[_HEARD + 2 * place + 1] = moves[place], logits[place]
+    return 0

@@ -1,8 +1,8 @@
 """The weights of a network, and where each lies in its matrix.
 
-A network has two layers of `width` units. The first adds up one row of weights for each fact about
-the table. The second adds a mix of those units to one row for each fact about a move, and a
-weighted sum of it is the move's rating. Each unit is cut off at zero.
+A network has two layers of `width` ReLU units. The first adds up one row of weights for each
+feature of the table. The second adds a linear *mix* of those units to one row for each feature of a
+move, and a weighted sum of it is the move's logit.
 """
 
 import math
@@ -15,9 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clubs_sim.engine.memory import Number
-from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.learning import LEVELS, Facts, Senses
+from clubs_sim.model.learning import LEVELS, Features, FeatureSet
 from clubs_sim.model.options import Rules
 
 Shorts = NDArray[np.int16]
@@ -37,19 +36,19 @@ def aligned_zeros(shape: tuple[int, ...], kind: type[Number]) -> NDArray[Number]
 
 
 class Shape(NamedTuple):
-    """The rows are those for the table's facts, for a move's facts, the mix, and the output."""
+    """The rows are those for the table's features, for a move's, the mix, and the output."""
 
-    table_facts: int
-    move_facts: int
+    table_features: int
+    move_features: int
     width: int
 
     @property
     def first_move_row(self) -> int:
-        return LEVELS * self.table_facts
+        return LEVELS * self.table_features
 
     @property
     def first_mix_row(self) -> int:
-        return LEVELS * (self.table_facts + self.move_facts)
+        return LEVELS * (self.table_features + self.move_features)
 
     @property
     def rows(self) -> int:
@@ -66,38 +65,33 @@ class Shape(NamedTuple):
         return weights.astype(np.float32) / self._scales()
 
 
-def plain_ratings(shape: Shape, weights: Shorts, table: Facts, moves: list[Facts]) -> Ints:
-    """The ratings in one decision, which `players.layers` works out for many at once."""
-
-    def summed(first_row: int, facts: Ints) -> Ints:
-        rows = first_row + LEVELS * np.arange(facts.shape[-1]) + facts
-        return np.asarray(weights[rows].sum(axis=-2, dtype=np.int64))
-
-    mixed = summed(0, np.array(table)).clip(0) @ weights[shape.first_mix_row : -1] >> MIX_BITS
-    return np.asarray((mixed + summed(shape.first_move_row, np.array(moves))).clip(0) @ weights[-1])
+class Sizes(NamedTuple):
+    table_features: int
+    move_features: int
+    context: int
 
 
 @cache
-def sizes_of(senses: Senses, layout: Layout) -> tuple[int, int, int]:
-    """How many facts there are about the table and about a move, and how many notes."""
+def sizes_of(feature_set: FeatureSet, layout: Layout) -> Sizes:
     state = layout.state()
     state.players = state.seat = state.leader = 1
-    notes = senses.notes(state)
-    return len(senses.table_facts(state)), len(senses.move_facts(notes, 1)), len(notes)
+    context = feature_set.context(state)
+    table, move = feature_set.table_features(state), feature_set.move_features(context, 1)
+    return Sizes(len(table), len(move), len(context))
 
 
-def shape_of(senses: Senses, layout: Layout, rule_facts: Facts, width: int) -> Shape:
-    """The facts about the rules come first among those about the table."""
-    about_table, about_move, _ = sizes_of(senses, layout)
-    return Shape(len(rule_facts) + about_table, about_move, width)
+def shape_of(feature_set: FeatureSet, layout: Layout, rule_features: Features, width: int) -> Shape:
+    """The features of the rules come first among those of the table."""
+    sizes = sizes_of(feature_set, layout)
+    return Shape(len(rule_features) + sizes.table_features, sizes.move_features, width)
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     """All that a trained player knows."""
 
-    matrices: Mapping[str, Shorts]  # by the name of each phase's senses
-    sharpness: int = 1  # multiplies the ratings: the higher, the less it mixes its moves
+    matrices: Mapping[str, Shorts]  # by the name of each phase's feature set
+    sharpness: int = 1  # multiplies the logits, as an inverse temperature
     rules: Rules | None = None  # those that it was trained for, if its file says
     is_partial: bool = False  # its training was stopped
 

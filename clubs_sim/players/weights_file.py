@@ -86,15 +86,16 @@ def _check_heading(arrays: Arrays, path: PathLike, learning: Learning, rules: Ru
 def _weights_in(arrays: Arrays, learning: Learning, layout: Layout, rules: Rules) -> Weights:
     sharpness, matrices = _single(arrays, "sharpness"), {}
     require(sharpness in range(1, _MOST_SHARPNESS + 1), f"its sharpness is {quoted(sharpness)}")
-    for senses in learning.senses.values():
-        require(senses.name in arrays, f"it has no matrix for {senses.name}")
-        matrix = arrays[senses.name]
-        shapes = (shape_of(senses, layout, learning.rule_facts(rules), w) for w in WIDTHS)
+    for feature_set in learning.feature_sets.values():
+        require(feature_set.name in arrays, f"it has no matrix for {feature_set.name}")
+        matrix = arrays[feature_set.name]
+        shapes = (shape_of(feature_set, layout, learning.rule_features(rules), w) for w in WIDTHS)
         fits = matrix.shape in [(shape.rows, shape.width) for shape in shapes]
         require(
-            fits and matrix.dtype == np.int16, f"its matrix for {senses.name} has a wrong shape"
+            fits and matrix.dtype == np.int16,
+            f"its matrix for {feature_set.name} has a wrong shape",
         )
-        matrices[senses.name] = matrix.astype(np.int16)
+        matrices[feature_set.name] = matrix.astype(np.int16)
     require(len({m.shape[1] for m in matrices.values()}) == 1, "its matrices differ in width")
     is_partial = "partial" in arrays and bool(_single(arrays, "partial"))
     return Weights(matrices, int(arrays["sharpness"]), _rules_in(arrays, rules), is_partial)

@@ -39,7 +39,7 @@ class Shadow:
 
     def deal(self):
         rules, state = self.env.rules, self.env._standing.hands.state(self.row)
-        shift = (self.row + self.games) * bool(self.opponents)
+        shift = self.row + self.games if self.opponents else 0
         self.player_at = (np.arange(rules.players) + self.number - shift) % rules.players
         self.position = cs.Position(
             rules,

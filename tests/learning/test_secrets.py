@@ -19,12 +19,12 @@ def contents(step):
     return [array.tobytes() for array in (*arrays, step.view._shown.words)]
 
 
-def reshuffled(rules, state, chance):
+def reshuffled(rules, state, rng):
     """The same hand to its mover, with the cards that it has not seen dealt anew."""
     twin = type(state)().copied_from(state)
     known = state.seen | state.hand | getattr(state, "upcard", 0)
     cards = list(each_card((1 << game_of(rules).deck.size(rules)) - 1 & ~known))
-    chance.shuffle(cards)
+    rng.shuffle(cards)
     for seat, held in enumerate(state.dealt):
         twin.dealt[seat] = held & known | sum(cards.pop() for _ in each_card(held & ~known))
     return twin
@@ -50,8 +50,8 @@ def midway(rules):
 
 @each_game
 def test_a_step_holds_no_hidden_card_nor_which_joker_is_which(rules):
-    (env, states), chance = midway(rules), np.random.default_rng(1)
-    twins = [with_jokers_swapped(reshuffled(rules, state, chance)) for state in states]
+    (env, states), rng = midway(rules), np.random.default_rng(1)
+    twins = [with_jokers_swapped(reshuffled(rules, state, rng)) for state in states]
     assert sum(a.dealt != b.dealt for a, b in zip(states, twins, strict=True)) > 250
     ours, theirs = (
         env._encoder.step(Batch.of_each(game_of(rules).layout, each)) for each in (states, twins)
@@ -61,13 +61,13 @@ def test_a_step_holds_no_hidden_card_nor_which_joker_is_which(rules):
 
 @each_game
 def test_a_player_who_is_not_to_move_sees_no_hidden_card(rules):
-    (env, states), chance, game = midway(rules), np.random.default_rng(1), game_of(rules)
+    (env, states), rng, game = midway(rules), np.random.default_rng(1), game_of(rules)
     twins, players = [], []
     for state in states:
         own = type(state)().copied_from(state)
         own.seat = state.seat % rules.players + 1
         game.begin_turn(own)
-        twin = reshuffled(rules, own, chance)
+        twin = reshuffled(rules, own, rng)
         twin.seat = state.seat
         game.begin_turn(twin)
         twins.append(with_jokers_swapped(twin))

@@ -7,15 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from clubs_sim.clubs.play.state import BID, FOLLOW, LEAD, MELD, State
-from clubs_sim.clubs.players import bid_facts, meld_facts, trick_facts
-from clubs_sim.clubs.players.open_facts import open_facts
+from clubs_sim.clubs.players import features
 from clubs_sim.clubs.rules import MAX_TRICKS, Clubs
-from clubs_sim.model.learning import Facts, Learning
+from clubs_sim.model.learning import Features, Learning
 
 _BONUSES = 0, 0, 20, 50, 100, 200, 1000, 1000
 
 
-def _rule_facts(rules: Clubs) -> Facts:
+def _rule_features(rules: Clubs) -> Features:
     bonuses = rules.out_bonus, rules.contract_bonus, rules.no_club_penalty
     return (
         *(bisect((10, 35, 75, 150, 400), bonus) for bonus in bonuses),
@@ -44,9 +43,9 @@ def _familiar(rules: Clubs) -> dict[str, range]:
     }
 
 
-def _other_rules(rules: Clubs, chance: np.random.Generator) -> Clubs:
+def _other_rules(rules: Clubs, rng: np.random.Generator) -> Clubs:
     def changed(usual: int, *others: int) -> int:
-        return int(chance.choice(others)) if chance.random() < 0.35 else usual
+        return int(rng.choice(others)) if rng.random() < 0.35 else usual
 
     return replace(
         rules,
@@ -55,24 +54,24 @@ def _other_rules(rules: Clubs, chance: np.random.Generator) -> Clubs:
         contract_bonus=changed(rules.contract_bonus, *_BONUSES),
         no_club_penalty=changed(rules.no_club_penalty, *_BONUSES),
         shortfall_penalty=changed(rules.shortfall_penalty, 0, 2, 5, 10, 10, 20, 100),
-        natural_club_first=chance.random() < 0.3,
-        second_joker_wins=chance.random() < 0.3,
+        natural_club_first=rng.random() < 0.3,
+        second_joker_wins=rng.random() < 0.3,
         max_tricks=changed(rules.max_tricks, 1, 2, 4, 8, *[rules.max_tricks] * 4),
     )
 
 
 LEARNING: Learning[Clubs, State] = Learning(
-    senses={
-        BID: bid_facts.BIDDING,
-        LEAD: trick_facts.LEADING,
-        FOLLOW: trick_facts.FOLLOWING,
-        MELD: meld_facts.MELDING,
+    feature_sets={
+        BID: features.BIDDING,
+        LEAD: features.LEADING,
+        FOLLOW: features.FOLLOWING,
+        MELD: features.MELDING,
     },
-    rule_facts=_rule_facts,
+    rule_features=_rule_features,
     edition=1,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
     familiar=_familiar,
     other_rules=_other_rules,
-    open_facts=open_facts,
+    critic_features=features.critic_features,
 )

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from clubs_sim.dirty_clubs.play.state import BID, FOLLOW, LEAD, STAY, TRUMP, State
-from clubs_sim.dirty_clubs.players import auction_facts, trick_facts
+from clubs_sim.dirty_clubs.players import features
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
-from clubs_sim.model.learning import Facts, Learning
+from clubs_sim.model.learning import Features, Learning
 
 _PENALTY_STEPS = 1, 2, 3, 5, 7, 13, 30
 
 
-def _rule_facts(rules: DirtyClubs) -> Facts:
+def _rule_features(rules: DirtyClubs) -> Features:
     return (
         DECKS.index(rules.deck),
         8 if rules.set_costs_bid else bisect(_PENALTY_STEPS, rules.set_penalty),
@@ -30,7 +30,7 @@ def _rule_facts(rules: DirtyClubs) -> Facts:
 
 
 def _nearest(rules: DirtyClubs) -> str:
-    table = f"{rules.players}{'-no-trick' * bool(rules.no_trick_penalty)}"
+    table = f"{rules.players}-no-trick" if rules.no_trick_penalty else str(rules.players)
     is_euchre = table == "4-no-trick" and rules.deck == 24 and rules.bidder_leads
     return "euchre-deck" if is_euchre else table
 
@@ -45,14 +45,14 @@ def _familiar(_rules: DirtyClubs) -> dict[str, Container[int]]:
     }
 
 
-def _other_rules(rules: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
+def _other_rules(rules: DirtyClubs, rng: np.random.Generator) -> DirtyClubs:
     """Each option is changed now and then, but a no-trick penalty neither comes nor goes."""
 
     def changed(usual: int, *others: int) -> int:
-        return int(chance.choice(others)) if chance.random() < 0.4 else usual
+        return int(rng.choice(others)) if rng.random() < 0.4 else usual
 
     def switched(usual: bool) -> bool:
-        return usual != (chance.random() < 0.25)
+        return usual != (rng.random() < 0.25)
 
     return replace(
         rules,
@@ -71,18 +71,18 @@ def _other_rules(rules: DirtyClubs, chance: np.random.Generator) -> DirtyClubs:
 
 
 LEARNING: Learning[DirtyClubs, State] = Learning(
-    senses={
-        BID: auction_facts.BIDDING,
-        TRUMP: auction_facts.NAMING,
-        STAY: auction_facts.STAYING,
-        LEAD: trick_facts.LEADING,
-        FOLLOW: trick_facts.FOLLOWING,
+    feature_sets={
+        BID: features.BIDDING,
+        TRUMP: features.NAMING,
+        STAY: features.STAYING,
+        LEAD: features.LEADING,
+        FOLLOW: features.FOLLOWING,
     },
-    rule_facts=_rule_facts,
+    rule_features=_rule_features,
     edition=1,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
     familiar=_familiar,
     other_rules=_other_rules,
-    open_facts=None,
+    critic_features=None,
 )

@@ -1,4 +1,4 @@
-"""Helpers that turn numbers into a network's facts, which run from 0 to 15."""
+"""Helpers that turn numbers into a network's features, which run from 0 to 15."""
 
 from clubs_sim.cards.bits import bit_count, bottom_bit, narrow, up_to, where
 from clubs_sim.cards.sets import Cards
