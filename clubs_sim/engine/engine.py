@@ -130,19 +130,21 @@ class Engine:
         for call, users in self._calls[phase].items():
             if self.summon(batch, phase, users):
                 stage_job(batch, *call).do()
-        if self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
-            batch.put(lanes, self._decided(batch.take(lanes)))
+        for decide, lanes in self._waiting(batch).items():
+            batch.put(lanes, pausing.decided(batch.take(lanes), decide))
 
-    def _decided(self, paused: Batch) -> Batch:
-        """The same hands, resumed and with their moves. Each bulk policy is called once at most."""
-        checkpoint()
-        pausing.resume(paused, pausing.FOR_POLICY)
-        moves, movers, flags = paused["move"], paused.movers, paused["phase"]
-        for decide, phases in self._in_bulk.items():
-            if len(lanes := np.flatnonzero(phases[movers - 1] & flags)):
-                moves[lanes] = decide(paused if len(lanes) == paused.size else paused.take(lanes))
-        paused["move"] = moves
-        return paused
+    def _waiting(self, batch: Batch) -> dict[pausing.Decide, Ints]:
+        """The hands that wait for each bulk policy, if any do."""
+        if not self._in_bulk or not len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
+            return {}
+        if len(self._in_bulk) == 1:
+            return dict.fromkeys(self._in_bulk, lanes)
+        movers, flags = batch.movers[lanes], pausing.phases_of(batch)[lanes]
+        return {
+            decide: own
+            for decide, phases in self._in_bulk.items()
+            if len(own := lanes[phases[movers - 1] & flags != 0])
+        }
 
     def step(self, batch: Batch, phase: Phase, on_foul: OnFoul | None = None) -> int:
         """Make the `move` of each hand that is in `phase`. Returns the phases now reached."""
@@ -181,8 +183,10 @@ class Engine:
     def play_on(self, batch: Batch, summon: int = 0) -> None:
         """Play until each hand is over, or paused for the caller. `summon` replaces that stage."""
         self._drive(batch, summon)
-        while self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
-            hands = self._decided(batch.take(lanes))
+        while waiting := self._waiting(batch):
+            # The longest queue first, while the others grow: that makes the fewest calls.
+            decide, lanes = max(waiting.items(), key=lambda queue: len(queue[1]))
+            hands = pausing.decided(batch.take(lanes), decide)
             self._drive(hands, summon)
             batch.put(lanes, hands)
 

@@ -12,6 +12,7 @@ import numpy as np
 from clubs_sim.engine import driver
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.routines import block_routine
+from clubs_sim.engine.stopping import checkpoint
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.blocks import Block, only_if
 from clubs_sim.model.layout import Layout, whole_strips
@@ -43,6 +44,18 @@ def callers_policy(layout: Layout) -> Policy:
 
 def waiting(batch: Batch, mark: int) -> Ints:
     return np.flatnonzero(batch["move"] & ~_PHASE == mark)
+
+
+def phases_of(paused: Batch) -> Ints:
+    return paused["move"] & _PHASE
+
+
+def decided(paused: Batch, decide: Decide) -> Batch:
+    """The same hands, resumed and with their moves."""
+    checkpoint()
+    resume(paused, FOR_POLICY)
+    paused["move"] = decide(paused)
+    return paused
 
 
 def resume(batch: Batch, mark: int) -> None:

@@ -101,6 +101,12 @@ def test_its_results_do_not_claim_to_repeat_or_resume():
         among_basic(FIRST, hands=80, out="match.json", resume=True)
 
 
+def test_search_is_too_slow_for_the_large_chunks_of_a_policy():
+    done = []
+    cs.simulate(DIRTY, 3, strategies="search", seed=1, progress=lambda n, total: done.append(n))
+    assert 1 in done
+
+
 def raises(step):
     return step.view["hands"]
 
