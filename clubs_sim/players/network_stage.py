@@ -47,6 +47,8 @@ class _Strip(NamedTuple):
 class _Run(NamedTuple):
     """Some decisions, and their moves end to end."""
 
+    columns: int  # how many features a table has
+    pairs: int  # and how many pairs of them a move has
     tables: Bytes  # [feature, lane]
     lanes: Bytes  # [decision]
     ends: Small  # [decision]: where its moves end, counted from the start of their span
@@ -75,7 +77,7 @@ def network_stage(feature_set: FeatureSet, layout: Layout) -> BlockFunction:
     assert pairs <= MOST_PAIRS, f"{feature_set.name} has too many features of a move"
     word = cast(type[np.int64], np.uint32 if layout.word_bits == 32 else np.int64)
     describe_tables, list_moves = _table_describer(feature_set), _move_lister(feature_set)
-    describe_moves, pick_moves = _move_describer(feature_set, sizes, word), _picker(columns, pairs)
+    describe_moves = _move_describer(feature_set, sizes, word)
     table_cells, move_cells = columns * ROW_LENGTH, 2 * pairs * RUN
     context_cells = sizes.context * STRIP
 
@@ -83,6 +85,8 @@ def network_stage(feature_set: FeatureSet, layout: Layout) -> BlockFunction:
         prefer_wide_vectors()
         contexts, seeds = scratch(context_cells, word), scratch(STRIP, np.uint32)
         run = _Run(
+            columns=columns,
+            pairs=pairs,
             tables=scratch(table_cells, np.uint8),
             lanes=scratch(ROW_LENGTH, np.uint8),
             ends=scratch(ROW_LENGTH, np.uint16),
@@ -99,12 +103,12 @@ def network_stage(feature_set: FeatureSet, layout: Layout) -> BlockFunction:
                 describe_tables(block, strip, run)
             while asked:
                 if filled.moves > _FULL:
-                    pick_moves(block, run, filled, routines, network)
+                    _pick_moves(block, run, filled, routines, network)
                     filled = _Count(0, 0)
                 before = filled
                 asked, filled = list_moves(block, strip, asked, run, before)
                 describe_moves(strip, run, before, filled)
-        pick_moves(block, run, filled, routines, network)
+        _pick_moves(block, run, filled, routines, network)
         return 0
 
     choose.__name__ = f"choose_{feature_set.name}"
@@ -185,22 +189,19 @@ def _move_describer(
     return describe_moves
 
 
-def _picker(columns: int, pairs: int) -> Callable[[Block[HandState], _Run, _Count, int, int], None]:
-    def pick_moves(
-        block: Block[HandState], run: _Run, filled: _Count, routines: int, network: int
-    ) -> None:
-        """Find the run's logits, and set the `move` of each decision's lane to a sample."""
-        forward, sample = loaded_like((0, 0), memory_at(routines, np.int64), 0, 1)
-        weights, sharpness, listener = loaded_like((0, 0, 0), memory_at(network, np.int64), 0, 1)
-        keys = scratch(LANES, np.int64)
-        decisions = run.tables, run.lanes, filled.decisions
-        moves = run.features, run.owners, run.logits, filled.moves
-        call(forward, weights, columns, pairs, *(decisions + moves))
-        call(sample, sharpness, run.seeds, run.owners, run.logits, filled.moves, keys)
-        if listener:
-            heard = run.lanes, run.owners, run.moves, run.logits, filled.moves
-            call(listener, block, network, *heard)
-        for decision in range(filled.decisions):
-            block[run.lanes[decision]].move = run.moves[place_in(keys[decision])]
-
-    return pick_moves
+def _pick_moves(
+    block: Block[HandState], run: _Run, filled: _Count, routines: int, network: int
+) -> None:
+    """Find the run's logits, and set the `move` of each decision's lane to a sample."""
+    forward, sample = loaded_like((0, 0), memory_at(routines, np.int64), 0, 1)
+    weights, sharpness, listener = loaded_like((0, 0, 0), memory_at(network, np.int64), 0, 1)
+    keys = scratch(LANES, np.int64)
+    decisions = run.tables, run.lanes, filled.decisions
+    moves = run.features, run.owners, run.logits, filled.moves
+    call(forward, weights, run.columns, run.pairs, *(decisions + moves))
+    call(sample, sharpness, run.seeds, run.owners, run.logits, filled.moves, keys)
+    if listener:
+        heard = run.lanes, run.owners, run.moves, run.logits, filled.moves
+        call(listener, block, network, *heard)
+    for decision in range(filled.decisions):
+        block[run.lanes[decision]].move = run.moves[place_in(keys[decision])]
