@@ -39,7 +39,7 @@ def count_whole_batches(
 ) -> int:
     """Add to the game's `counts`. Returns how many hands it has played; few are left over."""
     size, count = batch_size(engine.game), engine.game.tabulation.count
-    if hands < size or engine.wants_bulk or not isinstance(count, BatchRoutine):
+    if hands < size or engine.calls_python or not isinstance(count, BatchRoutine):
         return 0
     batch = dealer.undealt(first, size)
     counting = count.job(batch, size, *counts)

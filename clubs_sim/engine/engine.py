@@ -26,6 +26,8 @@ from clubs_sim.model.views import view_from
 Call = tuple[int, int, int]  # a block function and its two integers
 OnFoul = Callable[[Batch], None]  # ends the hands that have a foul, which is otherwise an error
 
+_TOO_SLOW_FOR_BULK = 256  # thousands of hands would then pass with no progress to show or to save
+
 
 class Stages(NamedTuple):
     summon: Routine
@@ -106,9 +108,15 @@ class Engine:
         return self._policies[self.players[player - 1], phase]
 
     @property
-    def wants_bulk(self) -> bool:
-        """Whether a player costs much for each call, and so should get many hands at once."""
+    def calls_python(self) -> bool:
         return bool(self._in_bulk)
+
+    @property
+    def wants_bulk(self) -> bool:
+        """Whether play costs much for each call but little for each hand, and so wants many."""
+        return self.calls_python and all(
+            each.slowness < _TOO_SLOW_FOR_BULK for each in self.players
+        )
 
     def refresh(self, batch: Batch) -> None:
         """Call after dealing into hands that have begun."""
@@ -122,19 +130,21 @@ class Engine:
         for call, users in self._calls[phase].items():
             if self.summon(batch, phase, users):
                 stage_job(batch, *call).do()
-        if self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
-            batch.put(lanes, self._decided(batch.take(lanes)))
+        for decide, lanes in self._waiting(batch).items():
+            batch.put(lanes, pausing.decided(batch.take(lanes), decide))
 
-    def _decided(self, paused: Batch) -> Batch:
-        """The same hands, resumed and with their moves. Each bulk policy is called once at most."""
-        checkpoint()
-        pausing.resume(paused, pausing.FOR_POLICY)
-        moves, movers, flags = paused["move"], paused.movers, paused["phase"]
-        for decide, phases in self._in_bulk.items():
-            if len(lanes := np.flatnonzero(phases[movers - 1] & flags)):
-                moves[lanes] = decide(paused if len(lanes) == paused.size else paused.take(lanes))
-        paused["move"] = moves
-        return paused
+    def _waiting(self, batch: Batch) -> dict[pausing.Decide, Ints]:
+        """The hands that wait for each bulk policy, if any do."""
+        if not self._in_bulk or not len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
+            return {}
+        if len(self._in_bulk) == 1:
+            return dict.fromkeys(self._in_bulk, lanes)
+        movers, flags = batch.movers[lanes], pausing.phases_of(batch)[lanes]
+        return {
+            decide: own
+            for decide, phases in self._in_bulk.items()
+            if len(own := lanes[phases[movers - 1] & flags != 0])
+        }
 
     def step(self, batch: Batch, phase: Phase, on_foul: OnFoul | None = None) -> int:
         """Make the `move` of each hand that is in `phase`. Returns the phases now reached."""
@@ -173,8 +183,10 @@ class Engine:
     def play_on(self, batch: Batch, summon: int = 0) -> None:
         """Play until each hand is over, or paused for the caller. `summon` replaces that stage."""
         self._drive(batch, summon)
-        while self._in_bulk and len(lanes := pausing.waiting(batch, pausing.FOR_POLICY)):
-            hands = self._decided(batch.take(lanes))
+        while waiting := self._waiting(batch):
+            # The longest queue first, while the others grow: that makes the fewest calls.
+            decide, lanes = max(waiting.items(), key=lambda queue: len(queue[1]))
+            hands = pausing.decided(batch.take(lanes), decide)
             self._drive(hands, summon)
             batch.put(lanes, hands)
 
@@ -198,7 +210,7 @@ class Engine:
         return [stage_job(batch, stage.address) for stage in both]
 
     def jobs(self, batch: Batch) -> list[Job]:
-        """What `finish` does unless it `wants_bulk`. After one that does not give 0, `refuse`."""
+        """What `finish` does unless it `calls_python`. If one does not give 0, `refuse`."""
         return [self._driving(batch), *self._scoring(batch)]
 
     def refuse(self, batch: Batch) -> NoReturn:
@@ -209,8 +221,6 @@ class Engine:
         policy, move = self._policies[player, phase], state.move
         index = state.index_high << 32 | state.index_low
         context = f"strategy {player.name}, in seat {state.seat} on deal {index}: {phase.decision}"
-        if policy.failure:
-            policy.failure()
         if policy.rerun and move == INVALID:
             try:
                 move = policy.rerun(view_from(self.game, state))

@@ -13,7 +13,7 @@ from clubs_sim.inputs.files import FILE_FORMATS, WEIGHTS_KIND, PathLike, file_ki
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch, whole_number
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import ProgressLike, reporting
-from clubs_sim.learning.course import Course, Trained, followed
+from clubs_sim.learning.trainer import Trained, TrainingConfig, run_training
 from clubs_sim.matches.match import match
 from clubs_sim.matches.result import Match, MatchHeading
 from clubs_sim.model.game import Game
@@ -157,7 +157,7 @@ def training(
 ) -> Training:
     game, seed, workers = game_of(rules), parse_seed(seed), Workers.of(threads)
     weights, games = _starting_weights(game, rules, start), parse_count(games, "games")
-    course = Course(
+    config = TrainingConfig(
         game=game,
         rules=rules,
         seed=seed,
@@ -185,8 +185,8 @@ def training(
                 file.update(partial(weights_content, game.learning, latest.weights))
                 file.save_if_due()
 
-        trained = followed(course, workers.threads, report, keep)
-        player = _without_match(course, trained, path.name if path else "trained")
+        trained = run_training(config, workers.threads, report, keep)
+        player = _without_match(config, trained, path.name if path else "trained")
     others = DEFAULT if against is None else against
     seats: list[StrategyLike] = game.one_side(rules, player, others)
     games = min(games, _GAMES_AFTER_CTRL_C) if trained.weights.is_partial else games
@@ -225,12 +225,12 @@ def _width(width: object, start: Weights | None) -> int:
     return number
 
 
-def _without_match(course: Course, trained: Trained, name: str) -> Training:
-    rival = course.against.name if course.against else "itself"
-    players = [NetworkPlayer(name, course.game.learning, trained.weights)] * course.rules.players
-    lineup = lineup_of(course.rules, players, None)
+def _without_match(config: TrainingConfig, trained: Trained, name: str) -> Training:
+    rival = config.against.name if config.against else "itself"
+    players = [NetworkPlayer(name, config.game.learning, trained.weights)] * config.rules.players
+    lineup = lineup_of(config.rules, players, None)
     return Training(
-        MatchHeading(**lineup, seed=course.seed, deals=[], max_hands=1),
+        MatchHeading(**lineup, seed=config.seed, deals=[], max_hands=1),
         _asked=[],
         _weights=trained.weights,
         _practice=f"Player 1 practised for {trained.hands:,} hands against {rival}.",
