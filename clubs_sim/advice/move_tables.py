@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from clubs_sim.advice.race import gaps_to
 from clubs_sim.advice.trials import HAS_BID, MADE, ONE, POINTS, TRICKS, WIN, Outcomes, Trial
-from clubs_sim.stats.intervals import Estimate, around, bounded_mean, share
+from clubs_sim.stats.intervals import Estimate, bounded_mean, share
 
 
 def in_order(outcomes: list[Outcomes], measure: int) -> list[int]:
@@ -13,19 +14,6 @@ def in_order(outcomes: list[Outcomes], measure: int) -> list[int]:
         range(len(outcomes)),
         key=lambda n: [-round(outcomes[n].mean(each), 12) for each in (measure, WIN, POINTS)],
     )
-
-
-def gaps_to(outcomes: list[Outcomes], best: int, measure: int) -> Estimate:
-    """Two plans share their first samples, which makes their gap surer than either figure."""
-    errors, theirs = [], outcomes[best].each[measure].astype(float)
-    for each in outcomes:
-        own = each.each[measure].astype(float)
-        shared, most = sorted([len(own), len(theirs)])
-        together = np.cov(own[:shared], theirs[:shared])[0, 1]
-        variance = own.var(ddof=1) / len(own) + theirs.var(ddof=1) / len(theirs)
-        errors.append(max(variance - 2 * together / most, 0) ** 0.5)
-    means = np.array([each.mean(measure) for each in outcomes])
-    return around((means - means[best]).round(12), np.round(errors, 9))
 
 
 def moves_table(

@@ -1,18 +1,46 @@
 """Advice: race the candidates on one sample, then measure them on a fresh one."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
-from clubs_sim.advice.move_tables import gaps_to, in_order
+from clubs_sim.advice.move_tables import in_order
+from clubs_sim.advice.race import TINY, Gaps, Look, gaps_to, paired_gaps, race
 from clubs_sim.advice.trials import POINTS, Outcomes, Trial, joined
+from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.parts import Plan
 from clubs_sim.stats.intervals import Doubles, bounded_mean
 
 _FIRST_SAMPLES = 256
 _SURE = 2.5  # standard errors by which a candidate must trail to be dropped
-_LEAST_SAMPLES = 2048
+_FINALISTS = 2
 _RACE, _EVERYONE, _FINAL = 0.1, 0.2, 0.6  # shares of the budget; the rest is for second thoughts
+_SECOND_THOUGHT = 3  # times as many samples as a move had
+_LEAST_SAMPLES, _MOST_SAMPLES = 2048, 10**6  # that the aim for precision may ask for
+_SIZES_TRIED = 100  # between those two, each 6.5% above the last
+_NEXT_SIZE = 1.07  # from the last that is too small to one that is enough
+_SPREAD_ALLOWANCE = 1.04  # the race's few samples may understate the spread
+
+
+class Rollouts:
+    """All that has come of some plans so far. Each gets the same deals in the same order."""
+
+    def __init__(self, trial: Trial, plans: list[Plan], deals: tuple[Ints, Ints]) -> None:
+        self._trial, self._plans = trial, plans
+        self.outcomes = trial.run(plans, deals)
+
+    def extend(self, some: list[int], deals: tuple[Ints, Ints]) -> None:
+        further = self._trial.run([self._plans[n] for n in some], deals)
+        for number, more in zip(some, further, strict=True):
+            self.outcomes[number] = joined([self.outcomes[number], more])
+
+    def values(self, running: Flags, samples: int) -> Doubles:
+        """[running plan, measure, sample], with fresh deals to bring them up to `samples`."""
+        some = np.flatnonzero(running).tolist()
+        if lacking := samples - self.outcomes[some[0]].samples:
+            self.extend(some, self._trial.deals.take(lacking))
+        return np.array([self.outcomes[n].each for n in some], float)
 
 
 def weigh(
@@ -25,23 +53,18 @@ def weigh(
 ) -> list[Outcomes]:
     """Each plan's outcomes. Those that may be best, and the `favoured`, have the most samples."""
     first = min(samples or _FIRST_SAMPLES, _FIRST_SAMPLES)
-    for_race = budget * _RACE * (first == _FIRST_SAMPLES)  # whoever wants fewer is in a hurry
-    racing, raced = race(trial, plans, measure, for_race, first, places=2)
+    for_race = budget * _RACE if first == _FIRST_SAMPLES else 0  # who wants fewer is in a hurry
+    racing, raced = shortlist(trial, plans, measure, for_race, first, _FINALISTS)
     spread = float(raced[:, POINTS].std(axis=1).max())
     finalists = sorted({*racing, *favoured})
     affordable = trial.affordable(len(finalists), budget * _FINAL)
     samples = samples or max(_FIRST_SAMPLES, min(_samples_for(trial, spread), affordable))
     cards, numbers = trial.deals.take(samples)
     shared = min(samples, max(_FIRST_SAMPLES, trial.affordable(len(plans), budget * _EVERYONE)))
-    outcomes = trial.run(plans, (cards[:shared], numbers[:shared]))
-
-    def extend(some: list[int], stop: int) -> None:
-        if (start := outcomes[some[0]].samples) < stop:
-            further = trial.run([plans[n] for n in some], (cards[start:stop], numbers[start:stop]))
-            for number, more in zip(some, further, strict=True):
-                outcomes[number] = joined([outcomes[number], more])
-
-    extend(finalists, samples)
+    rollouts = Rollouts(trial, plans, (cards[:shared], numbers[:shared]))
+    outcomes = rollouts.outcomes
+    if shared < samples:
+        rollouts.extend(finalists, (cards[shared:samples], numbers[shared:samples]))
     # On its few samples, a move that lost the race may look as good as the best. It gets more.
     while True:
         gaps = gaps_to(outcomes, in_order(outcomes, measure)[0], measure)
@@ -49,18 +72,22 @@ def weigh(
         if not (doubtful := [n for n in doubtful if gaps.high[n] >= 0]):
             return outcomes
         fewest = min(outcomes[n].samples for n in doubtful)
-        extend([n for n in doubtful if outcomes[n].samples == fewest], min(3 * fewest, samples))
+        neediest = [n for n in doubtful if outcomes[n].samples == fewest]
+        more = slice(fewest, min(_SECOND_THOUGHT * fewest, samples))
+        rollouts.extend(neediest, (cards[more], numbers[more]))
 
 
 def _samples_for(trial: Trial, spread: float) -> int:
     """How many samples bring the interval of the points within the game's aim."""
-    game, samples = trial.engine.game, np.geomspace(_LEAST_SAMPLES, 10**6, 100).round()
+    game = trial.engine.game
+    sizes = np.geomspace(_LEAST_SAMPLES, _MOST_SAMPLES, _SIZES_TRIED).round()
     reach = float(np.ptp(game.scoring.points_range(trial.engine.rules)))
-    interval = bounded_mean(samples, 0, samples * (1.04 * spread) ** 2, (-reach, reach))
-    return int(samples[interval.high > game.advice.precision].max(initial=_LEAST_SAMPLES) * 1.07)
+    interval = bounded_mean(sizes, 0, sizes * (_SPREAD_ALLOWANCE * spread) ** 2, (-reach, reach))
+    too_few = sizes[interval.high > game.advice.precision]
+    return int(too_few.max(initial=_LEAST_SAMPLES) * _NEXT_SIZE)
 
 
-def race(
+def shortlist(
     trial: Trial,
     plans: list[Plan],
     measure: int,
@@ -72,19 +99,23 @@ def race(
 
     Gives those that are left, and their outcomes: [plan, measure, sample].
     """
-
-    def played(some: list[Plan], samples: int) -> Doubles:
-        return np.array([each.each for each in trial.run(some, trial.deals.take(samples))], float)
-
-    running, values = np.arange(len(plans)), played(plans, first_samples)
+    rollouts = Rollouts(trial, plans, trial.deals.take(first_samples))
+    everyone = np.ones(len(plans), bool)
+    first = rollouts.values(everyone, first_samples)
     # A few samples may all happen to agree, so their spread is never taken as nil.
-    unit = (values[:, measure].std() + 1e-9) / (values[:, POINTS].std() + 1e-9)
+    unit = (first[:, measure].std() + TINY) / (first[:, POINTS].std() + TINY)
     least_spread = trial.engine.game.advice.precision * unit
-    while True:
-        done, own = values.shape[2], values[:, measure]
-        gaps = own - own[own.mean(axis=1).argmax()]
-        reach = gaps.mean(axis=1) + _SURE * np.maximum(gaps.std(axis=1), least_spread) / done**0.5
-        running, values = running[reach >= 0], values[reach >= 0]
-        if len(running) <= places or done > trial.affordable(len(running), budget):
-            return running.tolist(), values
-        values = np.concatenate([values, played([plans[n] for n in running], done)], axis=2)
+
+    def sample(running: Flags, samples: int) -> Gaps:
+        values = rollouts.values(running, samples)[:, measure]
+        gaps = paired_gaps([values - values[values.mean(axis=1).argmax()]], running)
+        return gaps._replace(spreads=np.maximum(gaps.spreads, least_spread))
+
+    def is_over(running: Flags, gaps: Gaps) -> bool:
+        left = int(running.sum())
+        return left <= places or gaps.samples[running][0] > trial.affordable(left, budget)
+
+    doubling = (Look(first_samples * 2**n, bar=-_SURE) for n in count())
+    running, seen = race(everyone, doubling, sample, is_over)
+    samples = int(seen[-1].samples[running][0])
+    return np.flatnonzero(running).tolist(), rollouts.values(running, samples)

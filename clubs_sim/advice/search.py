@@ -1,9 +1,11 @@
 """`search`: plays as `strong` does, unless playing out guessed cards shows a likelier win."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from clubs_sim.advice.race import TINY, Gaps, Look, paired_gaps, race
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.hidden_cards.evidence import Evidence, Line
@@ -12,7 +14,7 @@ from clubs_sim.hidden_cards.likelihood import misfits
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.matches.duels import Worth
 from clubs_sim.matches.win_chances import win_chances
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.chance import Purpose, decision_bits, seeded
 from clubs_sim.model.game import Game
 from clubs_sim.model.layout import Layout
@@ -27,6 +29,9 @@ from clubs_sim.players.trained import Rater
 from clubs_sim.stats.intervals import Doubles
 
 _LEAST_KEPT = 0.25  # of the samples that are wanted
+_PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of strong's move, at each look
+_SCHEDULE = Look(0, _PROMISING, places=2), Look(1, _CONVINCING)
+_SCALES = 1, 6  # of the game's usual samples, at each look
 
 Case = tuple[HandState, list[int], int]  # a rebuilt state, the moves to try, and how many samples
 
@@ -76,7 +81,7 @@ def _fitting_guesses(
     return guesser.completed(which[lanes], cards[lanes], indexes[lanes]), groups
 
 
-def values_of(
+def _values_of(
     engine: Engine,
     phase: Phase,
     cases: list[Case],
@@ -85,8 +90,6 @@ def values_of(
     guesses_per_sample: int,
 ) -> list[Doubles]:
     """For each case, [move, sample]: what the hand brings its mover. Each `look` guesses afresh."""
-    if not cases:
-        return []
     states, options, samples = (list(column) for column in zip(*cases, strict=True))
     counts = np.array(samples)
     hands, groups = _fitting_guesses(engine, states, counts, counts * guesses_per_sample, look)
@@ -102,16 +105,6 @@ def values_of(
     ends = np.cumsum([len(group) * len(moves) for group, moves in pairs])
     parts = np.split(np.concatenate(worth), ends[:-1])
     return [part.reshape(len(moves), -1) for part, moves in zip(parts, options, strict=True)]
-
-
-def leads(values: Doubles) -> Doubles:
-    """How many standard errors each move is ahead of the first."""
-    gaps = values - values[0]
-    return np.asarray(gaps.mean(axis=1) * gaps.shape[1] ** 0.5 / (gaps.std(axis=1) + 1e-9))
-
-
-_PROMISING, _CONVINCING = 0.6, 1.3  # standard errors ahead of strong's move, at each look
-_SECOND_LOOK = 6  # times as many samples as the first
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +148,7 @@ def built_in_players(game: Game) -> dict[str, Player]:
     return {**game.players, "search": SearchPlayer("search", game)}
 
 
-def likely_moves(engine: Engine, state: HandState, own: int) -> list[int]:
+def _likely_moves(engine: Engine, state: HandState, own: int) -> list[int]:
     """`own`, and the other moves that are worth playing out."""
     game = engine.game
     ranked = dict.fromkeys([own, *_strong_of(game).ranked_moves(game.layout, engine.rules, state)])
@@ -169,24 +162,29 @@ def _best_moves(engine: Engine, phase: Phase, states: list[HandState], worth: Wo
     engine.ask(usual, phase)
     moves = usual["move"]
     options = [
-        likely_moves(engine, state, move)
+        _likely_moves(engine, state, move)
         for state, move in zip(states, moves.tolist(), strict=True)
     ]
-    samples = choices.search_samples(phase)
-    numbers = [n for n in range(len(states)) if len(options[n]) > 1]
-    for look, (scale, bar) in enumerate(((1, _PROMISING), (_SECOND_LOOK, _CONVINCING))):
-        if not numbers:
-            break
-        chosen = [(states[n], options[n], scale * samples) for n in numbers]
-        ahead = map(
-            leads, values_of(engine, phase, chosen, worth, look, choices.guesses_per_sample)
-        )
-        numbers_ahead = []
-        for number, lead in zip(numbers, ahead, strict=True):
-            if lead.max() > bar:
-                rivals = [n for n in np.argsort(-lead, kind="stable")[:2] if lead[n] > bar]
-                options[number] = [options[number][n] for n in (0, *rivals)]
-                numbers_ahead.append(number)
-        numbers = numbers_ahead
-    moves[numbers] = [options[number][1] for number in numbers]
+    most = max(map(len, options), default=0)
+    # Each state is a contest, in which the other moves are set against the usual one.
+    rivals = np.arange(1, most) < np.array([len(each) for each in options])[:, None]
+    if not rivals.any():
+        return moves
+
+    def sample(running: Flags, look: int) -> Gaps:
+        samples = _SCALES[look] * choices.search_samples(phase)
+        cases = [
+            (state, [own, *compress(others, stays)], samples)
+            for state, (own, *others), stays in zip(states, options, running.tolist(), strict=True)
+            if any(stays)
+        ]
+        values = _values_of(engine, phase, cases, worth, look, choices.guesses_per_sample)
+        gaps = paired_gaps((each[1:] - each[0] for each in values), running)
+        return gaps._replace(spreads=gaps.spreads + TINY)
+
+    running, seen = race(rivals, _SCHEDULE, sample, until=lambda left, _: not left.any())
+    # The last look decides, and the one before settles a tie.
+    best = np.lexsort([np.where(running, -gaps.leads, np.inf) for gaps in seen])[:, 0]
+    for number in np.flatnonzero(running.any(axis=1)):
+        moves[number] = options[number][1 + best[number]]
     return moves

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.bid_cards.chairs import Chair
-from clubs_sim.bid_cards.regret import regret
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
@@ -26,8 +25,8 @@ from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.stats.tallies import Tallies
 
-_BOLDER = "p_win_of_bolder_card"
 _USUAL_GAME_HANDS, _LONGEST_GAME = 10, 200
+_SMALLEST_CHECK = 32  # in hands or games
 
 
 def card_holder(
@@ -47,14 +46,12 @@ def card_holder(
 
 
 def card_checks(chairs: list[Chair], tables: Tables, effort: float, workers: Workers) -> Tables:
-    """`wins` has all that was found of winning. `checks` keeps to the rows that were released."""
+    """`wins` is in games won, and `checks` in points a hand."""
     usual = chairs[0].engine.game.bid_card.checks
-    scales = {"hands": effort, "games": effort, "deals": effort**0.5, "samples": effort**0.5}
-    sizes = {name: max(32, int(usual[name] * scale)) for name, scale in scales.items()}
+    sizes = {name: max(_SMALLEST_CHECK, int(size * effort)) for name, size in usual.items()}
     checker = _Checker(chairs, tables, sizes, workers)
     wins = checker.on_the_pad() if chairs[0].totals else checker.in_games()
-    bolder = {_BOLDER: wins.get(_BOLDER, around(np.nan, np.nan))}
-    return {"checks": _table(checker.in_points() | bolder), "wins": _table(wins)}
+    return {"checks": _table(checker.in_points()), "wins": _table(wins)}
 
 
 def _table(checks: dict[str, Estimate]) -> pd.DataFrame:
@@ -78,13 +75,9 @@ class _Checker:
         assert isinstance(basic, ScalarPlayer)
         bidding = {name: basic.functions[name] for name in player.functions}
         plain = ScalarPlayer("basic bidding", bidding, basic.params, player.base, basic.edition)
-        follower = Engine(game, rules, [player] * rules.players)
         return {
             "gain_over_basic_bidding": gain(
                 game, rules, player, plain, engine.players[1:], sizes["hands"], seed, self.workers
-            ),
-            "loss_to_advise": regret(  # its released name
-                engine, follower, sizes["deals"], sizes["samples"], seed, self.workers
             ),
         }
 
@@ -93,7 +86,7 @@ class _Checker:
         pocket = partial(card_holder, game, rules, self.tables)
         others = self.chairs[0].engine.players[1:]
         lineups = {
-            _BOLDER: [pocket(1), *others],
+            "p_win_of_bolder_card": [pocket(1), *others],
             "p_win_of_timid_card": [pocket(-1), *others],
             "p_win_of_pocket_card": [pocket(), *others],
             "p_win_of_detailed_card": [pocket(is_detailed=True), *others],

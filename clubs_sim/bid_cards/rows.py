@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clubs_sim.advice.race import Gaps, Look, race, scattered_gaps
 from clubs_sim.bid_cards.chairs import RARE, Chair
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch, batches
@@ -23,9 +24,10 @@ from clubs_sim.stats.intervals import Doubles, Z
 SUMS = ("samples", "points", "points_squares", "gain", "gain_squares", "win", "win_squares")
 FLAGS = ("has_bid", "made", "extra", "walkover")
 
-_LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
-_FIRST_LOOK = 24
 _SURE = 2.2  # standard errors by which a candidate must trail to be dropped
+_SCHEDULE = [Look(share, bar=-_SURE) for share in (0.06, 0.2, 0.5, 1.0)]  # of a row's samples
+_FIRST_LOOK = 24  # samples, at the least
+_UNSEEN_GAP = 40  # in ties: the gap of one more sample, in case all so far happen to agree
 _DEALS_PER_TASK = 1 << 26
 
 
@@ -85,30 +87,32 @@ class RowTask:
 
     def weigh(self, least: int = 0) -> Weighed:
         """Race the candidates of each row that gets at least so many samples."""
-        running, count = self.allowed.copy(), len(self.allowed)
-        hands, rows, often = self._positions(Purpose.CHOOSE, running.sum(axis=1) > 1)
+        count, width = self.allowed.shape
+        hands, rows, often = self._positions(Purpose.CHOOSE, self.allowed.sum(axis=1) > 1)
         sizes, places = np.bincount(rows, minlength=count), _places_among_equals(rows)
-        values = np.full((running.shape[1], hands.size), np.nan)
-        flags, unplayed = np.zeros((len(FLAGS), running.size)), sizes[rows] >= least
-        tie = self.chair.engine.game.bid_card.close
-        for look in _LOOKS:
-            due = unplayed & (places < np.maximum(look * sizes, _FIRST_LOOK)[rows])
+        values = np.full((width, hands.size), np.nan)
+        flags, unplayed = np.zeros((len(FLAGS), count * width)), sizes[rows] >= least
+        unseen = self.chair.engine.game.bid_card.close * _UNSEEN_GAP
+
+        def sample(running: Flags, share: float) -> Gaps:
+            due = unplayed & (places < np.maximum(share * sizes, _FIRST_LOOK)[rows])
             due &= (running.sum(axis=1) > 1)[rows]
-            unplayed &= ~due
+            unplayed[due] = False
             lanes, candidates = np.nonzero(running[rows] & due[:, None])
             values[candidates, lanes], _, _, *found = self._play(hands, lanes, candidates)
-            cells = rows[lanes] * running.shape[1] + candidates
-            flags += [np.bincount(cells, flag, running.size) for flag in found]
-            means, spreads, n = _moments(values, rows, count)
-            best = np.where(running, means, -np.inf).argmax(axis=1)
-            gaps, gap_spreads, _ = _moments(
-                values - values[best[rows], np.arange(len(rows))], rows, count
-            )
-            # A few samples may all happen to agree, so their spread is never taken as nil.
-            errors = np.hypot(gap_spreads, tie * 40 / np.sqrt(n + 1)) / np.sqrt(n + 1e-9)
-            running &= gaps + _SURE * errors >= 0
-        shares = flags.reshape(-1, *running.shape) / np.maximum(n, 1)
-        return Weighed(self.allowed, gaps, errors, spreads, shares, n.max(axis=1), often)
+            cells = rows[lanes] * width + candidates
+            flags[:] += [np.bincount(cells, flag, count * width) for flag in found]
+            own = scattered_gaps(values, rows, count)
+            best = np.where(running, own.means, -np.inf).argmax(axis=1)
+            gaps = scattered_gaps(values - values[best[rows], np.arange(len(rows))], rows, count)
+            spreads = np.hypot(gaps.spreads, unseen / np.sqrt(own.samples + 1))
+            return Gaps(gaps.means, spreads, own.samples)
+
+        _, seen = race(self.allowed, _SCHEDULE, sample)
+        gaps, spreads = seen[-1], scattered_gaps(values, rows, count).spreads
+        shares = flags.reshape(-1, count, width) / np.maximum(gaps.samples, 1)
+        samples = gaps.samples.max(axis=1).astype(np.int64)
+        return Weighed(self.allowed, gaps.means, gaps.errors, spreads, shares, samples, often)
 
     def report(self, choice: Ints, with_baseline: bool = True) -> dict[str, Doubles]:
         """For each row, SUMS and FLAGS over a sample that had no part in the choice."""
@@ -183,14 +187,3 @@ def _places_among_equals(keys: Ints) -> Ints:
     places = np.empty_like(order)
     places[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
     return places
-
-
-def _moments(values: Doubles, rows: Ints, count: int) -> tuple[Doubles, Doubles, Ints]:
-    """[row, candidate]: the mean, standard deviation and number of the values that are not NaN."""
-    known = np.nan_to_num(values)
-    n, total, squares = (
-        np.array([np.bincount(rows, each, count) for each in power]).T
-        for power in (~np.isnan(values), known, known**2)
-    )
-    mean, square = total / np.maximum(n, 1), squares / np.maximum(n, 1)
-    return mean, np.sqrt(np.maximum(square - mean**2, 0)), n.astype(np.int64)

@@ -114,7 +114,7 @@ GAME: Game[Clubs, State] = Game(
         outcome=bidding.outcome,
         extra_chance="p_natural_club",
         effort=Effort(hands=900_000, cost=8),
-        checks={"hands": 8000, "games": 4800, "deals": 48, "samples": 96},
+        checks={"hands": 8000, "games": 4800},
         close=1.0,
         doubt=2.0,
         bold=6.0,

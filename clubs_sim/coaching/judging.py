@@ -8,19 +8,21 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from clubs_sim.advice.adviser import MEASURES, expect_advice
-from clubs_sim.advice.move_tables import gaps_to
-from clubs_sim.advice.ranking import race
+from clubs_sim.advice.race import Gaps, Look, gaps_to, paired_gaps, race
+from clubs_sim.advice.ranking import Rollouts, shortlist
 from clubs_sim.advice.reasons import why
-from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial, joined
+from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
 from clubs_sim.coaching.stories import MARKS
 from clubs_sim.engine.engine import Engine
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.matches.win_chances import USUAL_SWING, WinChances, win_chances
+from clubs_sim.model.arrays import Flags
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
@@ -36,6 +38,7 @@ _PRECISION, _NEGLIGIBLE = 0.001, 0.003
 _SURE = 2.5  # standard errors by which a loss must stand clear of nothing
 _PICKING, _MEASURING = 0.08, 0.3  # shares of the budget of one piece of advice
 _PILOT_GUESSES, _FIRST_RACED, _FIRST_SAMPLES = 1536, 128, 256
+_RELATIVE_PRECISION = 1 / 16  # of a loss: an error that is small enough, however large the loss
 
 
 class Table(NamedTuple):
@@ -92,7 +95,7 @@ class Judge:
             known, int(known.state.seat), *table, self.seed, self.workers, _PILOT_GUESSES
         )
         measure, budget = MEASURES[self.objective], hand.game.advice.budget * _PICKING
-        left, outcomes = race(
+        left, outcomes = shortlist(
             trial, [{flag: move} for move in moves], measure, budget, _FIRST_RACED, places=1
         )
         means = outcomes.mean(axis=2)
@@ -131,14 +134,24 @@ def _duel(study: Study, move: int, measure: int, unit: float) -> tuple[Outcomes,
     # A copy, so that a move tried after taking one back gets the deals that it would have had.
     trial = replace(study.trial, deals=copy(study.trial.deals))
     plans: list[Plan] = [{study.known.phase.flag: each} for each in (study.best, move)]
-    most = trial.affordable(len(plans), study.known.game.advice.budget * _MEASURING)
-    best, made = trial.run(plans, trial.deals.take(_FIRST_SAMPLES))
-    while best.samples < most:
-        loss, error = _loss((best, made), measure)
-        if error <= max(_PRECISION * unit, loss / 16) or loss + Z * error < _NEGLIGIBLE * unit:
-            break
-        more = trial.run(plans, trial.deals.take(min(2 * best.samples, most - best.samples)))
-        best, made = joined([best, more[0]]), joined([made, more[1]])
+    budget = study.known.game.advice.budget * _MEASURING
+    most = max(_FIRST_SAMPLES, trial.affordable(len(plans), budget))
+    rollouts = Rollouts(trial, plans, trial.deals.take(_FIRST_SAMPLES))
+
+    def sample(running: Flags, samples: int) -> Gaps:
+        values = rollouts.values(running, samples)[:, measure]
+        return paired_gaps([values - values[0]], running)
+
+    def is_known(_running: Flags, gaps: Gaps) -> bool:
+        if gaps.samples[1] >= most:
+            return True
+        loss, error = _loss(rollouts.outcomes, measure)
+        is_precise = error <= max(_PRECISION * unit, _RELATIVE_PRECISION * loss)
+        return is_precise or loss + Z * error < _NEGLIGIBLE * unit
+
+    tripling = (Look(min(_FIRST_SAMPLES * 3**n, most)) for n in count())
+    race(np.ones(len(plans), bool), tripling, sample, is_known)
+    best, made = rollouts.outcomes
     return best, made
 
 

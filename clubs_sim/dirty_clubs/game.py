@@ -119,7 +119,7 @@ GAME: Game[DirtyClubs, State] = Game(
         outcome=bidding.outcome,
         extra_chance="p_bidder",
         effort=Effort(hands=3_000_000, cost=11),
-        checks={"hands": 40_000, "games": 16_000, "deals": 160, "samples": 160},
+        checks={"hands": 40_000, "games": 16_000},
         close=0.03,
         doubt=1.0,
         bold=0.3,

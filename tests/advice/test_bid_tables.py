@@ -332,9 +332,8 @@ def test_a_card_for_a_score_pad_outbids_a_rival_who_would_go_out():
     assert "from totals of 2, 9, 9, 9" in words_of(card(DIRTY, 150_000, totals="2,9,9,9"))
 
 
-def test_the_released_checks_keep_their_three_rows():
-    names = ["gain_over_basic_bidding", "loss_to_advise", "p_win_of_bolder_card"]
-    assert card(DIRTY).tables["checks"]["check"].tolist() == names
+def test_the_checks_compare_the_card_with_basic_bidding():
+    assert card(DIRTY).tables["checks"]["check"].tolist() == ["gain_over_basic_bidding"]
 
 
 def test_a_pdf_has_both_pages(tmp_path):
