@@ -9,12 +9,18 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.bid_cards.making import FEW_SAMPLES
-from clubs_sim.bid_cards.sheet_content import Grid
 from clubs_sim.cards.seats import seat_name
-from clubs_sim.display.page import Page, Row, estimate, percent, rows_of
+from clubs_sim.display.page import Page, Row, Section, estimate, percent, rows_of
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules, house_rules
 from clubs_sim.stats.tables import Tables
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid(Section):
+    """A table that fills a sheet. Its columns are (group, label), and the first names the rows."""
+
+    legend: dict[str, float]  # what each shade stands for
 
 
 @dataclass(frozen=True)
@@ -59,22 +65,23 @@ class CardPages:
         findings = [] if "pocket" in self.tables else self._about_full_table()
         return Page(*self._heading("detailed bid card"), findings, sections, self._detailed_notes())
 
-    def grid(self) -> Grid:
+    def detailed_sheet(self) -> Page:
+        """The detailed card as it is printed, with a cell for each seat and kind of hand."""
         page, card = self.game.bid_card.page, self._card
         legend = page.legend(card)
+        shade_of = dict(zip(legend, np.linspace(0, 1, len(legend)).tolist(), strict=True))
         cells: dict[tuple[str, str], dict[str, str]] = {}
-        levels: dict[tuple[str, str], dict[str, int]] = {}
+        shades: dict[tuple[str, str], dict[str, float]] = {}
         for row, mark in zip(rows_of(card), self._marks(), strict=True):
             column = seat_name(row["seat"], self.rules.players), page.column_label(row)
             cells.setdefault(column, {})[label := page.hand_label(row)] = page.cell(row, mark)
-            levels.setdefault(column, {})[label] = list(legend).index(row["bid"])
-        return Grid(
-            *self._heading("detailed bid card"),
-            pd.DataFrame(cells).fillna(""),
-            pd.DataFrame(levels).fillna(-1).astype(int),
-            list(legend.values()),
-            (page.sheet_notes(self.tables) if page.sheet_notes else []) + self._detailed_notes(),
-        )
+            shades.setdefault(column, {})[label] = shade_of[row["bid"]]
+        table = pd.DataFrame(cells).fillna("")
+        table.insert(0, ("", ""), table.index)
+        key = {words: shade_of[bid] for bid, words in legend.items()}
+        grid = Grid("", table, shades=pd.DataFrame(shades), legend=key)
+        notes = (page.sheet_notes(self.tables) if page.sheet_notes else []) + self._detailed_notes()
+        return Page(*self._heading("detailed bid card"), sections=[grid], notes=notes)
 
     def _marks(self) -> list[str]:
         card = self._card

@@ -108,13 +108,12 @@ class BidTable(Played):
         >>> card.plot_card().figure.get_size_inches().tolist()
         [8.26, 11.0]
         """
-        from clubs_sim.bid_cards.page_sheet import draw_page
-        from clubs_sim.bid_cards.sheet import draw_card
+        from clubs_sim.bid_cards.sheet import draw_sheet
         from clubs_sim.display.figures import CARD
 
         if parse_switch(detailed, "detailed") or "pocket" not in self.tables:
-            return draw_card(plots.axes_of(ax, CARD), self._pages.grid())
-        return draw_page(plots.axes_of(ax, CARD), self._pages.pocket())
+            return draw_sheet(plots.axes_of(ax, CARD), self._pages.detailed_sheet())
+        return draw_sheet(plots.axes_of(ax, CARD), self._pages.pocket())
 
     def _own_file(self, kind: str) -> bytes:
         from clubs_sim.display.figures import figure_of, picture_content

@@ -19,11 +19,10 @@ from matplotlib.font_manager import FontEntry, findfont, fontManager
 
 import clubs_sim as cs
 from clubs_sim import cli, plots
-from clubs_sim.bid_cards.page_sheet import draw_page
-from clubs_sim.bid_cards.sheet import draw_card
-from clubs_sim.bid_cards.sheet_content import Grid
+from clubs_sim.bid_cards.page import Grid
+from clubs_sim.bid_cards.sheet import draw_sheet
 from clubs_sim.display.figures import figure_bytes, figure_of, picture_content
-from clubs_sim.display.page import Page
+from clubs_sim.display.page import Page, Section
 from clubs_sim.model.summaries import FEWEST_SHOWN
 from clubs_sim.simulation.distributions import Series, draw_distributions
 
@@ -103,11 +102,12 @@ def renamed(result, *names):
 
 
 def sheets(words):
-    levels = pd.DataFrame([[0, -1]], [words], ["a", "b"])
-    grid = Grid("A card", words, levels.map(str), levels, [words], [words])
+    columns = pd.MultiIndex.from_tuples([("", ""), ("a", ""), ("b", "")])
+    table = pd.DataFrame([[words, "0", "-1"]], columns=columns)
+    grid = Grid("", table, shades=pd.DataFrame({("a", ""): [0.0]}), legend={words: 0.0})
     return {
-        "card": partial(draw_page, page=Page("A card", words, notes=[words])),
-        "detailed-card": partial(draw_card, grid=grid),
+        "card": partial(draw_sheet, page=Page("A card", words, notes=[words])),
+        "detailed-card": partial(draw_sheet, page=Page("A card", words, [], [grid], [words])),
     }
 
 
@@ -167,7 +167,7 @@ def test_text_and_whiskers_stand_out_in_any_style(each_kind, name):
             paper = ax.get_facecolor() if ax.axison else ax.figure.get_facecolor()
             for text in [ax.title, *ax.texts]:
                 behind = text.get_bbox_patch().get_facecolor() if text.get_bbox_patch() else paper
-                if text.get_text() not in ("0", "-1"):  # these cells have a fill of their own
+                if text.get_text() != "0":  # this cell has a fill of its own
                     assert abs(lightness(text.get_color()) - lightness(behind)) > 0.4, kind
             for lines in ax.collections if kind in ("bars", "rows") else []:
                 assert abs(lightness(lines.get_color()[0]) - lightness(paper)) > 0.4, kind
@@ -240,11 +240,31 @@ def test_wrong_results_are_refused(dirty, clubs, games):
             plot()
 
 
-def test_the_card_fits_both_a4_and_letter():
+def crowded_grid():
     columns = pd.MultiIndex.from_product([[f"seat {n}" for n in range(1, 7)], list("-1234")])
-    levels = pd.DataFrame(3, [f"{n} trumps, right bauer, 1 ace" for n in range(12)], columns)
-    grid = Grid("Title", "", levels.map("{}?".format), levels, list("abcd"), ["A note. " * 60])
-    content = picture_content(figure_of([("card", lambda ax: draw_card(ax, grid))]), ".pdf")
+    table = pd.DataFrame("3?", range(50), columns)
+    table.insert(0, ("", ""), "3 trumps, right bauer, 1 side ace")
+    return Grid("", table, legend={f"bid {n}P0T1C": n / 12 for n in range(12)})
+
+
+def crowded_table():
+    cells = dict.fromkeys("abcde", "stay with 2 side aces")
+    return Section("A table", pd.DataFrame([cells] * 40), "Its note. " * 20)
+
+
+@pytest.mark.parametrize("section", [crowded_grid, crowded_table])
+def test_all_of_a_crowded_card_lies_on_both_a4_and_letter(section):
+    page = Page("A long title " * 8, "Its rules. " * 20, [], [section()], ["A note. " * 60])
+    figure = figure_of([("card", partial(draw_sheet, page=page))])
+    [ax] = figure.axes
+    corners = [text.get_window_extent().get_points() for text in [ax._left_title, *ax.texts]]
+    for boxes in ax.collections:
+        corners += [ax.transData.transform(path.vertices) for path in boxes.get_paths()]
+    assert len(corners) > 2 * page.sections[0].table.size  # a text and a box for each cell
+    inches, margin = np.vstack(corners) / figure.dpi, 0.4  # printers leave the edge blank
+    assert (inches >= margin).all()
+    assert (inches <= figure.get_size_inches() - margin).all()
+    content = picture_content(figure, ".pdf")
     [size] = re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", content)
     assert float(size[0]) <= 595.3
     assert float(size[1]) <= 792
