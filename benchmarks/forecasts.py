@@ -21,8 +21,8 @@ from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import seeded
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.model.parts import Plan
-from clubs_sim.players.rollouts import plan_columns, play_out
+from clubs_sim.model.parts import ForcedMoves
+from clubs_sim.players.rollouts import forced_columns, play_out
 from clubs_sim.simulation.games import DEFAULT_MAX_HANDS, play_games, random_pads, seating
 from clubs_sim.simulation.start import Start
 from clubs_sim.stats.intervals import Doubles, Z
@@ -68,12 +68,12 @@ def pads() -> Iterator[Row]:
 
 def _turns(rules: Rules, others: str, at_bid: bool) -> Iterator[tuple[Engine, Hand]]:
     """Whole hands on score pads of all kinds, each at one turn of a `strong` seat."""
-    game, chance = game_of(rules), np.random.default_rng(7)
+    game, rng = game_of(rules), np.random.default_rng(7)
     engines = [_engine(rules, seat, others) for seat in range(1, rules.players + 1)]
     for index in count():
         seat, hand = index % rules.players + 1, cs.deal(rules, seed=7, index=index)._hand
-        hand.set_totals(game.totals_at(rules, random_pads(game, rules, 1, chance)[0]).tolist())
-        cards_before = 0 if at_bid else chance.integers(game.advice.moves_per_seat // 2 + 1)
+        hand.set_totals(game.totals_at(rules, random_pads(game, rules, 1, rng)[0]).tolist())
+        cards_before = 0 if at_bid else rng.integers(game.advice.moves_per_seat // 2 + 1)
         while not hand.over:
             if hand.state.seat == seat and hand.phase.shows_cards != at_bid:
                 if not cards_before:
@@ -123,7 +123,7 @@ def guesses(positions: str = "100") -> Iterator[Row]:
         }
 
 
-def _plan(engine: Engine, hand: Hand) -> Plan:
+def _advised(engine: Engine, hand: Hand) -> ForcedMoves:
     """A move that is picked without a look at its forecast, which would flatter that."""
     bidder = "strong" if hand.phase.shows_cards else "casual"  # whose bids vary most in their odds
     own = Engine(hand.game, hand.rules, [hand.game.players[bidder]] * hand.rules.players)
@@ -138,10 +138,12 @@ def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
     game, rules, seat, workers = whole.game, whole.rules, whole.state.seat, Workers.of()
     deals = LikelyDeals(engine, Start.known_to_mover(whole).hand, seed, workers)
     trial = Trial(engine, deals, win_chances(game, rules, workers), seat, workers)
-    [promised] = trial.run([plan := _plan(engine, whole)], deals.take(_SAMPLES))
+    [promised] = trial.run([forced := _advised(engine, whole)], deals.take(_SAMPLES))
     real = Batch.of(game.layout, seeded(whole.state, seed), _REAL_GAMES)
     engine.refresh(real)
-    play_out(engine, real, seat, {f: m.repeat(real.size) for f, m in plan_columns([plan]).items()})
+    play_out(
+        engine, real, seat, {f: m.repeat(real.size) for f, m in forced_columns([forced]).items()}
+    )
     progress, indexes = game.progress_at(rules, real["totals"] + real["score"]), real.indexes
     dealer, later = Dealer.fresh(game, rules, seed), range(1, DEFAULT_MAX_HANDS)
     equals, seats = _engine(rules, seat, "strong"), seating(rules.players, 0 * indexes)

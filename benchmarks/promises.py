@@ -10,8 +10,8 @@ import clubs_sim as cs
 from benchmarks.play import heading
 from benchmarks.rates import FOUR_PLAYERS
 from benchmarks.report import Row
-from clubs_sim.bid_cards.chairs import chairs_at
 from clubs_sim.bid_cards.checks import card_checks
+from clubs_sim.bid_cards.seats import seats_at
 from clubs_sim.display.page import percent, rows_of
 from clubs_sim.games import game_of
 from clubs_sim.jobs.chunks import Workers
@@ -85,6 +85,6 @@ def card_wins() -> Iterator[Row]:
     """The games that one seat wins by the default card, in a longer trial than the card's own."""
     for rules in [*FOUR_PLAYERS, cs.load_rules("euchre-deck")]:
         game, workers, card = game_of(rules), Workers.of(), cs.bid_table(rules, seed=1)
-        chairs = chairs_at(game, rules, [game.players["strong"]] * 4, [], True, 2, workers)
-        wins = card_checks(chairs, card.tables, 6, workers)["wins"]
+        seats = seats_at(game, rules, [game.players["strong"]] * 4, [], True, 2, workers)
+        wins = card_checks(seats, card.tables, 6, workers)["wins"]
         yield heading(rules) | {row["check"]: percent(row, "value") for row in rows_of(wins)}

@@ -25,7 +25,7 @@ from clubs_sim.games import game_and_rules, game_of
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.model.parts import Plan
+from clubs_sim.model.parts import ForcedMoves
 from clubs_sim.model.written_moves import play
 from clubs_sim.stats.intervals import Z
 
@@ -93,7 +93,7 @@ def losses() -> Iterator[Row]:
                 trial = Trial.at(study.known, seat, *table, 2, judge.workers)
                 best, made = trial.run([{flag: study.best}, {flag: move}], trial.deals.take(2000))
                 tried = [move, study.best, *before.legal_moves()[:20]]
-                every: list[Plan] = [{flag: each} for each in tried]
+                every: list[ForcedMoves] = [{flag: each} for each in tried]
                 means = [each.mean(WIN) for each in trial.run(every, trial.deals.take(256))]
                 again = best.mean(WIN) - made.mean(WIN)
                 found.append((judge.verdict(study, move).loss, again, max(means) - means[0]))

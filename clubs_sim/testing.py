@@ -149,13 +149,13 @@ def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
     return st.builds(_played_on, deals(rules), _SEEDS.map(Random), st.integers(0, _LONGEST_WALK))
 
 
-def _played_on(start: Position, chance: Random, moves: int) -> Position:
+def _played_on(start: Position, rng: Random, moves: int) -> Position:
     """The position after some random moves, counting round again if the hand ends sooner."""
     hand = start._hand.copy()
     passed: list[Hand] = []
     while not hand.over and len(passed) <= moves:
         passed.append(hand.copy())
-        hand.make(chance.choice(hand.legal_moves()))
+        hand.make(rng.choice(hand.legal_moves()))
     return Position._of(passed[moves % len(passed)])
 
 
@@ -205,10 +205,10 @@ def check_strategy(
     strategy timid...a dealer to whom all have passed must bid...
     """
     seed, compared = parse_seed(seed), parse_count(positions, "positions", low=0)
-    chance = Random(seed)
-    for each in _rule_sets(rules, parse_count(rule_sets, "rule_sets"), chance):
-        mixed = [strategy if chance.random() < 0.5 else "random" for _ in range(each.players)]
-        own, other = chance.sample(range(each.players), 2)
+    rng = Random(seed)
+    for each in _rule_sets(rules, parse_count(rule_sets, "rule_sets"), rng):
+        mixed = [strategy if rng.random() < 0.5 else "random" for _ in range(each.players)]
+        own, other = rng.sample(range(each.players), 2)
         mixed[own], mixed[other] = strategy, "random"
         try:
             for seats in ([strategy], mixed):
@@ -218,21 +218,21 @@ def check_strategy(
             raise StrategyError(f"{error} [{each!r}; seed {seed}]") from error
 
 
-def _rule_sets(given: Rules | str, count: int, chance: Random) -> list[Rules]:
+def _rule_sets(given: Rules | str, count: int, rng: Random) -> list[Rules]:
     if isinstance(given, Rules):
         return [given]
     kind = rules_class(given)
     return [
         rules_from({"game": given}),
-        *(_some_rules(kind, chance.randint) for _ in range(count - 1)),
+        *(_some_rules(kind, rng.randint) for _ in range(count - 1)),
     ]
 
 
 def _compare_with_python(strategy: StrategyLike, rules: Rules, count: int, seed: int) -> None:
-    game, chance = game_of(rules), Random(seed)
+    game, rng = game_of(rules), Random(seed)
     player = player_for(game, rules, strategy)
     engine = Engine(game, rules, [player] * rules.players)
-    for _, position in zip(range(count), _wandering(engine, seed, chance), strict=False):
+    for _, position in zip(range(count), _wandering(engine, seed, rng), strict=False):
         hand = position._hand
         phase, policy = hand.phase, engine.policy_of(1, hand.phase)
         if policy.rerun is None or len(hand.legal_moves()) == 1:  # a forced move may not be asked
@@ -251,18 +251,16 @@ def _compare_with_python(strategy: StrategyLike, rules: Rules, count: int, seed:
             )
 
 
-def _wandering(engine: Engine, seed: int, chance: Random) -> Iterator[Position]:
+def _wandering(engine: Engine, seed: int, rng: Random) -> Iterator[Position]:
     """Positions without end. Random moves among the player's own lead it off its usual paths."""
     game, rules = engine.game, engine.rules
     for index in range(2**62):
         position = deal(rules, seed, index)
         hand = position._hand
         if index % 2:  # every other hand is part of a game
-            progress = (chance.randrange(game.scoring.goal(rules)) for _ in range(rules.players))
+            progress = (rng.randrange(game.scoring.goal(rules)) for _ in range(rules.players))
             hand.set_totals(game.totals_at(rules, np.array(list(progress))).tolist())
         while not hand.over and len(hand.moves) < _MOVES_PER_HAND:
             yield position
-            strays = chance.random() < 0.3
-            hand.make(
-                chance.choice(hand.legal_moves()) if strays else engine.usual_move(hand.state)
-            )
+            strays = rng.random() < 0.3
+            hand.make(rng.choice(hand.legal_moves()) if strays else engine.usual_move(hand.state))

@@ -69,26 +69,29 @@ class Adviser:
         engine = Engine(game, rules, self.players)
         usual = partial(engine.usual_move, turn.state)
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
-        labels, plans = pd.DataFrame([c.labels for c in candidates]), [c.plan for c in candidates]
+        labels, forced = (
+            pd.DataFrame([c.labels for c in candidates]),
+            [c.forced for c in candidates],
+        )
 
         chances = win_chances(game, rules, self.workers)
         trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
         budget = game.advice.budget * self.effort
-        outcomes = weigh(trial, plans, measure, budget, self.samples)
+        outcomes = weigh(trial, forced, measure, budget, self.samples)
         if is_decided := measure == WIN and _is_decided(outcomes):
-            measure, outcomes = POINTS, weigh(trial, plans, POINTS, budget, self.samples)
+            measure, outcomes = POINTS, weigh(trial, forced, POINTS, budget, self.samples)
         order = in_order(outcomes, measure)
         tables = {
             "moves": moves_table(trial, labels, outcomes, measure, has_totals),
             "tricks": tricks_table(labels, outcomes, measure),
         }
-        if among_casual and casual != list(self.players) and len(plans) > 1:
+        if among_casual and casual != list(self.players) and len(forced) > 1:
             # Only this hand changes. Valued as before, its gaps can be set beside the others.
             engine = Engine(game, rules, casual)
             second = Trial.at(origin, seat, engine, chances, self.seed, self.workers)
             samples = self.samples and min(self.samples, _MOST_CASUAL_SAMPLES)
             others = weigh(
-                second, plans, measure, budget * _CASUAL_BUDGET, samples, favoured=order[:1]
+                second, forced, measure, budget * _CASUAL_BUDGET, samples, favoured=order[:1]
             )
             table = moves_table(second, labels, others, measure, has_totals)
             tables["casual"] = table.drop(columns=["p_win", "p_win_low", "p_win_high"])

@@ -9,7 +9,7 @@ from clubs_sim.advice.move_tables import in_order
 from clubs_sim.advice.race import TINY, Gaps, Look, gaps_to, paired_gaps, race
 from clubs_sim.advice.trials import POINTS, Outcomes, Trial, joined
 from clubs_sim.model.arrays import Flags, Ints
-from clubs_sim.model.parts import Plan
+from clubs_sim.model.parts import ForcedMoves
 from clubs_sim.stats.intervals import Doubles, bounded_mean
 
 _FIRST_SAMPLES = 256
@@ -24,19 +24,19 @@ _SPREAD_ALLOWANCE = 1.04  # the race's few samples may understate the spread
 
 
 class Rollouts:
-    """All that has come of some plans so far. Each gets the same deals in the same order."""
+    """All that has come of some candidates so far. Each gets the same deals in the same order."""
 
-    def __init__(self, trial: Trial, plans: list[Plan], deals: tuple[Ints, Ints]) -> None:
-        self._trial, self._plans = trial, plans
-        self.outcomes = trial.run(plans, deals)
+    def __init__(self, trial: Trial, forced: list[ForcedMoves], deals: tuple[Ints, Ints]) -> None:
+        self._trial, self._forced = trial, forced
+        self.outcomes = trial.run(forced, deals)
 
     def extend(self, some: list[int], deals: tuple[Ints, Ints]) -> None:
-        further = self._trial.run([self._plans[n] for n in some], deals)
+        further = self._trial.run([self._forced[n] for n in some], deals)
         for number, more in zip(some, further, strict=True):
             self.outcomes[number] = joined([self.outcomes[number], more])
 
     def values(self, running: Flags, samples: int) -> Doubles:
-        """[running plan, measure, sample], with fresh deals to bring them up to `samples`."""
+        """[running candidate, measure, sample], with fresh deals to bring them up to `samples`."""
         some = np.flatnonzero(running).tolist()
         if lacking := samples - self.outcomes[some[0]].samples:
             self.extend(some, self._trial.deals.take(lacking))
@@ -45,23 +45,23 @@ class Rollouts:
 
 def weigh(
     trial: Trial,
-    plans: list[Plan],
+    forced: list[ForcedMoves],
     measure: int,
     budget: float,
     samples: int | None = None,
     favoured: Sequence[int] = (),
 ) -> list[Outcomes]:
-    """Each plan's outcomes. Those that may be best, and the `favoured`, have the most samples."""
+    """Each candidate's outcomes. Those that may be best, and the `favoured`, have the most samples."""
     first = min(samples or _FIRST_SAMPLES, _FIRST_SAMPLES)
     for_race = budget * _RACE if first == _FIRST_SAMPLES else 0  # who wants fewer is in a hurry
-    racing, raced = shortlist(trial, plans, measure, for_race, first, _FINALISTS)
+    racing, raced = shortlist(trial, forced, measure, for_race, first, _FINALISTS)
     spread = float(raced[:, POINTS].std(axis=1).max())
     finalists = sorted({*racing, *favoured})
     affordable = trial.affordable(len(finalists), budget * _FINAL)
     samples = samples or max(_FIRST_SAMPLES, min(_samples_for(trial, spread), affordable))
     cards, numbers = trial.deals.take(samples)
-    shared = min(samples, max(_FIRST_SAMPLES, trial.affordable(len(plans), budget * _EVERYONE)))
-    rollouts = Rollouts(trial, plans, (cards[:shared], numbers[:shared]))
+    shared = min(samples, max(_FIRST_SAMPLES, trial.affordable(len(forced), budget * _EVERYONE)))
+    rollouts = Rollouts(trial, forced, (cards[:shared], numbers[:shared]))
     outcomes = rollouts.outcomes
     if shared < samples:
         rollouts.extend(finalists, (cards[shared:samples], numbers[shared:samples]))
@@ -89,18 +89,18 @@ def _samples_for(trial: Trial, spread: float) -> int:
 
 def shortlist(
     trial: Trial,
-    plans: list[Plan],
+    forced: list[ForcedMoves],
     measure: int,
     budget: float,
     first_samples: int,
     places: int,
 ) -> tuple[list[int], Doubles]:
-    """Drop plans until there are `places` for the rest, or the budget is spent.
+    """Drop candidates until there are `places` for the rest, or the budget is spent.
 
-    Gives those that are left, and their outcomes: [plan, measure, sample].
+    Gives those that are left, and their outcomes: [candidate, measure, sample].
     """
-    rollouts = Rollouts(trial, plans, trial.deals.take(first_samples))
-    everyone = np.ones(len(plans), bool)
+    rollouts = Rollouts(trial, forced, trial.deals.take(first_samples))
+    everyone = np.ones(len(forced), bool)
     first = rollouts.values(everyone, first_samples)
     # A few samples may all happen to agree, so their spread is never taken as nil.
     unit = (first[:, measure].std() + TINY) / (first[:, POINTS].std() + TINY)

@@ -14,8 +14,8 @@ from clubs_sim.jobs.chunks import Workers
 from clubs_sim.matches.win_chances import WinChances
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.parts import Plan
-from clubs_sim.players.rollouts import keeping_promises, plan_columns, play_out
+from clubs_sim.model.parts import ForcedMoves
+from clubs_sim.players.rollouts import forced_columns, keeping_promises, play_out
 from clubs_sim.stats.intervals import Doubles
 
 # What is measured of each hand. The game's own aspects follow.
@@ -26,7 +26,7 @@ _LEAST_COST = 0.2  # of a rollout, in whole hands
 
 
 class Outcomes(NamedTuple):
-    """Of one plan."""
+    """Of one candidate."""
 
     each: NDArray[np.float32]  # [measure, sample], up to TRICKS
     products: Doubles  # [measure, measure]: their sum over the samples
@@ -67,25 +67,25 @@ class Trial:
         deals = LikelyDeals(engine, origin, seed, workers, pilot)
         return cls(keeping_promises(engine, origin), deals, chances, seat, workers)
 
-    def affordable(self, plans: int, budget: float) -> int:
+    def affordable(self, candidates: int, budget: float) -> int:
         """How many samples fit in a budget of whole hands."""
         rollout = 1 - (1 - _LEAST_COST) * self.deals.played
-        return int(budget / (plans * rollout + self.deals.cost))
+        return int(budget / (candidates * rollout + self.deals.cost))
 
-    def run(self, plans: list[Plan], deals: tuple[Ints, Ints]) -> list[Outcomes]:
+    def run(self, forced: list[ForcedMoves], deals: tuple[Ints, Ints]) -> list[Outcomes]:
         count = len(deals[0])
-        tasks = 2 * -(-count * len(plans) // (2 * _HANDS_PER_TASK))  # the same on any threads
-        work, plan = partial(self._play, plans, *deals), batches(0, count, -(-count // tasks))
+        tasks = 2 * -(-count * len(forced) // (2 * _HANDS_PER_TASK))  # the same on any threads
+        work, plan = partial(self._play, forced, *deals), batches(0, count, -(-count // tasks))
         return [joined(list(parts)) for parts in zip(*self.workers.map(work, plan), strict=True)]
 
     def _play(
-        self, plans: list[Plan], cards: Ints, numbers: Ints, first: int, count: int
+        self, forced: list[ForcedMoves], cards: Ints, numbers: Ints, first: int, count: int
     ) -> list[Outcomes]:
-        some = np.tile(np.arange(first, first + count), len(plans))
+        some = np.tile(np.arange(first, first + count), len(forced))
         batch = self.deals.hands(cards[some], numbers[some])
-        moves = {flag: column.repeat(count) for flag, column in plan_columns(plans).items()}
+        moves = {flag: column.repeat(count) for flag, column in forced_columns(forced).items()}
         play_out(self.engine, batch, self.seat, moves)
-        measures = self._measures(batch).reshape(-1, len(plans), count).swapaxes(0, 1)
+        measures = self._measures(batch).reshape(-1, len(forced), count).swapaxes(0, 1)
         return [Outcomes(each[:ONE].astype(np.float32), each @ each.T) for each in measures]
 
     def _measures(self, hands: Batch) -> Doubles:

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from clubs_sim.advice.adviser import parse_objective
-from clubs_sim.bid_cards.chairs import chairs_at
 from clubs_sim.bid_cards.checks import card_checks
 from clubs_sim.bid_cards.every_hand import full_table
-from clubs_sim.bid_cards.making import bid_card
+from clubs_sim.bid_cards.making import bid_card, studied
 from clubs_sim.bid_cards.result import BidTable
-from clubs_sim.bid_cards.studies import studied
+from clubs_sim.bid_cards.seats import seats_at
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
@@ -110,10 +109,10 @@ def bid_table(
     card_hands = min(card.effort.hands, budget) if full else budget
     effort = card_hands / card.effort.hands
     with reporting(progress, "playing out bids") as report:
-        chairs = chairs_at(game, rules, players, pad, objective == "win", seed, workers)
-        tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
-        tables |= card_checks(chairs, tables, effort, workers)
-        notes = chairs[0].chances.caveats
+        seats = seats_at(game, rules, players, pad, objective == "win", seed, workers)
+        tables = studied(seats, bid_card(seats, card_hands, workers, report), effort, workers)
+        tables |= card_checks(seats, tables, effort, workers)
+        notes = seats[0].chances.caveats
         if set(players) != {game.players["strong"]}:
             notes.append(BETWEEN_EQUALS)
         cards = BidTable(
@@ -129,7 +128,7 @@ def bid_table(
         if not full:
             return cards
         with keeping(lambda: replace(cards, _hands=card_hands, _is_partial=True)):
-            every = full_table(chairs, budget, tables["bids"], workers, report)
+            every = full_table(seats, budget, tables["bids"], workers, report)
     return replace(cards, _stored=tables | {"bids": every, "card": tables["bids"]})
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from clubs_sim.bid_cards.chairs import Chair
+from clubs_sim.bid_cards.seats import CardSeat
 from clubs_sim.engine.batch import batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
@@ -45,12 +45,12 @@ def card_holder(
     return ScalarPlayer("card", *habits(rules, tables), bidder, "1") if habits else bidder
 
 
-def card_checks(chairs: list[Chair], tables: Tables, effort: float, workers: Workers) -> Tables:
+def card_checks(seats: list[CardSeat], tables: Tables, effort: float, workers: Workers) -> Tables:
     """`wins` is in games won, and `checks` in points a hand."""
-    usual = chairs[0].engine.game.bid_card.checks
+    usual = seats[0].engine.game.bid_card.checks
     sizes = {name: max(_SMALLEST_CHECK, int(size * effort)) for name, size in usual.items()}
-    checker = _Checker(chairs, tables, sizes, workers)
-    wins = checker.on_the_pad() if chairs[0].totals else checker.in_games()
+    checker = _Checker(seats, tables, sizes, workers)
+    wins = checker.on_the_pad() if seats[0].totals else checker.in_games()
     return {"checks": _table(checker.in_points()), "wins": _table(wins)}
 
 
@@ -63,13 +63,13 @@ def _table(checks: dict[str, Estimate]) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class _Checker:
-    chairs: list[Chair]
+    seats: list[CardSeat]
     tables: Tables
     sizes: dict[str, int]
     workers: Workers
 
     def in_points(self) -> dict[str, Estimate]:
-        engine, seed, sizes = self.chairs[0].engine, self.chairs[0].seed, self.sizes
+        engine, seed, sizes = self.seats[0].engine, self.seats[0].seed, self.sizes
         game, rules, basic = engine.game, engine.rules, engine.game.players["basic"]
         player = card_player(game, rules, self.tables["bids"])
         assert isinstance(basic, ScalarPlayer)
@@ -82,9 +82,9 @@ class _Checker:
         }
 
     def in_games(self) -> dict[str, Estimate]:
-        game, rules = self.chairs[0].engine.game, self.chairs[0].engine.rules
+        game, rules = self.seats[0].engine.game, self.seats[0].engine.rules
         pocket = partial(card_holder, game, rules, self.tables)
-        others = self.chairs[0].engine.players[1:]
+        others = self.seats[0].engine.players[1:]
         lineups = {
             "p_win_of_bolder_card": [pocket(1), *others],
             "p_win_of_timid_card": [pocket(-1), *others],
@@ -97,7 +97,7 @@ class _Checker:
     def _wins(self, engine: Engine) -> Estimate:
         """Of player 1. NaN if too many games do not end."""
         game, rules, tallies = engine.game, engine.rules, Tallies()
-        match = Duplicate(engine, Dealer.fresh(game, rules, self.chairs[0].seed), _LONGEST_GAME)
+        match = Duplicate(engine, Dealer.fresh(game, rules, self.seats[0].seed), _LONGEST_GAME)
         shorter = min(1, _USUAL_GAME_HANDS / _game_length(game, rules))
         groups = max(2, int(self.sizes["games"] * shorter) // rules.players)
         for chunk in self.workers.map(match.tally, batches(0, groups, min(groups // 2 + 1, 4096))):
@@ -110,8 +110,8 @@ class _Checker:
 
     def on_the_pad(self) -> dict[str, Estimate]:
         """A card for one score pad serves for one hand, so whole games cannot test it."""
-        game, rules = self.chairs[0].engine.game, self.chairs[0].engine.rules
-        work = partial(_gains, self.chairs, card_holder(game, rules, self.tables))
+        game, rules = self.seats[0].engine.game, self.seats[0].engine.rules
+        work = partial(_gains, self.seats, card_holder(game, rules, self.tables))
         size = min(self.sizes["hands"] // rules.players, 8192)
         hands = self.sizes["hands"] // (size * rules.players) * size * rules.players
         sums = np.sum(list(self.workers.map(work, batches(0, hands, size))), axis=0)
@@ -124,11 +124,11 @@ def _game_length(game: Game, rules: Rules) -> float:
     return float(np.clip(game.scoring.goal(rules) / (mean + 0.4 * spread), 1, 500))
 
 
-def _gains(chairs: list[Chair], player: Player, first: int, hands: int) -> tuple[float, float]:
-    chair, wins = chairs[first // hands % len(chairs)], []
-    players = with_seat(chair.engine.players, chair.seat, player)
-    for engine in Engine(chair.engine.game, chair.engine.rules, players), chair.engine:
-        engine.finish(batch := chair.dealer(Purpose.PLAY).deal(first, hands))
-        wins.append(chair.valued(batch).win)
+def _gains(seats: list[CardSeat], player: Player, first: int, hands: int) -> tuple[float, float]:
+    seat, wins = seats[first // hands % len(seats)], []
+    players = with_seat(seat.engine.players, seat.number, player)
+    for engine in Engine(seat.engine.game, seat.engine.rules, players), seat.engine:
+        engine.finish(batch := seat.dealer(Purpose.PLAY).deal(first, hands))
+        wins.append(seat.valued(batch).win)
     gains = wins[0] - wins[1]
     return float(gains.sum()), float(gains @ gains)

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from clubs_sim.bid_cards.chairs import Chair
 from clubs_sim.bid_cards.making import FEW_SAMPLES, figures_of
 from clubs_sim.bid_cards.rows import RowTask
+from clubs_sim.bid_cards.seats import CardSeat
 from clubs_sim.engine.batch import batches
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import Progress
@@ -23,37 +23,39 @@ _FROM_CARD = [
 ]
 
 
-def _own_hand(hands: Ints, kinds: Ints, _chance: np.random.Generator) -> Ints:
+def _own_hand(hands: Ints, kinds: Ints, _rng: np.random.Generator) -> Ints:
     return hands[kinds]
 
 
 @dataclass(frozen=True)
 class _Work:
-    chairs: list[Chair]
+    seats: list[CardSeat]
     hands: int
     card: dict[str, Params]  # some of its columns
 
     def __call__(self, first: int, count: int) -> pd.DataFrame:
-        return pd.concat([self._rows(chair, first, count) for chair in self.chairs])
+        return pd.concat([self._rows(seat, first, count) for seat in self.seats])
 
-    def _rows(self, chair: Chair, first: int, count: int) -> pd.DataFrame:
-        rules, card, seat = chair.engine.rules, chair.engine.game.bid_card, chair.seat
+    def _rows(self, seat: CardSeat, first: int, count: int) -> pd.DataFrame:
+        rules, card = seat.engine.rules, seat.engine.game.bid_card
         assert card.full is not None
         full, every_hand = card.full, card.full.hands(rules)
         hands = every_hand[first : first + count]
         quota = max(2, round(self.hands / len(every_hand) / rules.players / full.effort.cost))
-        allowed, expected = full.shortlist(rules, seat, hands, self.card["bid"])
-        number = _FIRST_TASK + first // _HANDS_PER_TASK * rules.players + seat
-        task = RowTask(chair, number, partial(_own_hand, hands), np.full(count, quota), allowed)
+        allowed, expected = full.shortlist(rules, seat.number, hands, self.card["bid"])
+        number = _FIRST_TASK + first // _HANDS_PER_TASK * rules.players + seat.number
+        task = RowTask(seat, number, partial(_own_hand, hands), np.full(count, quota), allowed)
         weighed = task.weigh(least=FEW_SAMPLES)
         choice = weighed.choice(expected, _DOUBT)
         sums = task.report(choice, with_baseline=False)
         few = sums["samples"] < FEW_SAMPLES
         figures = {
-            name: np.where(few, full.from_card(rules, seat, hands, self.card[name]), own)
-            for name, own in figures_of(chair, sums).items()
+            name: np.where(few, full.from_card(rules, seat.number, hands, self.card[name]), own)
+            for name, own in figures_of(seat, sums).items()
         }
-        table = pd.DataFrame(full.labels(seat, hands, np.where(few, expected, choice))).assign(
+        table = pd.DataFrame(
+            full.labels(seat.number, hands, np.where(few, expected, choice))
+        ).assign(
             **{name: column.astype(np.float32) for name, column in figures.items()},
             samples=sums["samples"].astype(np.int64),
             close=weighed.close(card.close),
@@ -63,13 +65,11 @@ class _Work:
 
 
 def full_table(
-    chairs: list[Chair], hands: int, card: pd.DataFrame, workers: Workers, progress: Progress
+    seats: list[CardSeat], hands: int, card: pd.DataFrame, workers: Workers, progress: Progress
 ) -> pd.DataFrame:
-    rules, bid_card = chairs[0].engine.rules, chairs[0].engine.game.bid_card
+    rules, bid_card = seats[0].engine.rules, seats[0].engine.game.bid_card
     assert bid_card.full is not None
-    work = _Work(
-        chairs, hands, {name: bid_card.as_params(rules, card, name) for name in _FROM_CARD}
-    )
+    work = _Work(seats, hands, {name: bid_card.as_params(rules, card, name) for name in _FROM_CARD})
     count, parts = len(bid_card.full.hands(rules)), []
     for part in workers.map(work, batches(0, count, _HANDS_PER_TASK)):
         parts.append(part)

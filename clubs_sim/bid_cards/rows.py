@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clubs_sim.advice.race import Gaps, Look, race, scattered_gaps
-from clubs_sim.bid_cards.chairs import RARE, Chair
+from clubs_sim.bid_cards.seats import RARE, CardSeat
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
@@ -78,7 +78,7 @@ class Weighed(NamedTuple):
 
 @dataclass(frozen=True)
 class RowTask:
-    chair: Chair
+    seat: CardSeat
     number: int  # gives the task its own deals
     draw: Callable[[Ints, np.random.Generator], Ints]  # a hand of each given kind
     quota: Ints  # [kind]: how many deals one row may use
@@ -92,7 +92,7 @@ class RowTask:
         sizes, places = np.bincount(rows, minlength=count), _places_among_equals(rows)
         values = np.full((width, hands.size), np.nan)
         flags, unplayed = np.zeros((len(FLAGS), count * width)), sizes[rows] >= least
-        unseen = self.chair.engine.game.bid_card.close * _UNSEEN_GAP
+        unseen = self.seat.engine.game.bid_card.close * _UNSEEN_GAP
 
         def sample(running: Flags, share: float) -> Gaps:
             due = unplayed & (places < np.maximum(share * sizes, _FIRST_LOOK)[rows])
@@ -130,7 +130,7 @@ class RowTask:
         """Hands at the seat's turn to bid; each one's row; and how often each row came up."""
         contexts = len(wanted) // len(self.quota)
         room = (self.quota.repeat(contexts) * wanted).reshape(-1, contexts)
-        borrowed, met = (np.arange(contexts) == 0) & self.chair.timid, np.zeros((2, len(wanted)))
+        borrowed, met = (np.arange(contexts) == 0) & self.seat.timid, np.zeros((2, len(wanted)))
         parts = [
             *self._deal_for(room * ~borrowed, purpose, False, met[0]),
             *self._deal_for(room * borrowed, purpose, True, met[1]),
@@ -144,20 +144,20 @@ class RowTask:
         self, room: Ints, purpose: Purpose, timid: bool, met: Doubles
     ) -> Iterator[tuple[Batch, Ints]]:
         """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
-        chair, seat, state = self.chair, self.chair.seat, self.chair.state(purpose)
-        game, rules = chair.engine.game, chair.engine.rules
-        state.dealt[seat] = deck_of(game.deck.piles(rules)[seat - 1].size)
+        seat, state = self.seat, self.seat.state(purpose)
+        game, rules = seat.engine.game, seat.engine.rules
+        state.dealt[seat.number] = deck_of(game.deck.piles(rules)[seat.number - 1].size)
         dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
         auction = game.bid_card.auction
-        deals = auction.deals_for(self.quota, seat) if auction else self.quota
+        deals = auction.deals_for(self.quota, seat.number) if auction else self.quota
         kinds = np.repeat(np.arange(len(room)), deals * (room.sum(axis=1) > 0) // (1 + timid))
-        hands = self.draw(kinds, np.random.default_rng([chair.seed, int(purpose), number]))
+        hands = self.draw(kinds, np.random.default_rng([seat.seed, int(purpose), number]))
         yield dealer.undealt(0, 0), kinds[:0]
         for first, size in batches(0, len(kinds)):
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
-            batch["dealt", seat] = hands[first : first + size]
-            lanes = chair.to_bid(dealer.deal_into(batch), timid)
-            line = chair.contexts(batch) if self.by_context else chair.to_beat(batch)
+            batch["dealt", seat.number] = hands[first : first + size]
+            lanes = seat.to_bid(dealer.deal_into(batch), timid)
+            line = seat.contexts(batch) if self.by_context else seat.to_beat(batch)
             rows = kinds[first + lanes] * room.shape[1] + line[lanes]
             kept, counts = (
                 _places_among_equals(rows) < left[rows],
@@ -169,12 +169,12 @@ class RowTask:
 
     def _play(self, hands: Batch, lanes: Ints, candidates: Ints) -> Doubles:
         """[measure, lane]: the value, the points, the chance of winning, and then FLAGS."""
-        game, seat = self.chair.engine.game, self.chair.seat
+        game, seat = self.seat.engine.game, self.seat.number
         measures, dealt = np.zeros((3 + len(FLAGS), len(lanes))), hands["dealt", seat]
         for first, size in batches(0, len(lanes)):
             part = slice(first, first + size)
             moves = game.bid_card.moves(dealt[lanes[part]], candidates[part])
-            batch, value, win = self.chair.play(hands, lanes[part], moves)
+            batch, value, win = self.seat.play(hands, lanes[part], moves)
             flags = game.bid_card.outcome(batch, seat)
             measures[:-1, part] = value, batch["points", seat], win, *flags
             if walkover := game.advice.aspects.get(WALKOVER):

@@ -5,7 +5,7 @@ import numpy as np
 from clubs_sim.cards.sets import JOKERS
 from clubs_sim.clubs import advice, encoding
 from clubs_sim.clubs.advice import ASPECTS
-from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
+from clubs_sim.clubs.bid_card import bidding, page, pocket
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
@@ -136,9 +136,9 @@ GAME: Game[Clubs, State] = Game(
             decisions={"bid": pocket.bid},
             fit=pocket.fit,
             candidates=pocket.candidates,
-            studies=[pocket_figures.FIGURES],
+            studies=[pocket.FIGURES],
             habits=None,
-            page=pocket_page.page,
+            page=page.pocket_page,
             tables=["pocket"],
         ),
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids

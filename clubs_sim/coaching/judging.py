@@ -26,7 +26,7 @@ from clubs_sim.model.arrays import Flags
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.model.parts import Plan
+from clubs_sim.model.parts import ForcedMoves
 from clubs_sim.model.player import Player
 from clubs_sim.simulation.start import Start
 from clubs_sim.stats.intervals import Z
@@ -90,7 +90,7 @@ class Judge:
         usual = partial(table.engine.usual_move, known.state)
         candidates, _ = hand.game.advice.candidates(known.phase, known.state, usual)
         # A bid is judged without its suit, since naming that is a choice of its own.
-        moves = list(dict.fromkeys(candidate.plan[flag] for candidate in candidates))
+        moves = list(dict.fromkeys(candidate.forced[flag] for candidate in candidates))
         trial = Trial.at(
             known, int(known.state.seat), *table, self.seed, self.workers, _PILOT_GUESSES
         )
@@ -133,10 +133,10 @@ def _duel(study: Study, move: int, measure: int, unit: float) -> tuple[Outcomes,
     """The best move and another on the same fresh deals, until the gap is known well enough."""
     # A copy, so that a move tried after taking one back gets the deals that it would have had.
     trial = replace(study.trial, deals=copy(study.trial.deals))
-    plans: list[Plan] = [{study.known.phase.flag: each} for each in (study.best, move)]
+    forced: list[ForcedMoves] = [{study.known.phase.flag: each} for each in (study.best, move)]
     budget = study.known.game.advice.budget * _MEASURING
-    most = max(_FIRST_SAMPLES, trial.affordable(len(plans), budget))
-    rollouts = Rollouts(trial, plans, trial.deals.take(_FIRST_SAMPLES))
+    most = max(_FIRST_SAMPLES, trial.affordable(len(forced), budget))
+    rollouts = Rollouts(trial, forced, trial.deals.take(_FIRST_SAMPLES))
 
     def sample(running: Flags, samples: int) -> Gaps:
         values = rollouts.values(running, samples)[:, measure]
@@ -150,7 +150,7 @@ def _duel(study: Study, move: int, measure: int, unit: float) -> tuple[Outcomes,
         return is_precise or loss + Z * error < _NEGLIGIBLE * unit
 
     tripling = (Look(min(_FIRST_SAMPLES * 3**n, most)) for n in count())
-    race(np.ones(len(plans), bool), tripling, sample, is_known)
+    race(np.ones(len(forced), bool), tripling, sample, is_known)
     best, made = rollouts.outcomes
     return best, made
 

@@ -4,15 +4,7 @@ import numpy as np
 
 from clubs_sim.dirty_clubs import advice, encoding
 from clubs_sim.dirty_clubs.advice import ASPECTS
-from clubs_sim.dirty_clubs.bid_card import (
-    bidding,
-    full_table,
-    page,
-    pocket,
-    pocket_page,
-    staying,
-    upcard,
-)
+from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
@@ -141,9 +133,9 @@ GAME: Game[DirtyClubs, State] = Game(
             decisions={"bid": pocket.bid, "trump": bidding.trump},
             fit=pocket.fit,
             candidates=pocket.candidates,
-            studies=[upcard.UPCARD, staying.STAYING],
-            habits=staying.habits,
-            page=pocket_page.page,
+            studies=[studies.UPCARD, studies.STAYING],
+            habits=studies.habits,
+            page=page.pocket_page,
             tables=["pocket", "openings"],
         ),
         auction=Auction(

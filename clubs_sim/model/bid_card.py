@@ -31,11 +31,11 @@ class Played(NamedTuple):
     win: Doubles
 
 
-class Chair(Protocol[H]):
-    """The seat of a card's holder; see `bid_tables.chairs`."""
+class CardSeat(Protocol[H]):
+    """The seat of a card's holder; see `bid_cards.seats`."""
 
     @property
-    def seat(self) -> int: ...
+    def number(self) -> int: ...
 
     def contexts(self, hands: H) -> Ints: ...
 
@@ -48,7 +48,7 @@ class Study(NamedTuple, Generic[R]):
     """Something that is found out for a pocket card by playing fresh deals."""
 
     hands: Callable[[R], int]  # for all seats together, at the usual effort
-    rows: Callable[[R, Tables, Chair[Any], int, int], pd.DataFrame]  # of the first deal and more
+    rows: Callable[[R, Tables, CardSeat[Any], int, int], pd.DataFrame]  # of the first deal and more
     tables: Callable[[R, Tables, pd.DataFrame], Tables]  # from all those rows
     adds: Sequence[str] = ()  # the names of the new ones among those
 

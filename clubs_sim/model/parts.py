@@ -15,7 +15,8 @@ from clubs_sim.model.options import R
 from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.state import HandState, S
 
-Plan = Mapping[int, int]  # a seat's move, by phase: a card, or a bid and the trump to go with it
+# A seat's move, by phase: a card, or a bid and the trump to go with it.
+ForcedMoves = Mapping[int, int]
 Solver = Callable[[Sequence[Cards], int, int, int], tuple[int, list[tuple[int, Cards]]]]
 """From open hands, trump, the leader and a side: the side's tricks, and a line of (seat, card)."""
 
@@ -99,7 +100,7 @@ class Telling(Generic[S]):
 
 class Candidate(NamedTuple):
     labels: dict[str, str | None]  # the key of its row in the advice
-    plan: Plan
+    forced: ForcedMoves
 
 
 WALKOVER = "walkover"  # the aspect, if a game has it, that tells a bluff

@@ -8,16 +8,16 @@ from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints, Params
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.parts import Plan
+from clubs_sim.model.parts import ForcedMoves
 from clubs_sim.model.player import with_seat
 from clubs_sim.model.state import UNDECIDED, SeatView
 from clubs_sim.players.scalar import ScalarPlayer
 
 
-def plan_columns(plans: list[Plan]) -> dict[int, Ints]:
-    """For each phase, each plan's move. UNDECIDED leaves it to the seat's strategy."""
-    flags = sorted({flag for plan in plans for flag in plan})
-    return {flag: np.array([plan.get(flag, UNDECIDED) for plan in plans]) for flag in flags}
+def forced_columns(forced: list[ForcedMoves]) -> dict[int, Ints]:
+    """For each phase, each candidate's move. UNDECIDED leaves it to the seat's strategy."""
+    flags = sorted({flag for moves in forced for flag in moves})
+    return {flag: np.array([each.get(flag, UNDECIDED) for each in forced]) for flag in flags}
 
 
 def keeping_promises(engine: Engine, hand: Hand) -> Engine:

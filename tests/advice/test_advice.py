@@ -106,7 +106,7 @@ def test_hidden_cards_are_spread_evenly_over_what_the_play_allows():
     assert chisquare(list(found.values())).pvalue > 0.001
 
 
-def reshuffled(position, chance):
+def reshuffled(position, rng):
     """The same position to its mover, with cards that nobody has shown swapped between others."""
     record = position.record()
     shown = {word for _, move in record["moves"] for word in move.split()}
@@ -119,7 +119,7 @@ def reshuffled(position, chance):
             if seat != position.seat - 1 and card not in shown
         ]
         cards = [deal[seat][place] for seat, place in places]
-        for (seat, place), card in zip(places, chance.sample(cards, len(cards)), strict=True):
+        for (seat, place), card in zip(places, rng.sample(cards, len(cards)), strict=True):
             deal[seat][place] = card
         try:
             other = cs.Position.from_record({**record, "deal": deal})

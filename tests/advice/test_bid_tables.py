@@ -278,11 +278,11 @@ def printed_bid(table, position):
 
 
 def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed():
-    table, game, chance = card(DIRTY), game_of(DIRTY), np.random.default_rng(1)
+    table, game, rng = card(DIRTY), game_of(DIRTY), np.random.default_rng(1)
     holder, bids = Engine(game, DIRTY, [card_holder(game, DIRTY, table.tables)] * 4), set()
     for index in range(60):
         record = cs.deal(DIRTY, seed=2, index=index).record()
-        position = cs.Position.from_record(record | {"totals": chance.integers(1, 9, 4).tolist()})
+        position = cs.Position.from_record(record | {"totals": rng.integers(1, 9, 4).tolist()})
         while not position.over and "pass" in position.legal_moves():
             bids.add(bid := position._hand.phase.text(holder.usual_move(position._hand.state)))
             assert bid == printed_bid(table, position)

@@ -47,13 +47,13 @@ def assert_invariants(record, plain):
 def test_position_agrees_at_every_step(game, examples):
     @settings(max_examples=examples)
     @given(testing.deals(game), SEEDS.map(Random))
-    def play(position, chance):
+    def play(position, rng):
         plain = twin_of(position.record())
         while not plain.over:
             moves = position.legal_moves()
             assert (position.seat, position.score) == (plain.seat, None)
             assert sorted(map(twin.normal, moves)) == sorted(plain.legal_moves())
-            move = chance.choice(moves)
+            move = rng.choice(moves)
             position.apply(move)
             plain.apply(move)
             assert position.tricks == plain.tricks
@@ -111,7 +111,7 @@ def test_the_compiled_check_refuses_just_the_illegal_moves(game):
     check()
 
 
-def reshuffled(position, chance):
+def reshuffled(position, rng):
     """The same moves, with the cards that the seat to move has not seen dealt again."""
     record = position.record()
     held = [list(cards) for cards in record["deal"]]
@@ -126,7 +126,7 @@ def reshuffled(position, chance):
             taken[plain.leader - 1] += [*trick, move.split()[1]]
     held[position.seat - 1] = []
     hidden = cards_in(held)
-    chance.shuffle(hidden)
+    rng.shuffle(hidden)
     for cards, unseen in zip(record["deal"], held, strict=True):
         for card in unseen:
             cards.remove(card)
@@ -142,13 +142,13 @@ def fields_seen(record):
 def test_a_view_is_unchanged_when_hidden_cards_are_reshuffled(game):
     compared = 0
     for index in range(150):
-        chance = Random(index)
+        rng = Random(index)
         position = cs.deal(cs.load_rules(game, players=3 + index % 3), 1, index)
         for _ in range(index % 25):
             if not position.over:
-                position.apply(chance.choice(position.legal_moves()))
+                position.apply(rng.choice(position.legal_moves()))
         if not position.over:
-            record, other = position.record(), reshuffled(position, chance)
+            record, other = position.record(), reshuffled(position, rng)
             with suppress(cs.IllegalMoveError):  # a seat was given a suit that it had not followed
                 assert fields_seen(other) == fields_seen(record)
                 compared += cards_in(other["deal"][:1]) != cards_in(record["deal"][:1])

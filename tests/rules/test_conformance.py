@@ -42,10 +42,10 @@ def finished(game, rules):
 
 def walk(rules, index):
     """A hand before each of its first moves, which are made at random."""
-    position, chance = cs.deal(rules, seed=1, index=index), random.Random(index)
+    position, rng = cs.deal(rules, seed=1, index=index), random.Random(index)
     while not position.over and len(position._hand.moves) < 30:
         yield position
-        position.apply(chance.choice(position.legal_moves()))
+        position.apply(rng.choice(position.legal_moves()))
 
 
 def test_it_can_be_sent_to_another_process(game):
@@ -98,7 +98,7 @@ def test_advice_and_search_weigh_only_legal_moves(game, rules):
         phase, state = position._hand.phase, position._hand.state
         legal = phase.legal_moves(state)
         candidates, _ = game.advice.candidates(phase, state, lambda legal=legal: legal[0])
-        assert {each.plan[phase.flag] for each in candidates} <= set(legal)
+        assert {each.forced[phase.flag] for each in candidates} <= set(legal)
         assert len({tuple(each.labels.values()) for each in candidates}) == len(candidates) > 0
         searched = game.advice.search_moves(phase, state, legal)
         assert searched[0] == legal[0] and set(searched) <= set(legal)
@@ -141,12 +141,12 @@ def test_tallies_become_tables_that_agree_with_the_hands(game, rules, finished):
 
 
 def test_every_hand_is_of_one_kind_on_the_bid_card(game, rules):
-    card, chance = game.bid_card, np.random.default_rng(1)
+    card, rng = game.bid_card, np.random.default_rng(1)
     for seat in (1, rules.players):
         kinds = card.kinds(rules, seat)
         assert kinds["share"].sum() == pytest.approx(1)
         assert card.allowed(rules, seat).any()
         for kind, row in kinds[kinds["share"] > 0].iterrows():
-            [hand] = card.draw(rules, seat, kind, np.zeros(1, int), chance).tolist()
+            [hand] = card.draw(rules, seat, kind, np.zeros(1, int), rng).tolist()
             assert hand.bit_count() == game.deck.piles(rules)[seat - 1].size
             assert card.features_of(hand) == tuple(row[card.features])

@@ -93,9 +93,9 @@ def spellings(cards):
 
 
 def test_every_spelling_of_a_hand_is_the_same_set():
-    chance = random.Random(1)
+    rng = random.Random(1)
     for _ in range(80):
-        bits = chance.sample(range(54), chance.randint(1, 18))
+        bits = rng.sample(range(54), rng.randint(1, 18))
         bits = [52 if bit == 53 and 52 not in bits else bit for bit in bits]
         meant = sum(1 << bit for bit in bits)
         given = [*spellings([CARD_NAMES[bit] for bit in bits]), np.int64(meant)]

@@ -211,11 +211,11 @@ def short(move):
     ("rules", "hands"), [(cs.DirtyClubs(), 20), (cs.Clubs(partners=True, max_tricks=12), 4)]
 )
 def test_every_way_to_write_a_hand_gives_the_same_record(rules, hands):
-    chance = random.Random(1)
+    rng = random.Random(1)
     for index in range(hands):
         position = cs.deal(rules, seed=1, index=index)
         while not position.over:
-            position.apply(chance.choice(position.legal_moves()))
+            position.apply(rng.choice(position.legal_moves()))
         record = position.record()
         moves = [move for _, move in record["moves"]]
         for written in (

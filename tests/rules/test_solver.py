@@ -62,16 +62,16 @@ class BruteForce:
 
 
 def random_problems(players, staying, cards, how_many):
-    chance = random.Random(f"{players} {staying} {cards}")
+    rng = random.Random(f"{players} {staying} {cards}")
     seats = range(1, players + 1)
     for _ in range(how_many):
-        ranks = RANKS[: chance.choice([n for n in range(5, 9) if 4 * n >= staying * cards])]
+        ranks = RANKS[: rng.choice([n for n in range(5, 9) if 4 * n >= staying * cards])]
         deck = [rank + suit for rank in ranks for suit in SUITS]
-        chance.shuffle(deck)
-        seats_in = chance.sample(seats, staying)
+        rng.shuffle(deck)
+        seats_in = rng.sample(seats, staying)
         hands = tuple(frozenset(deck.pop() for _ in range(cards * (s in seats_in))) for s in seats)
-        side = chance.sample(seats, chance.randint(1, players - 1))
-        yield BruteForce(hands, chance.choice(SUITS), chance.choice(seats), side)
+        side = rng.sample(seats, rng.randint(1, players - 1))
+        yield BruteForce(hands, rng.choice(SUITS), rng.choice(seats), side)
 
 
 def solve_together(problems):

@@ -67,17 +67,17 @@ def test_the_engine_confirms_every_sound_record(rules, tmp_path, judged_singly):
     assert rows == [{"line": line, **singly(hand)} for line, hand in enumerate(hands, 1)]
 
 
-def spoiled(record, others, chance):
+def spoiled(record, others, rng):
     record = copy.deepcopy(record)
     moves, deal = record["moves"], record["deal"]
-    one, other = (chance.randrange(len(moves)) for _ in range(2))
-    match chance.randrange(9):
+    one, other = (rng.randrange(len(moves)) for _ in range(2))
+    match rng.randrange(9):
         case 0:
-            moves[one][1] = chance.choice(chance.choice(others)["moves"])[1]
+            moves[one][1] = rng.choice(rng.choice(others)["moves"])[1]
         case 1:
             moves[one][1], moves[other][1] = moves[other][1], moves[one][1]
         case 2:
-            moves[one][0] = chance.choice([0, 1, 2, 3, 7, -1])
+            moves[one][0] = rng.choice([0, 1, 2, 3, 7, -1])
         case 3:
             del moves[one:]
         case 4:
@@ -85,20 +85,20 @@ def spoiled(record, others, chance):
         case 5:
             deal[0][0], deal[1][0] = deal[1][0], deal[0][0]
         case 6:
-            record[chance.choice(["tricks", "score"])][0] += 1
+            record[rng.choice(["tricks", "score"])][0] += 1
         case 7:
-            moves[one][1] = chance.choice([str.lower, "{} JO".format, "{}!".format])(moves[one][1])
+            moves[one][1] = rng.choice([str.lower, "{} JO".format, "{}!".format])(moves[one][1])
         case 8:
-            moves[one][1] = chance.choice(["", "bid 0", "play JO", "play 2S", "meld JO JO", "skip"])
-    if chance.random() < 0.5:
+            moves[one][1] = rng.choice(["", "bid 0", "play JO", "play 2S", "meld JO JO", "skip"])
+    if rng.random() < 0.5:
         del record["tricks"], record["score"]
     return record
 
 
 def test_spoiled_records_of_mixed_rules_get_the_verdicts_of_single_hands(tmp_path, judged_singly):
-    chance = random.Random(1)
+    rng = random.Random(1)
     sound = [record for rules in TABLES for record in recorded(rules, tmp_path)]
-    hands = [spoiled(chance.choice(sound), sound, chance) for _ in range(900)]
+    hands = [spoiled(rng.choice(sound), sound, rng) for _ in range(900)]
     rows = list(referee.verdicts(hands, game_and_rules))
     assert 600 < len(judged_singly) < 900  # some changes do no harm
     assert rows == [{"line": line, **singly(hand)} for line, hand in enumerate(hands, 1)]

@@ -71,14 +71,14 @@ def kinds(rules: Clubs, seat: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*FEATURES, "share"])
 
 
-def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, chance: np.random.Generator) -> Ints:
+def draw(rules: Clubs, seat: int, kind: int, lanes: Ints, rng: np.random.Generator) -> Ints:
     """Hands of one kind, each as likely as in a real deal."""
     shapes, chances = _shapes(hand_size(rules.players, seat))[_kinds_at(rules.players)[kind]]
-    drawn = shapes[chance.choice(len(shapes), len(lanes), p=chances / chances.sum())]
-    order = chance.random((len(lanes), _RANKS)).argsort(axis=1)
+    drawn = shapes[rng.choice(len(shapes), len(lanes), p=chances / chances.sum())]
+    order = rng.random((len(lanes), _RANKS)).argsort(axis=1)
     held = (order[:, :, None] < drawn[:, None, :4].cumsum(axis=2)).sum(axis=2)
     held = np.column_stack([held, drawn[:, 4]])  # the twos follow the threes in a card set
-    digits = _SUIT_CHOICES[held, chance.integers(12, size=held.shape)]
+    digits = _SUIT_CHOICES[held, rng.integers(12, size=held.shape)]
     jokers = np.array([0, FIRST_JOKER, JOKERS])[drawn[:, 5]]
     return np.asarray((digits << 4 * np.arange(_RANKS + 1)).sum(axis=1) | jokers)
 

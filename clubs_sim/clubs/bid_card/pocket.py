@@ -1,4 +1,7 @@
-"""The pocket card of Clubs: one bid for each of a few classes of hand, in any seat."""
+"""The pocket card of Clubs: one bid for each of a few classes of hand, in any seat.
+
+`FIGURES` finds what each row earns, and what its best exact bid gives up.
+"""
 
 import numpy as np
 import pandas as pd
@@ -6,13 +9,16 @@ import pandas as pd
 from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import JOKERS, count
 from clubs_sim.clubs.advice import BIDS, WIDE
-from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, labels, place_of
+from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, features_of, labels, moves, place_of
 from clubs_sim.clubs.play.bids import bid_of, melds_bid, pairs_bid
-from clubs_sim.clubs.play.state import View
+from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.rules import MOST_SEATS, Clubs
+from clubs_sim.clubs.tables.columns import contract
+from clubs_sim.engine.batch import Batch
 from clubs_sim.model.arrays import Ints, Params
+from clubs_sim.model.bid_card import CardSeat, Study
 from clubs_sim.players.scalar import looked_up
-from clubs_sim.stats.intervals import Z
+from clubs_sim.stats.intervals import Z, plain_mean, share
 from clubs_sim.stats.tables import Tables
 
 USUAL, AFTER_SMALL_BID, BOTH_JOKERS = range(3)
@@ -124,3 +130,48 @@ def candidates(rules: Clubs, tables: Tables, rows: pd.DataFrame, boldness: int) 
     numbers = [BIDS.index(bid) if bid in BIDS else number for number, bid in enumerate(moved)]
     exact = bids_in(tables["pocket"], rows, "exact_bid")
     return np.where((bids == _WIDE) & (boldness > 0), exact, np.array(numbers)[bids])
+
+
+def _figure_hands(rules: Clubs) -> int:
+    return 24_000
+
+
+def _figure_rows(
+    rules: Clubs, tables: Tables, seat: CardSeat[Batch], first: int, deals: int
+) -> pd.DataFrame:
+    hands, pocket = seat.at_turn(BID, first, deals), tables["pocket"]
+    dealt = hands["dealt", seat.number]
+    rows = pd.DataFrame(map(features_of, dealt.tolist()), columns=FEATURES)
+    rows["context"] = seat.contexts(hands)
+    bids, exact = (bids_in(pocket, rows, column) for column in ("bid", "exact_bid"))
+    results = np.zeros((2, 3, hands.size))
+    for which, lanes in enumerate([np.arange(hands.size), np.flatnonzero(exact != bids)]):
+        ended, _, win = seat.play(hands, lanes, moves(dealt[lanes], (bids, exact)[which][lanes]))
+        _, is_made = contract(ended, seat.number)
+        results[which:, :, lanes] = is_made, ended["points", seat.number], win
+    (made, points, win), (exact_made, exact_points, exact_win) = results
+    return pd.DataFrame(
+        {
+            "class": class_of(rows),
+            "p_made": made,
+            "p_exact_made": exact_made,
+            "points": points,
+            "exact_loss": points - exact_points,
+            "p_win_exact_loss": win - exact_win,
+        }
+    )
+
+
+def _with_figures(rules: Clubs, tables: Tables, rows: pd.DataFrame) -> Tables:
+    keys, pocket = "class", tables["pocket"]
+    values, index = rows.set_index(keys), pocket.index
+    n = values.groupby(keys).size().reindex(index, fill_value=0).to_numpy()
+    totals, squares = ((values**power).groupby(keys).sum().reindex(index) for power in (1, 2))
+    for name in map(str, values):
+        is_share = name.endswith("made")
+        figure = share(totals[name], n) if is_share else plain_mean(n, totals[name], squares[name])
+        pocket = pocket.assign(**figure.columns(name))
+    return {"pocket": pocket.assign(samples=n)}
+
+
+FIGURES = Study(_figure_hands, _figure_rows, _with_figures)

@@ -88,8 +88,8 @@ def kinds(rules: DirtyClubs, seat: int) -> pd.DataFrame:
     return table.assign(share=table["share"] / table["share"].sum())
 
 
-def draw(rules: DirtyClubs, seat: int, kind: int, lanes: Ints, chance: np.random.Generator) -> Ints:
-    return chance.choice(list(_hands_by_kind(rules.deck).values())[kind], len(lanes))
+def draw(rules: DirtyClubs, seat: int, kind: int, lanes: Ints, rng: np.random.Generator) -> Ints:
+    return rng.choice(list(_hands_by_kind(rules.deck).values())[kind], len(lanes))
 
 
 def deals_for(quota: Ints, seat: int) -> Ints:

@@ -1,4 +1,4 @@
-"""A chair: one seat of a bid table's holder, with its opponents, score pad and objective."""
+"""The seat of a bid card's holder, with its opponents, score pad and objective."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,9 +28,9 @@ _PILOT_HANDS = 2048
 
 
 @dataclass(frozen=True)
-class Chair:
+class CardSeat:
     engine: Engine  # with `strong` in this seat, since that is how a table's cards are played
-    seat: int
+    number: int
     seed: int
     totals: Sequence[int]  # empty for the first hand of a game
     chances: WinChances
@@ -46,23 +46,27 @@ class Chair:
     def dealer(self, purpose: Purpose) -> Dealer:
         return Dealer(self.engine.game, self.engine.rules, self.state(purpose))
 
-    def among(self, others: Player) -> "Chair":
+    def among(self, others: Player) -> "CardSeat":
         """The same for one hand with other opponents. The rest of the game is valued as before."""
         game, rules = self.engine.game, self.engine.rules
-        players = with_seat([others] * rules.players, self.seat, self.engine.players[self.seat - 1])
+        players = with_seat(
+            [others] * rules.players, self.number, self.engine.players[self.number - 1]
+        )
         return replace(self, engine=Engine(game, rules, players))._with_timidity()
 
-    def in_context(self, context: int) -> "Chair":
+    def in_context(self, context: int) -> "CardSeat":
         """The same on score pads of all kinds that the pocket card takes for this context."""
         game, rules = self.engine.game, self.engine.rules
-        pads = random_pads(game, rules, _PILOT_HANDS, np.random.default_rng([self.seed, self.seat]))
+        pads = random_pads(
+            game, rules, _PILOT_HANDS, np.random.default_rng([self.seed, self.number])
+        )
         fitting = [p for p in game.totals_at(rules, pads).tolist() if self.context_of(p) == context]
         return replace(self, pads=np.array(fitting) if fitting else None)
 
     def context_of(self, totals: Sequence[int]) -> int:
         """For a pocket card whose context is by the score pad."""
         view = self.engine.game.layout.view()
-        view.players, view.seat = self.engine.rules.players, self.seat
+        view.players, view.seat = self.engine.rules.players, self.number
         view.totals[1 : len(totals) + 1] = totals
         return self.engine.game.bid_card.pocket.context(view, np.zeros(0))
 
@@ -73,7 +77,7 @@ class Chair:
         answers, hands["move"] = hands["move"], UNDECIDED
         return answers
 
-    def _with_timidity(self) -> "Chair":
+    def _with_timidity(self) -> "CardSeat":
         pilot = self.dealer(Purpose.PILOT).deal(0, 4 * _PILOT_HANDS)
         lanes = self.to_bid(pilot)
         # People pass far more than a strong player does, and need that row most.
@@ -87,7 +91,7 @@ class Chair:
         if self.pads is not None:
             batch["in_game"], batch["totals"] = 1, self.pads[batch.indexes % len(self.pads)]
         engine.step(batch, start)
-        for _ in range(self.seat - 1):
+        for _ in range(self.number - 1):
             engine.ask(batch, bidding)
             if timid and (auction := engine.game.bid_card.auction):
                 batch["move"] = auction.timid(engine.rules, batch["move"])
@@ -105,7 +109,7 @@ class Chair:
         for current in self.engine.turns(batch):
             if current.flag > phase:
                 break
-            if (due := (batch["phase"] == phase) & (batch["seat"] == self.seat)).any():
+            if (due := (batch["phase"] == phase) & (batch["seat"] == self.number)).any():
                 found.append(batch.take(np.flatnonzero(due)))
                 batch["phase"] = np.where(due, OVER, batch["phase"])
             self.engine.ask(batch, current)
@@ -114,11 +118,11 @@ class Chair:
     def play(self, hands: Batch, lanes: Ints, moves: Mapping[int, Ints]) -> Played:
         """Finish copies of some hands, in which this seat makes the given moves."""
         batch = hands.take(lanes)
-        play_out(self.engine, batch, self.seat, moves)
+        play_out(self.engine, batch, self.number, moves)
         return self.valued(batch)
 
     def valued(self, hands: Batch) -> Played:
-        win, points = self.chances.after(hands)[:, self.seat - 1], hands["points", self.seat]
+        win, points = self.chances.after(hands)[:, self.number - 1], hands["points", self.number]
         return Played(hands, win / self.point if self.point else points.astype(float), win)
 
 
@@ -130,7 +134,7 @@ def _context_engine(game: Game, rules: Rules) -> Engine:
     return Engine(game, rules, [player] * rules.players)
 
 
-def chairs_at(
+def seats_at(
     game: Game,
     rules: Rules,
     others: Sequence[Player],
@@ -138,14 +142,14 @@ def chairs_at(
     by_wins: bool,
     seed: int,
     workers: Workers,
-) -> list[Chair]:
-    chairs, chances = [], win_chances(game, rules, workers)
-    for seat in range(1, rules.players + 1):
-        engine = Engine(game, rules, with_seat(others, seat, game.players["strong"]))
-        chair = Chair(engine, seat, seed, totals, chances)._with_timidity()
-        pilot = chair.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)
+) -> list[CardSeat]:
+    seats, chances = [], win_chances(game, rules, workers)
+    for number in range(1, rules.players + 1):
+        engine = Engine(game, rules, with_seat(others, number, game.players["strong"]))
+        seat = CardSeat(engine, number, seed, totals, chances)._with_timidity()
+        pilot = seat.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)
         interruptible(engine.finish)(pilot)
-        _, points, win = chair.valued(pilot)
+        _, points, win = seat.valued(pilot)
         point = float(f"{win.std() / (points.std() + 1e-9):.2g}")
-        chairs.append(replace(chair, point=point * by_wins))
-    return chairs
+        seats.append(replace(seat, point=point * by_wins))
+    return seats
