@@ -14,7 +14,7 @@ from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch, gather
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine, stages_of
-from clubs_sim.hidden_cards.shuffling import complete_piles, deal_hidden
+from clubs_sim.hidden_cards.deal_sampling import complete_piles, deal_hidden
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.game import Game

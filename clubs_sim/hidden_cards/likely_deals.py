@@ -8,10 +8,10 @@ import numpy as np
 
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
+from clubs_sim.hidden_cards.deal_sampling import MOST_CARDS
 from clubs_sim.hidden_cards.evidence import Evidence, lines_of
 from clubs_sim.hidden_cards.guessing import Guesser, tolerance_for
 from clubs_sim.hidden_cards.likelihood import misfits
-from clubs_sim.hidden_cards.shuffling import MOST_CARDS
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.chance import Purpose, seeded
