@@ -2,9 +2,14 @@
 
 A seat passes unless it can bid within its limit. It then bids the *opening* for that limit, or
 more if it must. A class may go one higher when its holder is `PRESSED`, and one lower when `AHEAD`.
+
+`fit` adds up what every limit and opening would have earned in the trials. It then finds the best
+limits for given openings, and the best openings for those limits, in turn.
 """
 
 from itertools import permutations, product
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,6 +35,10 @@ _WORTH_A_MARK = 0.02  # and an arrow
 _WORTH_AN_OPENING = 0.001  # and what moves an opening from where the search began
 _FIRST_OPENINGS = (0, 1, 2, 2, 3, 4), (0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 3, 3)
 _UNUSUAL = 0.3  # the weight of a seat's trials in another context, beside its usual ones
+_ROUNDS = 2  # of improving the limits and then the openings
+_NEAR = 2  # how far apart two classes may be to be compared; the order of the others follows
+_GAIN_SCALE, _STEP_COST = 1e7, 1e-3  # so that only a tie is settled by the cost of a step
+_LEVELS = np.arange(BIDS)  # of a limit or an opening, from a pass up
 
 
 def context(view: View, params: Params) -> int:
@@ -57,11 +66,12 @@ def _columns(rules: DirtyClubs, rows: pd.DataFrame) -> Ints:
 
 
 def _bids(rules: DirtyClubs, rows: pd.DataFrame, limits: Ints | int, openings: Ints | int) -> Ints:
+    """What each row bids with such a limit and opening."""
     lines = np.array([allowed(rules, seat) for seat in range(1, rules.players + 1)])
     legal = lines[rows["seat"].to_numpy() - 1, rows["to_beat"].to_numpy()]
     least, must_bid = legal[:, 1:].argmax(axis=1) + 1, ~legal[:, 0]
-    bids = legal.any(axis=1) & ((limits >= least) | must_bid)
-    return np.where(bids, np.maximum(least, openings), 0)
+    does_bid = legal.any(axis=1) & ((limits >= least) | must_bid)
+    return np.where(does_bid, np.maximum(least, openings), 0)
 
 
 def _moved(rules: DirtyClubs, limits: Ints, by: int) -> Ints:
@@ -73,107 +83,149 @@ def _moved(rules: DirtyClubs, limits: Ints, by: int) -> Ints:
 def candidates(rules: DirtyClubs, tables: Tables, rows: pd.DataFrame, boldness: int) -> Ints:
     cells = classes_of(rows).merge(tables["pocket"], on=FEATURES, how="left")[list(LIMITS)]
     limits = _moved(rules, cells.to_numpy()[np.arange(len(rows)), _columns(rules, rows)], boldness)
-    openings = np.pad(tables["openings"].to_numpy()[:, 1:], [(1, 0), (0, 0)])
-    return _bids(rules, rows, limits, openings[limits, 1 * (rows["seat"] == rules.players)])
+    table = tables["openings"][["opening", "dealers_opening"]].to_numpy()
+    usual, dealers = np.vstack([[0, 0], table])[limits].T  # the table has no row for a pass
+    is_dealer = rows["seat"].to_numpy() == rules.players
+    return _bids(rules, rows, limits, np.asarray(np.where(is_dealer, dealers, usual)))
 
 
-def _sums(rules: DirtyClubs, classes: pd.DataFrame, trials: pd.DataFrame) -> Doubles:
-    """Over the trials, by their weights: [figure, column, is dealer, class, limit, opening].
+class _Sums(NamedTuple):
+    """Over the trials, by their weights. Each is [column, is dealer, class, limit, opening]."""
 
-    The figures are 1, the gap, its variance, and how bids of the whole limit end.
-    """
-    numbers = classes_of(trials).merge(classes.reset_index(), how="left")["index"].to_numpy()
-    is_dealer = trials["seat"].to_numpy() == rules.players
-    cells = (_columns(rules, trials) * 2 + is_dealer) * len(classes) + numbers
-    weight, gap, error = trials[["weight", "gap", "error"]].to_numpy().T
-    flags = trials[["has_bid", "made", "walkover"]].to_numpy().T
-    tried, found = trials["candidate"].to_numpy(), np.zeros((6, 6 * len(classes), BIDS, BIDS))
-    for limit, opening in product(range(BIDS), repeat=2):
-        share = weight * (tried == _bids(rules, trials, limit, min(opening, limit)))
-        parts = share, share * gap, (share * error) ** 2, *(share * flags * (tried == limit))
-        found[:, :, limit, opening] = [np.bincount(cells, part, found.shape[1]) for part in parts]
-    return found.reshape(6, len(LIMITS), 2, len(classes), BIDS, BIDS)
+    weight: Doubles
+    gap: Doubles
+    variance: Doubles  # of the gap
+    # How bids of the whole limit end:
+    has_bid: Doubles
+    made: Doubles
+    walkover: Doubles
 
-
-def _opened(sums: Doubles, openings: Ints) -> Doubles:
-    """From [..., is dealer, class, limit, opening] to [..., class, limit]."""
-    limits = np.arange(BIDS)
-    return np.asarray(sum(sums[..., n, :, :, :][..., limits, openings[n]] for n in (0, 1)))
+    def opened(self, openings: Ints) -> "_Sums":
+        """With openings by [is dealer, limit]. Each is then [column, class, limit]."""
+        usual, dealers = openings
+        return _Sums._make(
+            each[:, 0][..., _LEVELS, usual] + each[:, 1][..., _LEVELS, dealers] for each in self
+        )
 
 
-def _best_limits(classes: pd.DataFrame, worth: Doubles) -> Ints:
-    """Such that a better hand never has a lower one. A linear program finds each limit's steps."""
-    from scipy.optimize import linprog
-
-    rank = np.array(
-        [classes["trumps"], classes["bauers"] + classes["right_bauer"], classes["side_aces"]]
-    ).T
-    steps = np.arange(len(classes) * HAND_SIZE).reshape(-1, HAND_SIZE)
-    pairs = [(steps[:, 1:].ravel(), steps[:, :-1].ravel())]
-    for worse, better in permutations(range(len(classes)), 2):
-        if (rank[worse] <= rank[better]).all() and (rank[better] - rank[worse]).sum() <= 2:
-            pairs.append((steps[worse], steps[better]))
-    needing, needed = map(np.concatenate, zip(*pairs, strict=True))
-    order = np.eye(steps.size)[needing] - np.eye(steps.size)[needed]
-    costs = 1e-3 - 1e7 * np.diff(worth, axis=1).ravel()  # between equals, the lower limit
-    taken = linprog(costs, order, np.zeros(len(order)), bounds=(0, 1)).x
-    assert taken is not None, "passing with every hand is always a solution"
-    return np.asarray(np.rint(taken).reshape(steps.shape).sum(axis=1).astype(np.int64))
-
-
-def _all_limits(rules: DirtyClubs, classes: pd.DataFrame, sums: Doubles, openings: Ints) -> Ints:
-    """[column, class]. A column that no trial speaks for is like the usual one."""
-    weights, gaps = _opened(sums[:2], openings)
-    usual = _best_limits(classes, gaps[USUAL] if weights[USUAL].any() else gaps.sum(axis=0))
-    every, found = np.arange(len(classes)), [_moved(rules, usual, 0)]
-    for column, step in (PRESSED, 1), (AHEAD, -1):
-        other = _moved(rules, usual, step)
-        gain = gaps[column, every, other] - gaps[column, every, usual]
-        is_better = gain > _WORTH_A_MARK * weights[column, :, 0]
-        found.append(np.where(is_better, other, found[0]))
-    return np.array(found)
-
-
-def _fitted(
-    rules: DirtyClubs, classes: pd.DataFrame, sums: Doubles, start: tuple[int, ...]
-) -> tuple[float, Ints, Ints]:
-    """The worth, limits and openings that improving each in turn leads to."""
-    openings = first = np.array([start, np.minimum(start, 1)])
-    bids = np.arange(BIDS)
-    for _ in range(2):
-        limits = _all_limits(rules, classes, sums, openings)
-        worth = np.einsum("mdclo,mcl->dlo", sums[1], limits[:, :, None] == bids)
-        steady = worth + _WORTH_AN_OPENING * (bids == first[:, :, None])
-        chosen = np.where((bids <= bids[:, None]) & (bids > 0), steady, -np.inf).argmax(axis=2)
-        openings = np.maximum.accumulate(chosen, axis=1)
-    return float(np.take_along_axis(worth, openings[:, :, None], 2).sum()), limits, openings
+class _Card(NamedTuple):
+    limits: Ints  # [column, class]
+    openings: Ints  # [is dealer, limit]
+    worth: float
 
 
 def fit(rules: DirtyClubs, trials: pd.DataFrame, among_casual: pd.DataFrame) -> Tables:
     every_kind = kinds(rules, 1)
     pocket = classes_of(every_kind).assign(share=every_kind["share"])
     pocket = pocket.groupby(FEATURES, as_index=False).sum()
-    classes, every = pocket[FEATURES], np.arange(len(pocket))
+    classes = pocket[FEATURES]
     is_unusual = trials["context"] > trials.groupby("seat")["context"].transform("min")
-    ours = _sums(rules, classes, trials.assign(weight=trials["weight"] * _UNUSUAL**is_unusual))
-    fits = [_fitted(rules, classes, ours, start) for start in _FIRST_OPENINGS]
-    _, limits, openings = max(fits, key=lambda each: round(each[0], 6))
-
-    theirs = _opened(_sums(rules, classes, among_casual)[:3], openings)
-    weight, gap, variance = theirs[:, USUAL] if theirs[0, USUAL].any() else theirs.sum(axis=1)
-    usual, other = limits[USUAL], _moved(rules, _best_limits(classes, gap), 0)
-    noise = Z * np.sqrt(variance[every, other] + variance[every, usual])
-    loss = gap[every, other] - gap[every, usual]
-    is_costly = loss > np.maximum(_WORTH_A_NUMBER * weight[:, 0], noise)
-    at_limit = _opened(ours[3:], openings)[:, np.arange(len(LIMITS))[:, None], every, limits]
+    weights = trials["weight"] * np.where(is_unusual, _UNUSUAL, 1)
+    sums = _sums(rules, classes, trials.assign(weight=weights))
+    cards = [_improved(rules, classes, sums, start) for start in _FIRST_OPENINGS]
+    limits, openings, _ = max(cards, key=lambda card: round(card.worth, 6))
+    casual = _sums(rules, classes, among_casual).opened(openings)
     opening, dealers = np.maximum(openings[:, 1:], rules.min_bid)
     return {
         "pocket": pocket.assign(
             **dict(zip(LIMITS, limits, strict=True)),
-            casual_limit=np.where(is_costly, other, usual),
-            bluff=list(map(is_bluff, *at_limit.sum(axis=1))),
+            casual_limit=_casual_limits(rules, classes, casual, limits[USUAL]),
+            bluff=_bluffs(sums.opened(openings), limits),
         ),
         "openings": pd.DataFrame(
             {"limit": range(1, BIDS), "opening": opening, "dealers_opening": dealers}
         ),
     }
+
+
+def _sums(rules: DirtyClubs, classes: pd.DataFrame, trials: pd.DataFrame) -> _Sums:
+    numbers = classes_of(trials).merge(classes.reset_index(), how="left")["index"].to_numpy()
+    is_dealer = trials["seat"].to_numpy() == rules.players
+    shape = len(LIMITS), 2, len(classes)
+    cells = np.ravel_multi_index((_columns(rules, trials), is_dealer, numbers), shape)
+    weight, gap, error = trials[["weight", "gap", "error"]].to_numpy().T
+    endings = trials[["has_bid", "made", "walkover"]].to_numpy().T
+    tried = trials["candidate"].to_numpy()
+    sums = _Sums._make(np.zeros((*shape, BIDS, BIDS)) for _ in _Sums._fields)
+    for limit, opening in product(range(BIDS), repeat=2):
+        # Only the trials of the bid that this limit and opening would make count for them.
+        share = weight * (tried == _bids(rules, trials, limit, min(opening, limit)))
+        parts = share, share * gap, (share * error) ** 2, *(share * endings * (tried == limit))
+        for total, part in zip(sums, parts, strict=True):
+            total[..., limit, opening] = np.bincount(cells, part, prod(shape)).reshape(shape)
+    return sums
+
+
+def _improved(
+    rules: DirtyClubs, classes: pd.DataFrame, sums: _Sums, start: tuple[int, ...]
+) -> _Card:
+    """The card that improving limits and openings in turn leads to, from these openings."""
+    openings = first = np.array([start, np.minimum(start, 1)])  # the dealer need only top the rest
+    is_possible = (_LEVELS > 0) & (_LEVELS[:, None] >= _LEVELS)  # [limit, opening]
+    for _ in range(_ROUNDS):
+        limits = _all_limits(rules, classes, sums.opened(openings))
+        has_limit = limits[:, :, None] == _LEVELS
+        worth = np.einsum("mdclo,mcl->dlo", sums.gap, has_limit)  # [is dealer, limit, opening]
+        steady = worth + _WORTH_AN_OPENING * (first[:, :, None] == _LEVELS)
+        best = np.where(is_possible, steady, -np.inf).argmax(axis=2)
+        openings = np.maximum.accumulate(best, axis=1)  # a higher limit never opens lower
+    return _Card(limits, openings, float(np.take_along_axis(worth, openings[:, :, None], 2).sum()))
+
+
+def _usual(figure: Doubles, opened: _Sums) -> Doubles:
+    """[class, limit], in the usual column; or in all together, if no trial was in that one."""
+    return np.asarray(figure[USUAL] if opened.weight[USUAL].any() else figure.sum(axis=0))
+
+
+def _all_limits(rules: DirtyClubs, classes: pd.DataFrame, opened: _Sums) -> Ints:
+    """[column, class]. A column that no trial speaks for is like the usual one."""
+    best, every = _best_limits(classes, _usual(opened.gap, opened)), np.arange(len(classes))
+    limits = np.tile(_moved(rules, best, 0), (len(LIMITS), 1))
+    for column, step in (PRESSED, 1), (AHEAD, -1):
+        other = _moved(rules, best, step)
+        gain = opened.gap[column, every, other] - opened.gap[column, every, best]
+        is_better = gain > _WORTH_A_MARK * opened.weight[column, :, 0]
+        limits[column, is_better] = other[is_better]
+    return limits
+
+
+def _best_limits(classes: pd.DataFrame, worth: Doubles) -> Ints:
+    """Such that a better hand never has a lower one. `worth` is [class, limit].
+
+    A linear program has a variable for each *step* of a class from one limit to the next. A step
+    needs the one below it, and the same step of each better class.
+    """
+    from scipy.optimize import linprog
+
+    bauers = classes["bauers"] + classes["right_bauer"]
+    rank = np.column_stack([classes["trumps"], bauers, classes["side_aces"]])
+    steps = np.arange(len(classes) * HAND_SIZE).reshape(-1, HAND_SIZE)
+    needs = [(steps[:, 1:].ravel(), steps[:, :-1].ravel())]
+    for worse, better in permutations(range(len(classes)), 2):
+        ahead = rank[better] - rank[worse]
+        if (ahead >= 0).all() and ahead.sum() <= _NEAR:
+            needs.append((steps[worse], steps[better]))
+    needing, needed = map(np.concatenate, zip(*needs, strict=True))
+    order = np.eye(steps.size)[needing] - np.eye(steps.size)[needed]
+    costs = _STEP_COST - _GAIN_SCALE * np.diff(worth, axis=1).ravel()
+    taken = linprog(costs, order, np.zeros(len(order)), bounds=(0, 1)).x
+    assert taken is not None, "passing with every hand is always a solution"
+    return np.asarray(np.rint(taken).reshape(steps.shape).sum(axis=1).astype(np.int64))
+
+
+def _casual_limits(rules: DirtyClubs, classes: pd.DataFrame, opened: _Sums, usual: Ints) -> Ints:
+    """The best among casual players, where the usual limit clearly loses much to it."""
+    weight, gap, variance = (
+        _usual(each, opened) for each in (opened.weight, opened.gap, opened.variance)
+    )
+    best, every = _moved(rules, _best_limits(classes, gap), 0), np.arange(len(classes))
+    loss = gap[every, best] - gap[every, usual]
+    noise = Z * np.sqrt(variance[every, best] + variance[every, usual])
+    return np.where(loss > np.maximum(_WORTH_A_NUMBER * weight[:, 0], noise), best, usual)
+
+
+def _bluffs(opened: _Sums, limits: Ints) -> list[bool]:
+    """For each class: whether a bid of its whole limit works only if all drop."""
+    endings = opened.has_bid, opened.made, opened.walkover
+    at_limit = (np.take_along_axis(each, limits[:, :, None], 2)[:, :, 0] for each in endings)
+    return list(map(is_bluff, *(each.sum(axis=0) for each in at_limit)))
