@@ -51,7 +51,7 @@ def weigh(
     samples: int | None = None,
     favoured: Sequence[int] = (),
 ) -> list[Outcomes]:
-    """Each candidate's outcomes. Those that may be best, and the `favoured`, have the most samples."""
+    """Each candidate's outcomes. Those that may be best, and the `favoured`, get most samples."""
     first = min(samples or _FIRST_SAMPLES, _FIRST_SAMPLES)
     for_race = budget * _RACE if first == _FIRST_SAMPLES else 0  # who wants fewer is in a hurry
     racing, raced = shortlist(trial, forced, measure, for_race, first, _FINALISTS)

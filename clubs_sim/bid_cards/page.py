@@ -102,7 +102,10 @@ class CardPages:
             "^": "^ loses much against casual players; the CSV has the bid for them.",
         }
         marks = " ".join(words for mark, words in meanings.items() if mark in self._marks())
-        notes = [*self.game.bid_card.page.notes(self.tables), *[marks] * bool(marks), *self.caveats]
+        notes = self.game.bid_card.page.notes(self.tables)
+        if marks:
+            notes.append(marks)
+        notes += self.caveats
         if wins := self._checks.get("p_win_of_detailed_card"):
             won = percent(wins, "value")
             notes.append(f"A seat that bids by it wins {won} of games among {self.opponents}.")
@@ -138,7 +141,8 @@ class CardPages:
         if "card" not in self.tables:
             return []
         table = self.tables["bids"]
-        fallback = ", and have the detailed card's bid and figures" * ("pocket" in self.tables)
+        has_fallback = "pocket" in self.tables
+        fallback = ", and have the detailed card's bid and figures" if has_fallback else ""
         return [
             f"The full table has {len(table):,} rows, for {table['hand'].nunique():,} hands "
             "and their mirror images in hearts and diamonds; save it as a .csv file. "

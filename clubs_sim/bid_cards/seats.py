@@ -151,5 +151,5 @@ def seats_at(
         interruptible(engine.finish)(pilot)
         _, points, win = seat.valued(pilot)
         point = float(f"{win.std() / (points.std() + 1e-9):.2g}")
-        seats.append(replace(seat, point=point * by_wins))
+        seats.append(replace(seat, point=point if by_wins else 0))
     return seats

@@ -32,9 +32,8 @@ def card_player(
 
 def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
     card = game.bid_card
-    rows = read_sheet(
-        path, ("seat", "bid"), [*card.keys, "rules", *["hand", "trump"] * bool(card.full)]
-    )
+    of_full_table = ["hand", "trump"] if card.full else []
+    rows = read_sheet(path, ("seat", "bid"), [*card.keys, "rules", *of_full_table])
     return ((f"{path}, line {number}", row) for number, row in rows)
 
 
@@ -100,7 +99,8 @@ def _checked(
 ) -> tuple[Key, Entry]:
     card = game.bid_card
     numbered = card.situation if is_full else card.keys
-    for column in [*numbered, "bid", *["trump"] * is_full]:
+    chosen = ["bid", "trump"] if is_full else ["bid"]
+    for column in numbered + chosen:
         if not row.get(column):
             raise InputError(f"'{column}' is missing; a table for {rules.title} needs it")
     key = tuple(sheet_number(row[column], column) for column in numbered)

@@ -38,7 +38,8 @@ def pocket_page(rules: Clubs, tables: Tables) -> Page:
     has_exact = any(pocket["exact_bid"] != pocket["bid"])
     has_casual = any(pocket["casual_bid"] != pocket["bid"])
     notes = ['"Made" is how often the bid is made.']
-    notes += [WIDE_BID] * bool((pocket[["bid", "casual_bid"]] == bid_name(WIDE)).any(axis=None))
+    if (pocket[["bid", "casual_bid"]] == bid_name(WIDE)).any(axis=None):
+        notes.append(WIDE_BID)
     if has_exact:
         notes.append(
             "Beside a bid that is hardly ever made stands the best one that can be, with how often "
@@ -75,7 +76,7 @@ def _ranges(row: Row) -> tuple[str, str, str]:
     few = "0-1" if fours or threes == 2 else "0-2"
     return (
         "1+" if fours else "0",
-        f"{threes}{'+' * (threes + fours == 2)}",
+        f"{threes}+" if threes + fours == 2 else str(threes),
         f"{pairs}+" if pairs else few,
     )
 
@@ -131,4 +132,5 @@ def notes(tables: Tables) -> list[str]:
         f"With one joker, use the bid in brackets if no bid so far adds up to {SMALL_BID} or less. "
         "If one does, or if you hold both jokers, the pocket card is the better guide."
     )
-    return [counting, f"{LETTERS} {WIDE_BID}", *[cases] * ("pocket" in tables)]
+    found = [counting, f"{LETTERS} {WIDE_BID}"]
+    return [*found, cases] if "pocket" in tables else found

@@ -38,7 +38,7 @@ def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
     limits = _limits(pocket, [*steps, _opening(rules, tables["openings"])])
     if "stay_grid" in tables:
         return Page("", findings=[CHOOSING_TRUMP], sections=[limits, _staying(tables["stay_grid"])])
-    stay = ["Always stay in: it costs nothing."] * rules.drop_out
+    stay = ["Always stay in: it costs nothing."] if rules.drop_out else []
     return Page("", findings=[CHOOSING_TRUMP], sections=[limits], notes=stay)
 
 
@@ -47,13 +47,23 @@ def _limits(pocket: pd.DataFrame, notes: list[str]) -> Section:
     shades: dict[str, dict[str, float]] = {}
     for row in rows_of(pocket):
         held, aces = f"{row['trumps']} trumps, {bauers_text(row)}", _ACES[row["side_aces"]]
-        text = str(row["limit"] or "pass") + "↑" * (row["limit_when_pressed"] > row["limit"])
-        text += "↓" * (row["limit_when_ahead"] < row["limit"]) + "!" * row["bluff"]
-        text += f" ({row['casual_limit'] or 'pass'})" * (row["casual_limit"] != row["limit"])
-        cells.setdefault(held, {"in your suit": held})[aces] = text
+        cells.setdefault(held, {"in your suit": held})[aces] = _limit_text(row)
         shades.setdefault(held, {})[aces] = row["limit"] / HAND_SIZE
     table = text_table(list(cells.values()))[["in your suit", *_ACES[: MOST_ACES + 1]]]
     return Section("How high you may go", table, "\n".join(notes), pd.DataFrame(shades.values()))
+
+
+def _limit_text(row: Row) -> str:
+    text = str(row["limit"] or "pass")
+    if row["limit_when_pressed"] > row["limit"]:
+        text += "↑"
+    if row["limit_when_ahead"] < row["limit"]:
+        text += "↓"
+    if row["bluff"]:
+        text += "!"
+    if row["casual_limit"] != row["limit"]:
+        text += f" ({row['casual_limit'] or 'pass'})"
+    return text
 
 
 def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
@@ -67,7 +77,7 @@ def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
         leading = " In seat 1, on the dealer's left, add it even if you are not behind."
         lines += [
             f"From behind: add one for a ↑ if someone's total is {NEAR_THE_END} or less, and lower "
-            "than yours." + leading * (not rules.bidder_leads),
+            "than yours." + ("" if rules.bidder_leads else leading),
             f"From ahead: if your total is {WELL_AHEAD} or more below every other, add nothing, "
             "and take one off for a ↓.",
         ]
@@ -96,7 +106,7 @@ def _opening(rules: DirtyClubs, table: pd.DataFrame) -> str:
         for column in ("opening", "dealers_opening")
     )
     line = f"2. Pass if you would have to bid above your limit. Otherwise {usual}."
-    return line + f" As dealer, {dealers}." * (dealers != usual)
+    return line if dealers == usual else f"{line} As dealer, {dealers}."
 
 
 def _staying(grid: pd.DataFrame) -> Section:
@@ -113,7 +123,7 @@ def _staying(grid: pd.DataFrame) -> Section:
 
 
 def hand_label(row: Row) -> str:
-    aces = f"{row['side_aces']} side ace{'s' * (row['side_aces'] != 1)}"
+    aces = "1 side ace" if row["side_aces"] == 1 else f"{row['side_aces']} side aces"
     return f"{row['trumps']} trumps, {bauers_text(row)}, {aces}"
 
 
