@@ -1,6 +1,7 @@
 """A page painted on a sheet of paper that is one Axes, in the largest letters that fit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -58,10 +59,13 @@ class _Pen:
     width: float
     y: float = 0
 
+    @cached_property
+    def _usual(self) -> dict[str, Any]:
+        return {"color": ink(), "va": "center_baseline", "in_layout": False} | plain()
+
     def write(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
         if self.ax and text:
-            usual: dict[str, Any] = {"color": ink(), "va": "center_baseline", "in_layout": False}
-            self.ax.text(x, y, legible(text), fontsize=size, **usual | plain() | style)
+            self.ax.text(x, y, legible(text), fontsize=size, **self._usual | style)
 
     def title(self, text: str, size: float) -> None:
         """The first thing on the sheet. It is the axes' title, so that a user's replaces it."""

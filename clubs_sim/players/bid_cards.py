@@ -38,8 +38,9 @@ def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
 
 
 def rows_of_table(table: pd.DataFrame, name: str) -> Iterator[tuple[str, Cells]]:
+    columns = list(table.columns)  # an Index is slow to go through
     for number, values in enumerate(table.itertuples(index=False), 1):
-        yield f"{name}, row {number}", dict(zip(table.columns, map(str, values), strict=True))
+        yield f"{name}, row {number}", dict(zip(columns, map(str, values), strict=True))
 
 
 def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> ScalarPlayer:

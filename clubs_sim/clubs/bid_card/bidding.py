@@ -1,6 +1,6 @@
 """The bid card of Clubs: its kinds of hand, its candidates, and a player that follows it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb, factorial
 
@@ -99,6 +99,7 @@ def labels(candidates: Ints) -> list[str]:
     return [notation.bid_name(BIDS[candidate]) for candidate in candidates]
 
 
+@lru_cache(maxsize=64)  # a card has hundreds of cells, but few different bids
 def _code(text: str) -> int | None:
     words = MoveWords(text.rstrip("?"), is_one_move=True)
     reading = notation.read_bid(words)
