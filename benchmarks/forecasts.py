@@ -141,9 +141,8 @@ def _forecast(engine: Engine, whole: Hand, seed: int) -> list[float]:
     [promised] = trial.run([forced := _advised(engine, whole)], deals.take(_SAMPLES))
     real = Batch.of(game.layout, seeded(whole.state, seed), _REAL_GAMES)
     engine.refresh(real)
-    play_out(
-        engine, real, seat, {f: m.repeat(real.size) for f, m in forced_columns([forced]).items()}
-    )
+    moves = {flag: move.repeat(real.size) for flag, move in forced_columns([forced]).items()}
+    play_out(engine, real, seat, moves)
     progress, indexes = game.progress_at(rules, real["totals"] + real["score"]), real.indexes
     dealer, later = Dealer.fresh(game, rules, seed), range(1, DEFAULT_MAX_HANDS)
     equals, seats = _engine(rules, seat, "strong"), seating(rules.players, 0 * indexes)

@@ -69,10 +69,8 @@ class Adviser:
         engine = Engine(game, rules, self.players)
         usual = partial(engine.usual_move, turn.state)
         candidates, note = game.advice.candidates(turn.phase, turn.state, usual)
-        labels, forced = (
-            pd.DataFrame([c.labels for c in candidates]),
-            [c.forced for c in candidates],
-        )
+        labels = pd.DataFrame([c.labels for c in candidates])
+        forced = [c.forced for c in candidates]
 
         chances = win_chances(game, rules, self.workers)
         trial = Trial.at(origin, seat, engine, chances, self.seed, self.workers)

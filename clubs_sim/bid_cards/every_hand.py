@@ -53,9 +53,8 @@ class _Work:
             name: np.where(few, full.from_card(rules, seat.number, hands, self.card[name]), own)
             for name, own in figures_of(seat, sums).items()
         }
-        table = pd.DataFrame(
-            full.labels(seat.number, hands, np.where(few, expected, choice))
-        ).assign(
+        labels = full.labels(seat.number, hands, np.where(few, expected, choice))
+        table = pd.DataFrame(labels).assign(
             **{name: column.astype(np.float32) for name, column in figures.items()},
             samples=sums["samples"].astype(np.int64),
             close=weighed.close(card.close),

@@ -49,17 +49,15 @@ class CardSeat:
     def among(self, others: Player) -> "CardSeat":
         """The same for one hand with other opponents. The rest of the game is valued as before."""
         game, rules = self.engine.game, self.engine.rules
-        players = with_seat(
-            [others] * rules.players, self.number, self.engine.players[self.number - 1]
-        )
+        own = self.engine.players[self.number - 1]
+        players = with_seat([others] * rules.players, self.number, own)
         return replace(self, engine=Engine(game, rules, players))._with_timidity()
 
     def in_context(self, context: int) -> "CardSeat":
         """The same on score pads of all kinds that the pocket card takes for this context."""
         game, rules = self.engine.game, self.engine.rules
-        pads = random_pads(
-            game, rules, _PILOT_HANDS, np.random.default_rng([self.seed, self.number])
-        )
+        rng = np.random.default_rng([self.seed, self.number])
+        pads = random_pads(game, rules, _PILOT_HANDS, rng)
         fitting = [p for p in game.totals_at(rules, pads).tolist() if self.context_of(p) == context]
         return replace(self, pads=np.array(fitting) if fitting else None)
 
