@@ -16,29 +16,43 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.model.options import rule_text
 
-DIRTY, SMALL_DECK = cs.DirtyClubs(), cs.DirtyClubs(players=3)
+DIRTY, SMALL_DECK, EUCHRE = cs.DirtyClubs(), cs.DirtyClubs(players=3), cs.load_rules("euchre-deck")
+HARDER = [cs.DirtyClubs(players=6), cs.DirtyClubs(deck=24), cs.DirtyClubs(set_penalty=30)]
+# A card takes a second however small it is, so the tests share one for each set of rules.
+# Only those whose figures are judged need many hands.
+HANDS = {DIRTY: 400_000, EUCHRE: 80_000, cs.Clubs(): 100_000} | dict.fromkeys(HARDER, 20_000)
+FEW_HANDS = 2_000
 
 
 @cache
-def card(rules, hands=400_000, **options):
-    return cs.bid_table(rules, hands=hands, seed=1, **options)
+def card(rules):
+    return new_card(rules, HANDS.get(rules, FEW_HANDS))
+
+
+def new_card(rules, hands=FEW_HANDS, threads=1, **options):
+    return cs.bid_table(rules, hands=hands, seed=1, threads=threads, **options)
 
 
 def mean_opening(rules):
     """Kind for kind, weighted as the standard deck deals them."""
     keys = ["trumps", "bauers", "right_bauer", "side_aces"]
-    rows, usual = (card(each, 150_000).tables["bids"].query("seat == 1") for each in (rules, DIRTY))
+    rows, usual = (card(each).tables["bids"].query("seat == 1") for each in (rules, DIRTY))
     both = rows[[*keys, "bid"]].merge(usual[[*keys, "share"]])
     return both["bid"] @ both["share"] / both["share"].sum()
 
 
 def played_with(rules, table):
-    return cs.simulate(rules, 3000, seed=2, strategies=table).to_dict()["tables"]
+    return cs.simulate(rules, 3000, seed=2, strategies=table, threads=1).to_dict()["tables"]
+
+
+@cache
+def played_with_card(rules):
+    return played_with(rules, card(rules))
 
 
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), cs.Clubs(players=3), cs.Clubs(players=5)])
 def test_every_hand_falls_in_one_row_and_is_bid_from_it(rules):
-    table = card(rules, 20_000)
+    table = card(rules)
     rows = table.tables["bids"]
     situations = [key for key in ("seat", "to_beat") if key in rows]
     assert np.allclose(rows.groupby(situations)["share"].sum(), 1)
@@ -46,8 +60,9 @@ def test_every_hand_falls_in_one_row_and_is_bid_from_it(rules):
         position, beaten = cs.deal(rules, seed=2, index=index), 0
         while not position.legal_moves()[0].startswith(("play", "trump")) and beaten < 5:
             bid = table.lookup(position.hands[position.seat - 1], position.seat, beaten)["bid"]
-            assert position.suggest(table) == (f"bid {bid}" if bid else "pass")
-            position.apply(position.suggest(table))
+            move = position.suggest(table)
+            assert move == (f"bid {bid}" if bid else "pass")
+            position.apply(move)
             beaten = max(beaten, bid) if rules is DIRTY else 0
             if position.over:
                 break
@@ -99,29 +114,27 @@ def test_spot_rows_agree_with_advise(hand, seat, moves, to_beat):
     assert advised["move"].iloc[0] == (f"bid {row['bid']}" if row["bid"] else "pass")
 
 
-def test_harder_tables_make_for_lower_bids():
-    assert mean_opening(cs.DirtyClubs(players=6)) < mean_opening(DIRTY)
-    assert mean_opening(cs.DirtyClubs(deck=24)) < mean_opening(DIRTY)
-    assert mean_opening(cs.DirtyClubs(set_penalty=30)) < mean_opening(DIRTY)
+@pytest.mark.parametrize("rules", HARDER)
+def test_harder_tables_make_for_lower_bids(rules):
+    assert mean_opening(rules) < mean_opening(DIRTY)
 
 
 def test_there_is_a_stay_card_only_where_dropping_matters():
     assert "stay" not in card(DIRTY).tables
-    stay = card(cs.load_rules("euchre-deck")).tables["stay"].query("samples >= 50")
+    stay = card(EUCHRE).tables["stay"].query("samples >= 50")
     assert not stay.query("trumps == 0 and side_aces == 0")["stay"].any()
     assert stay.query("bauers == 2")["stay"].all()
 
 
 def test_a_card_does_not_depend_on_threads():
-    one, two = (card(SMALL_DECK, 20_000, threads=threads).to_dict() for threads in (1, 2))
-    assert one == two
+    assert new_card(SMALL_DECK, threads=2).to_dict() == card(SMALL_DECK).to_dict()
 
 
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
 @pytest.mark.parametrize("kind", ["csv", "json"])
 def test_a_saved_card_plays_as_it_did(rules, kind, tmp_path):
-    card(rules, 20_000).save(path := tmp_path / f"card.{kind}")
-    assert played_with(rules, str(path)) == played_with(rules, card(rules, 20_000))
+    card(rules).save(path := tmp_path / f"card.{kind}")
+    assert played_with(rules, str(path)) == played_with_card(rules)
 
 
 def test_a_saved_card_opens_as_it_was(tmp_path):
@@ -136,9 +149,9 @@ def as_a_spreadsheet_saves_it(text):
 
 @pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
 def test_a_card_from_a_spreadsheet_reads_like_a_clean_one(rules, tmp_path):
-    card(rules, 20_000).save(path := tmp_path / "card.csv")
+    card(rules).save(path := tmp_path / "card.csv")
     path.write_bytes(as_a_spreadsheet_saves_it(path.read_text()).encode())
-    assert played_with(rules, str(path)) == played_with(rules, card(rules, 20_000))
+    assert played_with(rules, str(path)) == played_with_card(rules)
 
 
 def test_an_edited_card_is_played_as_edited(tmp_path):
@@ -170,7 +183,7 @@ def test_a_faulty_card_is_refused_with_its_cause(spoil, reason, tmp_path):
 
 
 def test_the_full_table_has_every_hand_and_can_be_played(tmp_path):
-    table = card(SMALL_DECK, 600_000, full=True)
+    table = new_card(SMALL_DECK, full=True)
     rows = table.tables["bids"]
     assert set(rows.groupby(["seat", "to_beat"])["weight"].sum()) == {15_504}
     hearts, diamonds = (table.lookup(hand, 1) for hand in ("JH JD AH KH QH", "JH JD AD KD QD"))
@@ -198,7 +211,7 @@ def test_clubs_has_no_full_table():
 
 def test_a_column_of_notes_called_hand_does_not_make_a_card_a_full_table(tmp_path):
     card(DIRTY).tables["bids"].assign(Hand="mine").to_csv(path := tmp_path / "c.csv", index=False)
-    assert played_with(DIRTY, str(path)) == played_with(DIRTY, card(DIRTY))
+    assert played_with(DIRTY, str(path)) == played_with_card(DIRTY)
 
 
 def test_the_all_passed_column_has_samples_against_players_who_never_pass():
@@ -207,8 +220,8 @@ def test_the_all_passed_column_has_samples_against_players_who_never_pass():
 
 
 def test_games_that_never_end_get_no_verdict():
-    assert "fair share" in " ".join(str(card(cs.Clubs(), 20_000)).split())
-    endless = " ".join(str(card(cs.Clubs(target=100_000), 2_000)).split())
+    assert "fair share" in " ".join(str(card(cs.Clubs())).split())
+    endless = " ".join(str(new_card(cs.Clubs(target=100_000))).split())
     assert "fair share" not in endless
     assert "chances of winning are rough" in endless
 
@@ -229,11 +242,11 @@ def test_search_cannot_be_assumed():
     "rules", [DIRTY, cs.DirtyClubs(players=6), cs.Clubs(), cs.Clubs(players=5)]
 )
 def test_both_pages_fit_80_columns(rules, tmp_path):
-    card(rules, 20_000).save(tmp_path / "card.txt")
+    card(rules).save(tmp_path / "card.txt")
     text = (tmp_path / "card.txt").read_text(encoding="utf-8")
     assert max(map(len, text.splitlines())) <= 80
     assert re.search("pocket bid card.*detailed bid card.* dealer\n", text, re.DOTALL)
-    assert "detailed" not in str(card(rules, 20_000))
+    assert "detailed" not in str(card(rules))
 
 
 def words_of(table):
@@ -242,17 +255,19 @@ def words_of(table):
 
 @pytest.mark.parametrize(("rules", "least"), [(DIRTY, 0.85), (cs.Clubs(), 0.75)])
 def test_even_a_quickly_made_pocket_card_wins_nearly_its_share(rules, least):
-    wins = card(rules, 400_000 if rules is DIRTY else 200_000).tables["wins"].set_index("check")
+    wins = card(rules).tables["wins"].set_index("check")
     pocket = wins.loc["p_win_of_pocket_card"]
-    assert pocket["value_high"] > least * 0.25
+    # The whole interval, since a trial that was too short would have a high upper end.
+    assert least * 0.25 < pocket["value_low"] < pocket["value"] < pocket["value_high"] < 0.3
     assert wins["value_low"]["p_win_among_casual"] > 0.25
     assert wins["value"][["p_win_of_bolder_card", "p_win_of_timid_card"]].max() < pocket["value"]
 
 
 def test_a_pocket_card_is_small_and_a_better_hand_never_has_a_lower_limit():
-    assert len(card(cs.Clubs(), 20_000).tables["pocket"]) <= 15
+    assert 10 <= len(card(cs.Clubs()).tables["pocket"]) <= 15
     pocket = card(DIRTY).tables["pocket"]
-    assert len(pocket) <= 40
+    assert 30 <= len(pocket) <= 40
+    assert pocket["limit"].nunique() >= 3
     ranks = pocket.assign(bauers=pocket["bauers"] + pocket["right_bauer"])
     ranks = ranks[["trumps", "bauers", "side_aces"]].to_numpy()
     for rank, limit in zip(ranks, pocket["limit"], strict=True):
@@ -291,7 +306,7 @@ def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed():
 
 
 def test_beside_a_wide_bid_stands_one_that_can_be_made():
-    table = card(cs.Clubs(), 200_000)
+    table = card(cs.Clubs())
     wide = table.tables["pocket"].query("bid == '4P4T5C' and jokers == 0")
     assert len(wide)
     assert (wide["p_exact_made"] > 0).all()
@@ -300,7 +315,7 @@ def test_beside_a_wide_bid_stands_one_that_can_be_made():
 
 
 def test_a_card_warns_of_bluffs_and_names_its_rules_in_words():
-    table = card(cs.load_rules("euchre-deck"))
+    table = card(EUCHRE)
     assert table.tables["bids"].query("bluff")["bid"].min() >= 3
     assert (table.tables["pocket"]["casual_limit"] < table.tables["pocket"]["limit"]).any()
     assert "works only if all drop" in words_of(table)
@@ -317,19 +332,20 @@ def test_every_option_has_words_for_the_card(rules):
         assert "_" not in words and (isinstance(value, bool) or str(value) in words)
 
 
-@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), cs.load_rules("euchre-deck")])
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), EUCHRE])
 def test_a_cards_tables_are_known_before_it_is_made(rules):
     assert sorted(table_names(rules, full=False)) == sorted(card(rules).tables)
 
 
 def test_a_card_for_a_score_pad_outbids_a_rival_who_would_go_out():
-    def outbids(**options):
-        rows = card(DIRTY, 150_000, totals="2,9,9,9", **options).tables["bids"]
-        rows = rows.query("seat == 4 and to_beat == 2")
+    def outbids(table):
+        rows = table.tables["bids"].query("seat == 4 and to_beat == 2")
         return rows["share"] @ (rows["bid"] > 0)
 
-    assert outbids() > outbids(objective="points") + 0.1
-    assert "from totals of 2, 9, 9, 9" in words_of(card(DIRTY, 150_000, totals="2,9,9,9"))
+    for_wins = new_card(DIRTY, 20_000, totals="2,9,9,9")
+    for_points = new_card(DIRTY, 20_000, totals="2,9,9,9", objective="points")
+    assert outbids(for_wins) > outbids(for_points) + 0.1
+    assert "from totals of 2, 9, 9, 9" in words_of(for_wins)
 
 
 def test_the_checks_compare_the_card_with_basic_bidding():
@@ -337,5 +353,5 @@ def test_the_checks_compare_the_card_with_basic_bidding():
 
 
 def test_a_pdf_has_both_pages(tmp_path):
-    card(DIRTY).save(tmp_path / "card.pdf")
+    card(SMALL_DECK).save(tmp_path / "card.pdf")
     assert b"/Count 2" in (tmp_path / "card.pdf").read_bytes()

@@ -256,6 +256,7 @@ def crowded_table():
 def test_all_of_a_crowded_card_lies_on_both_a4_and_letter(section):
     page = Page("A long title " * 8, "Its rules. " * 20, [], [section()], ["A note. " * 60])
     figure = figure_of([("card", partial(draw_sheet, page=page))])
+    figure.set_dpi(180)  # as in a file; on a coarser screen, hinting widens the letters
     [ax] = figure.axes
     corners = [text.get_window_extent().get_points() for text in [ax._left_title, *ax.texts]]
     for boxes in ax.collections:
