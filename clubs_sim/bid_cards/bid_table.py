@@ -3,12 +3,11 @@
 from msgspec import structs
 
 from clubs_sim.advice.adviser import parse_objective
-from clubs_sim.bid_cards.chairs import chairs_at
 from clubs_sim.bid_cards.checks import card_checks
 from clubs_sim.bid_cards.every_hand import full_table
-from clubs_sim.bid_cards.making import bid_card
+from clubs_sim.bid_cards.making import bid_card, studied
 from clubs_sim.bid_cards.result import BidTable, BidTableHeading
-from clubs_sim.bid_cards.studies import studied
+from clubs_sim.bid_cards.seats import seats_at
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
@@ -111,10 +110,10 @@ def bid_table(
     card_hands = min(card.effort.hands, budget) if full else budget
     effort = card_hands / card.effort.hands
     with reporting(progress, "playing out bids") as report:
-        chairs = chairs_at(game, rules, players, pad, objective == "win", seed, workers)
-        tables = studied(chairs, bid_card(chairs, card_hands, workers, report), effort, workers)
-        tables |= card_checks(chairs, tables, effort, workers)
-        notes = chairs[0].chances.caveats
+        seats = seats_at(game, rules, players, pad, objective == "win", seed, workers)
+        tables = studied(seats, bid_card(seats, card_hands, workers, report), effort, workers)
+        tables |= card_checks(seats, tables, effort, workers)
+        notes = seats[0].chances.caveats
         if set(players) != {game.strong}:
             notes.append(BETWEEN_EQUALS)
         heading = BidTableHeading(
@@ -130,7 +129,7 @@ def bid_table(
             return BidTable(heading, tables)
         cards_only = structs.replace(heading, full=False, hands=card_hands, partial=True)
         with keeping(lambda: BidTable(cards_only, tables)):
-            every = full_table(chairs, budget, tables["bids"], workers, report)
+            every = full_table(seats, budget, tables["bids"], workers, report)
     return BidTable(heading, tables | {"bids": every, "card": tables["bids"]})
 
 

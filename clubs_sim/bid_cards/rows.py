@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clubs_sim.bid_cards.chairs import RARE, Chair
+from clubs_sim.advice.race import Gaps, Look, race, scattered_gaps
+from clubs_sim.bid_cards.seats import RARE, CardSeat
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
@@ -23,9 +24,10 @@ from clubs_sim.stats.intervals import Doubles, Z
 SUMS = ("samples", "points", "points_squares", "gain", "gain_squares", "win", "win_squares")
 FLAGS = ("has_bid", "made", "extra", "walkover")
 
-_LOOKS = (0.06, 0.2, 0.5, 1.0)  # the shares of a row's samples after which candidates are dropped
-_FIRST_LOOK = 24
 _SURE = 2.2  # standard errors by which a candidate must trail to be dropped
+_SCHEDULE = [Look(share, bar=-_SURE) for share in (0.06, 0.2, 0.5, 1.0)]  # of a row's samples
+_FIRST_LOOK = 24  # samples, at the least
+_UNSEEN_GAP = 40  # in ties: the gap of one more sample, in case all so far happen to agree
 _DEALS_PER_TASK = 1 << 26
 
 
@@ -76,7 +78,7 @@ class Weighed(NamedTuple):
 
 @dataclass(frozen=True)
 class RowTask:
-    chair: Chair
+    seat: CardSeat
     number: int  # gives the task its own deals
     draw: Callable[[Ints, np.random.Generator], Ints]  # a hand of each given kind
     quota: Ints  # [kind]: how many deals one row may use
@@ -85,30 +87,32 @@ class RowTask:
 
     def weigh(self, least: int = 0) -> Weighed:
         """Race the candidates of each row that gets at least so many samples."""
-        running, count = self.allowed.copy(), len(self.allowed)
-        hands, rows, often = self._positions(Purpose.CHOOSE, running.sum(axis=1) > 1)
+        count, width = self.allowed.shape
+        hands, rows, often = self._positions(Purpose.CHOOSE, self.allowed.sum(axis=1) > 1)
         sizes, places = np.bincount(rows, minlength=count), _places_among_equals(rows)
-        values = np.full((running.shape[1], hands.size), np.nan)
-        flags, unplayed = np.zeros((len(FLAGS), running.size)), sizes[rows] >= least
-        tie = self.chair.engine.game.bid_card.close
-        for look in _LOOKS:
-            due = unplayed & (places < np.maximum(look * sizes, _FIRST_LOOK)[rows])
+        values = np.full((width, hands.size), np.nan)
+        flags, unplayed = np.zeros((len(FLAGS), count * width)), sizes[rows] >= least
+        unseen = self.seat.engine.game.bid_card.close * _UNSEEN_GAP
+
+        def sample(running: Flags, share: float) -> Gaps:
+            due = unplayed & (places < np.maximum(share * sizes, _FIRST_LOOK)[rows])
             due &= (running.sum(axis=1) > 1)[rows]
-            unplayed &= ~due
+            unplayed[due] = False
             lanes, candidates = np.nonzero(running[rows] & due[:, None])
             values[candidates, lanes], _, _, *found = self._play(hands, lanes, candidates)
-            cells = rows[lanes] * running.shape[1] + candidates
-            flags += [np.bincount(cells, flag, running.size) for flag in found]
-            means, spreads, n = _moments(values, rows, count)
-            best = np.where(running, means, -np.inf).argmax(axis=1)
-            gaps, gap_spreads, _ = _moments(
-                values - values[best[rows], np.arange(len(rows))], rows, count
-            )
-            # A few samples may all happen to agree, so their spread is never taken as nil.
-            errors = np.hypot(gap_spreads, tie * 40 / np.sqrt(n + 1)) / np.sqrt(n + 1e-9)
-            running &= gaps + _SURE * errors >= 0
-        shares = flags.reshape(-1, *running.shape) / np.maximum(n, 1)
-        return Weighed(self.allowed, gaps, errors, spreads, shares, n.max(axis=1), often)
+            cells = rows[lanes] * width + candidates
+            flags[:] += [np.bincount(cells, flag, count * width) for flag in found]
+            own = scattered_gaps(values, rows, count)
+            best = np.where(running, own.means, -np.inf).argmax(axis=1)
+            gaps = scattered_gaps(values - values[best[rows], np.arange(len(rows))], rows, count)
+            spreads = np.hypot(gaps.spreads, unseen / np.sqrt(own.samples + 1))
+            return Gaps(gaps.means, spreads, own.samples)
+
+        _, seen = race(self.allowed, _SCHEDULE, sample)
+        gaps, spreads = seen[-1], scattered_gaps(values, rows, count).spreads
+        shares = flags.reshape(-1, count, width) / np.maximum(gaps.samples, 1)
+        samples = gaps.samples.max(axis=1).astype(np.int64)
+        return Weighed(self.allowed, gaps.means, gaps.errors, spreads, shares, samples, often)
 
     def report(self, choice: Ints, with_baseline: bool = True) -> dict[str, Doubles]:
         """For each row, SUMS and FLAGS over a sample that had no part in the choice."""
@@ -126,7 +130,7 @@ class RowTask:
         """Hands at the seat's turn to bid; each one's row; and how often each row came up."""
         contexts = len(wanted) // len(self.quota)
         room = (self.quota.repeat(contexts) * wanted).reshape(-1, contexts)
-        borrowed, met = (np.arange(contexts) == 0) & self.chair.timid, np.zeros((2, len(wanted)))
+        borrowed, met = (np.arange(contexts) == 0) & self.seat.timid, np.zeros((2, len(wanted)))
         parts = [
             *self._deal_for(room * ~borrowed, purpose, False, met[0]),
             *self._deal_for(room * borrowed, purpose, True, met[1]),
@@ -140,20 +144,20 @@ class RowTask:
         self, room: Ints, purpose: Purpose, timid: bool, met: Doubles
     ) -> Iterator[tuple[Batch, Ints]]:
         """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
-        chair, seat, state = self.chair, self.chair.seat, self.chair.state(purpose)
-        game, rules = chair.engine.game, chair.engine.rules
-        state.dealt[seat] = deck_of(game.deck.piles(rules)[seat - 1].size)
+        seat, state = self.seat, self.seat.state(purpose)
+        game, rules = seat.engine.game, seat.engine.rules
+        state.dealt[seat.number] = deck_of(game.deck.piles(rules)[seat.number - 1].size)
         dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
         auction = game.bid_card.auction
-        deals = auction.deals_for(self.quota, seat) if auction else self.quota
+        deals = auction.deals_for(self.quota, seat.number) if auction else self.quota
         kinds = np.repeat(np.arange(len(room)), deals * (room.sum(axis=1) > 0) // (1 + timid))
-        hands = self.draw(kinds, np.random.default_rng([chair.seed, int(purpose), number]))
+        hands = self.draw(kinds, np.random.default_rng([seat.seed, int(purpose), number]))
         yield dealer.undealt(0, 0), kinds[:0]
         for first, size in batches(0, len(kinds)):
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
-            batch["dealt", seat] = hands[first : first + size]
-            lanes = chair.to_bid(dealer.deal_into(batch), timid)
-            line = chair.contexts(batch) if self.by_context else chair.to_beat(batch)
+            batch["dealt", seat.number] = hands[first : first + size]
+            lanes = seat.to_bid(dealer.deal_into(batch), timid)
+            line = seat.contexts(batch) if self.by_context else seat.to_beat(batch)
             rows = kinds[first + lanes] * room.shape[1] + line[lanes]
             kept, counts = (
                 _places_among_equals(rows) < left[rows],
@@ -165,12 +169,12 @@ class RowTask:
 
     def _play(self, hands: Batch, lanes: Ints, candidates: Ints) -> Doubles:
         """[measure, lane]: the value, the points, the chance of winning, and then FLAGS."""
-        game, seat = self.chair.engine.game, self.chair.seat
+        game, seat = self.seat.engine.game, self.seat.number
         measures, dealt = np.zeros((3 + len(FLAGS), len(lanes))), hands["dealt", seat]
         for first, size in batches(0, len(lanes)):
             part = slice(first, first + size)
             moves = game.bid_card.moves(dealt[lanes[part]], candidates[part])
-            batch, value, win = self.chair.play(hands, lanes[part], moves)
+            batch, value, win = self.seat.play(hands, lanes[part], moves)
             flags = game.bid_card.outcome(batch, seat)
             measures[:-1, part] = value, batch["points", seat], win, *flags
             if walkover := game.advice.aspects.get(WALKOVER):
@@ -183,14 +187,3 @@ def _places_among_equals(keys: Ints) -> Ints:
     places = np.empty_like(order)
     places[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
     return places
-
-
-def _moments(values: Doubles, rows: Ints, count: int) -> tuple[Doubles, Doubles, Ints]:
-    """[row, candidate]: the mean, standard deviation and number of the values that are not NaN."""
-    known = np.nan_to_num(values)
-    n, total, squares = (
-        np.array([np.bincount(rows, each, count) for each in power]).T
-        for power in (~np.isnan(values), known, known**2)
-    )
-    mean, square = total / np.maximum(n, 1), squares / np.maximum(n, 1)
-    return mean, np.sqrt(np.maximum(square - mean**2, 0)), n.astype(np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
 from clubs_sim.clubs import advice, encoding
-from clubs_sim.clubs.bid_card import bidding, page, pocket, pocket_figures, pocket_page
+from clubs_sim.clubs.bid_card import bidding, page, pocket
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
 from clubs_sim.clubs.play.state import LAYOUT, State
@@ -103,7 +103,7 @@ GAME: Game[Clubs, State] = Game(
         outcome=bidding.outcome,
         extra_chance="p_natural_club",
         effort=Effort(hands=900_000, cost=8),
-        checks={"hands": 8000, "games": 4800, "deals": 48, "samples": 96},
+        checks={"hands": 8000, "games": 4800},
         close=1.0,
         doubt=2.0,
         bold=6.0,
@@ -125,9 +125,9 @@ GAME: Game[Clubs, State] = Game(
             decisions={"bid": pocket.bid},
             fit=pocket.fit,
             candidates=pocket.candidates,
-            studies=[pocket_figures.FIGURES],
+            studies=[pocket.FIGURES],
             habits=None,
-            page=pocket_page.page,
+            page=page.pocket_page,
             tables=["pocket"],
         ),
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids

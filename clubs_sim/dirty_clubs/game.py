@@ -3,15 +3,7 @@
 import numpy as np
 
 from clubs_sim.dirty_clubs import advice, encoding
-from clubs_sim.dirty_clubs.bid_card import (
-    bidding,
-    full_table,
-    page,
-    pocket,
-    pocket_page,
-    staying,
-    upcard,
-)
+from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
@@ -101,7 +93,7 @@ GAME: Game[DirtyClubs, State] = Game(
         outcome=bidding.outcome,
         extra_chance="p_bidder",
         effort=Effort(hands=3_000_000, cost=11),
-        checks={"hands": 40_000, "games": 16_000, "deals": 160, "samples": 160},
+        checks={"hands": 40_000, "games": 16_000},
         close=0.03,
         doubt=1.0,
         bold=0.3,
@@ -123,9 +115,9 @@ GAME: Game[DirtyClubs, State] = Game(
             decisions={"bid": pocket.bid, "trump": bidding.trump},
             fit=pocket.fit,
             candidates=pocket.candidates,
-            studies=[upcard.UPCARD, staying.STAYING],
-            habits=staying.habits,
-            page=pocket_page.page,
+            studies=[studies.UPCARD, studies.STAYING],
+            habits=studies.habits,
+            page=page.pocket_page,
             tables=["pocket", "openings"],
         ),
         auction=Auction(

@@ -42,8 +42,9 @@ def rows_of_sheet(game: Game, path: PathLike) -> PlacedRows:
 
 
 def rows_of_table(table: pd.DataFrame, name: str) -> Iterator[tuple[str, Cells]]:
+    columns = list(table.columns)  # an Index is slow to go through
     for number, values in enumerate(table.itertuples(index=False), 1):
-        yield f"{name}, row {number}", dict(zip(table.columns, map(str, values), strict=True))
+        yield f"{name}, row {number}", dict(zip(columns, map(str, values), strict=True))
 
 
 def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> ScalarPlayer:
@@ -104,7 +105,8 @@ def _checked(
 ) -> tuple[Key, Entry]:
     card = game.bid_card
     numbered = card.situation if is_full else card.keys
-    for column in [*numbered, "bid", *["trump"] * is_full]:
+    chosen = ["bid", "trump"] if is_full else ["bid"]
+    for column in numbered + chosen:
         if not row.get(column):
             raise InputError(f"'{column}' is missing; a table for {rules.title} needs it")
     key = tuple(sheet_number(row[column], column) for column in numbered)
