@@ -86,6 +86,16 @@ def test_what_a_broken_assistant_leaves_is_compiled_here(agenda, monkeypatch, pr
     started[0].kill()
 
 
+@pytest.mark.parametrize(("platform", "flags"), [("win32", 0x200), ("linux", 0)])
+def test_an_assistant_is_out_of_the_reach_of_ctrl_c(monkeypatch, platform, flags):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+        patch.setattr(subprocess, "Popen", lambda command, **options: options)
+        options = agendas._new_assistant()
+    assert (options["start_new_session"], options["creationflags"]) == (True, flags)
+
+
 def test_with_all_in_the_cache_no_assistant_starts(agenda, monkeypatch):
     assert _adding(-1)(1) == 0
     monkeypatch.setattr(agenda, "share_out", None)

@@ -118,13 +118,18 @@ class Agenda:
 
 
 def _new_assistant() -> subprocess.Popen[bytes]:
+    """Ctrl-C is for its employer to answer, so it gets a session or a process group of its own."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(
         [sys.executable, "-P", "-m", _ASSISTANT],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-        start_new_session=True,  # Ctrl-C is for its employer to answer
+        start_new_session=True,
+        creationflags=flags,
     )
 
 
