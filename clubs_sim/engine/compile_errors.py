@@ -15,6 +15,7 @@ _TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:at|from) (\S+) \((\d+)\)')
 _UNDEFINED = r"name '(\w+)' is not defined"
 _TYPE_NAMES = {  # numba's names, and Python's
+    r"<(?:builtins|numpy)\.[\w.|]+>": "",
     r"Literal\[(\w+)\]\([^()]*\)": r"\1",
     r"OptionalType\(\w+\)|\bnone\b": "None",
     r"\w+\.BySeat\[\w+\.View\.(\w+)\]": r"view.\1",
@@ -38,7 +39,7 @@ _CAUSES = {
     r"(reflected) (?:list|set)": "a global list or set cannot be read; make it a tuple",
     r"(yield) in a closure": "it has a generator; put [ ] around it to make a list",
     r"(~bool)": "~ does not negate a truth value; write `not` instead",
-    r"(numpy wraps around.*|round of a whole number.*)": "{}",
+    r"refused: (.*)": "{}",
     r"(it must return a whole number.*|a view is read-only.*)": "{}",
     r"(too many positional arguments|missing a required argument.*)": "a call is wrong: {}",
     r"((?:Cannot unify|Can't unify|Unknown attribute|Use of unsupported|Invalid use).*)": "{}",
@@ -61,8 +62,9 @@ def compile_failure(strategy: str, function: FunctionType) -> Iterator[None]:
         causes = (t.format(m[1]) for p, t in _CAUSES.items() if (m := re.search(p, report)))
         lines = (line.strip() for line in report.splitlines() if not line.startswith("Failed in"))
         cause = next(causes, next(filter(None, lines), type(error).__name__))
-        for pattern, plain in _TYPE_NAMES.items():
-            cause = re.sub(pattern, plain, cause)
+        if f"refused: {cause}" not in report:
+            for pattern, plain in _TYPE_NAMES.items():
+                cause = re.sub(pattern, plain, cause)
         users = [each for each in reached(function) if not is_ours(each)]
         files = {each.__code__.co_filename for each in users}
         mentioned = ((m[1] or m[3], int(m[2] or m[4])) for m in _PLACE.finditer(report))

@@ -8,6 +8,7 @@ import inspect
 import math
 import random
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -18,6 +19,8 @@ from clubs_sim.clubs.game import GAME as CLUBS
 from clubs_sim.dirty_clubs import kit as dirty_kit
 from clubs_sim.dirty_clubs.game import GAME as DIRTY
 from clubs_sim.engine.batch import Batch
+from clubs_sim.engine.compiler.code_scan import has_loop
+from clubs_sim.engine.compiler.fingerprints import code_version, fingerprint
 from clubs_sim.engine.kernel import kernel
 from clubs_sim.model.blocks import view_of
 from clubs_sim.model.views import view_from
@@ -30,6 +33,14 @@ GLOBALS = {
     "Level": enum.IntEnum("Level", "LOW HIGH"),
     "SMALL": np.array([3, 200], np.uint8),
     "MASKS": np.array([15, 2**64 - 1], np.uint64),
+    "P": np.array([0.5, 2.675]),  # as params are
+    "SINGLE": np.array([0.1], np.float32),
+    "TENTHS": np.full(10, 0.1),
+    "LIMIT": np.float64(1),
+    "BIG": 2**53 + 1,  # the second joker and the ace of clubs
+    "cs": cs,
+    "parse": cs.cards.parse,
+    "BAUERS": "JH JD",
 }
 REFUSED = "refused"
 
@@ -62,6 +73,7 @@ class Expressions:
     def place(self, state):
         self.batch = Batch.of(self.game.layout, state, 1)
         self.view = view_from(self.game, state)
+        self.run(self.batch, -1, 0, 0)  # so that a failure to compile is not taken for a stop
 
     def compiled(self, text, x=0, y=0):
         try:
@@ -128,6 +140,43 @@ VALUES = {
     "int(1e30 * x)": REFUSED,
     "math.sqrt(y) > 0": REFUSED,
     "int(SMALL[0] - x)": REFUSED,
+    # Numbers from numpy follow numpy's rules.
+    "(P[0] >= 0) + (P[0] >= 0)": 1,
+    "(x > P[0]) + (x > 0) + 1": 2,
+    "(x > LIMIT) + (x > P.max())": 1,
+    "sum([(item > 0) + (item > 0) for item in P])": 2,
+    "(x > float(P[0])) + (x > 0)": 2,
+    "(x > P[0]) * 2 + kit.count(x) + (x > P[1])": 6,
+    "int(P[0] * kit.count(x))": 1,
+    "~(x > P[0])": False,
+    "((x > 0) & ~(y > 0)) + (x > P[0])": 2,
+    "(kit.highest(P.argmax()) > 0) + (x > 0)": 1,
+    "round(100 * round(P[1], 2))": 268,
+    "round(100 * round(float(P[1]), 2))": 267,
+    "SINGLE[0] == 0.1": True,
+    "TENTHS.sum() == 1": True,
+    "sum(TENTHS) == 1": False,
+    "sum([0.1] * 10) == 1": sys.version_info >= (3, 12),
+    "int(np.uint8(x * 4))": REFUSED,
+    "(kit.where(y < 0, x > P[0], 0)) + (x > 0)": REFUSED,
+    # Whole numbers that meet floats keep their value.
+    "int(BIG if x else 0.0)": REFUSED,
+    "int(BIG - 1 if x else 0.0)": 2**53,
+    "int(kit.where(x, BIG, 0.0))": REFUSED,
+    "int(kit.where(x < 0, BIG, 2.5))": 2,
+    "int(max(BIG, 0.5))": REFUSED,
+    "int(4 * min(BIG, 0.5))": 2,
+    "int([BIG, 0.5][x & 1])": REFUSED,
+    "int((x << 45 | 1 if x else 0.0) * 7)": REFUSED,
+    "int((x if x else 0.0) * 7)": 490,
+    "int(2 * sum([0.5 * n for n in range(x)]))": 2415,
+    "BIG * -y == 2.0**53": REFUSED,
+    "x / 28 in [1, 2]": False,
+    "sorted(range(x), key=lambda n: n % 2)[3]": 6,
+    # The functions of cs.cards take constants.
+    "cs.cards.parse('JH JD')": 0x6000,
+    "parse(BAUERS) & cs.cards.suit('H') | cs.cards.rank(name='A')": 0x400F,
+    "cs.cards.count(BAUERS) + cs.cards.holds(BAUERS, ['JH'])": 3,
 }
 
 
@@ -143,6 +192,54 @@ def examples():
 def test_an_expression_has_pythons_value_or_none(examples, text):
     assert examples.compiled(text, 70, -1) == VALUES[text]
     assert VALUES[text] == REFUSED or examples.python(text, 70, -1) == VALUES[text]
+
+
+def first_or(cards, otherwise):
+    if cards:
+        return cards
+    return otherwise
+
+
+def mixes(case, cards, params):
+    if case == 0:
+        total = 0
+        for weight in params:
+            total += 0.5 * weight * cards
+        return total * 2
+    if case == 1:
+        best = 0
+        for weight in params:
+            if weight > best:
+                best = weight
+        return best + cards
+    if case == 2:
+        scores = [0] * 4
+        scores[1] += params[0]
+        scores.append(cards)
+        return scores[1] + scores[4]
+    if case == 3:
+        return first_or(cards, 0.0)
+    if case == 4:
+        product = 1
+        for _ in range(3):
+            product = product * cards if cards else 0.5
+        return product
+    return np.array([first_or(n * cards, 0.5) for n in range(2)]).sum()
+
+
+@pytest.mark.parametrize("case", range(6))
+def test_a_variable_of_whole_numbers_and_floats_has_pythons_value_or_stops(mixing, case):
+    params = GLOBALS["P"]
+    for cards in (0, 7, 2**17):
+        assert mixing(case, cards, params) == mixes(case, cards, params)
+    if case > 1:
+        with pytest.raises((OverflowError, ValueError), match=r"too large|64 bits|int, a float"):
+            mixing(case, 2**20 + 1 if case == 4 else GLOBALS["BIG"], params)
+
+
+@pytest.fixture(scope="module")
+def mixing():
+    return kernel(lambda case, cards, params: mixes(case, cards, params))
 
 
 LEAVES = ["x", "y", "3", "-2", "view.seat", "view.hand", "view.trick", "view.totals[2]"]
@@ -225,6 +322,45 @@ def inverts_a_truth(view, params):
     return 1 if ~(view.seat > 1) else 0
 
 
+def loses_a_card(view, params):
+    cards = view.hand | 1 << 53 | 1 if view.seat else 0.0
+    return int(cards) % 2
+
+
+def catches_an_overflow(view, params):
+    try:
+        return view.hand * 2**40 * 2**40 % 2
+    except Exception:
+        return 1
+
+
+def ratio(top, bottom):
+    try:
+        return top / bottom  # numpy gives infinity for 0, and raises nothing
+    except Exception:
+        return 0.0
+
+
+def catches_in_a_helper(view, params):
+    return ratio(np.float64(1), view.high_bid) > 1
+
+
+def subtracts_truths(view, params):
+    return (params[0] > 0) - (params[0] > 1)
+
+
+def rounds_otherwise(view, params):
+    return np.tanh(view.seat) > 0.9
+
+
+def misspells_a_card(view, params):
+    return view.hand & cs.cards.parse("JH JX") != 0
+
+
+def counts_in_bulk(view, params):
+    return cs.cards.count(view.hand)
+
+
 @pytest.mark.parametrize(
     ("function", "cause", "source"),
     [
@@ -232,9 +368,31 @@ def inverts_a_truth(view, params):
         (reads_past_the_seats, "IndexError", "return view.bids[9]"),
         (forgets_a_case, "UnboundLocalError", "return level"),
         (inverts_a_truth, "write `not`", "return 1 if ~(view.seat > 1) else 0"),
+        (
+            loses_a_card,
+            "mixed with floats",
+            "cards = view.hand | 1 << 53 | 1 if view.seat else 0.0",
+        ),
+        (catches_an_overflow, "it has `try`", "except Exception:"),
+        (catches_in_a_helper, "it has `try`", "except Exception:"),
+        (subtracts_truths, "raise TypeError", "return (params[0] > 0) - (params[0] > 1)"),
+        (rounds_otherwise, "use math.tanh", "return np.tanh(view.seat) > 0.9"),
+        (misspells_a_card, "'JX' is not a card", 'return view.hand & cs.cards.parse("JH JX") != 0'),
+        (counts_in_bulk, "use the kit's count", "return cs.cards.count(view.hand)"),
     ],
 )
 def test_a_refusal_names_the_users_line(function, cause, source):
     mine = cs.Strategy("mine", base="basic", bid=function)
     with pytest.raises(cs.StrategyError, match=rf"{cause}.*line \d+ \(`{re.escape(source)}`\)"):
         cs.simulate(cs.DirtyClubs(), 20, seed=1, strategies=mine)
+
+
+def test_a_parsed_text_is_part_of_the_version_and_the_cache_key():
+    def holding(text):
+        return lambda: cs.cards.parse(text)
+
+    first, second = holding("JH"), holding("JD")
+    assert code_version(first) != code_version(second)
+    assert fingerprint(first).digest != fingerprint(second).digest
+    assert fingerprint(first).is_complete and not has_loop(first)
+    assert kernel(lambda: (first(), second()))() == (first(), second())

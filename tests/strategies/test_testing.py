@@ -4,6 +4,7 @@ import importlib
 import sys
 from dataclasses import fields
 
+import numba
 import pytest
 from hypothesis import given, settings
 
@@ -65,14 +66,15 @@ def test_the_check_finds_a_move_that_only_a_house_rule_forbids():
 
 
 def test_the_check_finds_code_that_means_something_else_when_compiled():
+    suit = 0
+    stale = numba.njit("int64()")(lambda: suit)  # in Python it keeps the value that it has now
+    suit = 1
+
     def trump(view, params):
-        try:
-            return int(view.hand * 2**62 * 4 == 0)
-        except Exception:  # only compiled code stops at 64 bits
-            return 1
+        return stale()
 
     with pytest.raises(cs.StrategyError, match=r"returns 0 in Python but 1 .*from_record"):
-        testing.check_strategy(cs.Strategy("catches", base="basic", trump=trump), cs.DirtyClubs())
+        testing.check_strategy(cs.Strategy("stale", base="basic", trump=trump), cs.DirtyClubs())
 
 
 def test_without_hypothesis_the_error_names_the_extra(monkeypatch):

@@ -40,6 +40,11 @@ def is_ours(function: FunctionType) -> bool:
     return _home(function).startswith("clubs_sim.")
 
 
+def is_card_function(function: FunctionType) -> bool:
+    """Whether it is one of `cs.cards`, which are called while compiling and are not compiled."""
+    return _home(function) == "clubs_sim.cards.bulk"
+
+
 def is_library(module: object) -> bool:
     """Whether numba knows the contents of the module with this name."""
     return str(module).split(".")[0].lstrip("_") in _LIBRARIES
@@ -129,7 +134,8 @@ def _defaults(function: FunctionType) -> tuple[Any, ...]:
 
 def _held_by(value: object) -> list[Any]:
     if function := as_function(value):
-        return [*references(function).values(), *_defaults(function)]
+        held = [*references(function).values(), *_defaults(function)]
+        return [] if is_card_function(function) else held
     if isinstance(value, ModuleType):
         return list((members(value) or {}).values())
     return list(value) if isinstance(value, tuple) else []
@@ -148,13 +154,24 @@ def reached(function: FunctionType) -> list[FunctionType]:
 
 def has_loop(function: FunctionType) -> bool:
     """Whether it, or a helper, repeats anything or prints."""
-    return any(map(_repeats, (each.__code__ for each in reached(function))))
+    return any(_repeats(f.__code__) for f in reached(function) if not is_card_function(f))
 
 
 @lru_cache(maxsize=4096)
 def _repeats(code: CodeType) -> bool:
     steps = (step for part in nested_code(code) for step in dis.get_instructions(part))
     return any("BACKWARD" in step.opname or step.argval in ("print", "range") for step in steps)
+
+
+def handler_lines(function: FunctionType) -> Iterator[int]:
+    """The line of each `except`, `finally` or `with`."""
+    for part in nested_code(function.__code__):
+        is_handler = False
+        for step in dis.get_instructions(part):
+            is_handler |= step.opname == "PUSH_EXC_INFO"
+            if is_handler and step.positions and step.positions.lineno:
+                is_handler = False
+                yield step.positions.lineno
 
 
 def unseeded_draws(function: FunctionType) -> Iterator[tuple[str, int]]:

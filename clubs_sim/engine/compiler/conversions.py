@@ -1,21 +1,41 @@
 """Intrinsics that give a value of a user's in the form that is safe for some use."""
 
 import operator
+from itertools import product
 from typing import Any
 
 from numba import types
 from numba.extending import intrinsic
 
-from clubs_sim.engine.compiler.arithmetic import Code, Plan, intrinsic_for, widened_type
-from clubs_sim.engine.compiler.internals import cgutils
+from clubs_sim.cards import bits
+from clubs_sim.engine.compiler import numpy_rules
+from clubs_sim.engine.compiler.arithmetic import (
+    Code,
+    Plan,
+    choice,
+    intrinsic_for,
+    numbas_plan,
+    planned_like,
+    widened_type,
+)
+from clubs_sim.engine.compiler.inference import Context, check_index
 from clubs_sim.engine.compiler.narrow import is_whole
-from clubs_sim.engine.compiler.primitives import I64
+from clubs_sim.engine.compiler.primitives import I64, PRIMITIVES
+from clubs_sim.engine.compiler.scalars import (
+    TOO_LARGE,
+    either,
+    element_of,
+    is_number,
+    plain,
+    type_for,
+    unliteral,
+)
 
 
 def _conversion(kind: Any, to: Any) -> Plan:
     def emit(code: Code, value: Any) -> Any:
-        if to != kind:
-            return code.whole(value, kind)
+        if is_number(kind):
+            return code.cast(value, kind, to)
         code.context.nrt.incref(code.builder, kind, value)
         return value
 
@@ -31,41 +51,84 @@ def _index_plan(_typing: Any, owner: Any, index: Any) -> Plan:
         code.refuse(builder.icmp_unsigned(">=", place, I64(length)), "no such seat", IndexError)
         return place
 
+    check_index(owner, index)
     if length and is_whole(index):
         return types.int64, seat
-    counts = isinstance(index, types.Boolean) and not isinstance(owner, types.Array)
+    counts = isinstance(index, types.Boolean) and not isinstance(owner, types.DictType)
     result, emit = _conversion(index, types.int64 if counts else widened_type(index))
     return result, lambda code, _owner, value: emit(code, value)
 
 
-def _card_set_plan(_typing: Any, kind: Any) -> Plan:
-    def emit(code: Code, value: Any) -> Any:
-        cards = code.whole(value, kind)
-        code.refuse(code.is_negative(cards), "a set of cards is negative", ValueError)
-        return cards
-
-    return (types.int64, emit) if is_whole(kind) else _conversion(kind, kind)
-
-
-def _operand_plan(_typing: Any, kind: Any) -> Plan:
-    return _conversion(kind, types.int64 if types.unliteral(kind) == types.uint64 else kind)
-
-
-def _numbers_plan(_typing: Any, kind: Any) -> Plan:
-    """A by-seat field, or a tuple that mixes kinds of whole numbers, becomes a tuple of ints."""
+def _numbers_plan(typing: Any, kind: Any) -> Plan:
+    """For going through: a by-seat field or a mixed tuple becomes a tuple of one type."""
     length = getattr(kind, "python_length", None)
-    if not length and not (isinstance(kind, types.Tuple) and kind and all(map(is_whole, kind))):
-        return _conversion(kind, types.int64 if is_whole(kind) else kind)
-    result = types.UniTuple(types.int64, length or len(kind))
+    if isinstance(kind, types.Array) and kind.ndim == 1:
+        items = element_of(kind)
+        name = f"{kind} of {items}"  # numba tells iterators apart by name
+        marked = types.Array(items, 1, kind.layout, not kind.mutable, name, kind.aligned)
+        return _conversion(kind, marked)
+    is_mixed = isinstance(kind, types.Tuple | types.NamedTuple) and len(kind)
+    shared = types.int64 if length else is_mixed and Context(typing).unify_types(*kind)
+    if not shared:
+        return _conversion(kind, widened_type(kind))
+    result = types.UniTuple(types.unliteral(shared), length or len(kind))
 
     def emit(code: Code, value: Any) -> Any:
         builder, kinds = code.builder, (kind, types.int64)
-        if length:
-            seats = (code.numbas(operator.getitem, kinds, (value, I64(n))) for n in range(length))
-            items = [builder.zext(word, I64) for word in seats]
-        else:
-            items = list(map(code.whole, cgutils.unpack_tuple(builder, value), kind))
-        return code.context.make_tuple(builder, result, items)
+        if not length:
+            code.context.nrt.incref(builder, kind, value)
+            return code.cast(value, kind, result)
+        seats = (code.numbas(operator.getitem, kinds, (value, I64(n))) for n in range(length))
+        return code.context.make_tuple(builder, result, [builder.zext(s, I64) for s in seats])
+
+    return result, emit
+
+
+def _sequence_plan(typing: Any, kind: Any) -> Plan:
+    """For slicing or unpacking, in which the items of a tuple keep their own types."""
+    return (
+        _conversion(kind, kind)
+        if isinstance(kind, types.BaseTuple)
+        else _numbers_plan(typing, kind)
+    )
+
+
+def _by_seat_plan(typing: Any, kind: Any) -> Plan:
+    if hasattr(kind, "python_length"):
+        return _numbers_plan(typing, kind)
+    return _conversion(kind, widened_type(kind))
+
+
+def _primitive_plan(function: Any, typing: Any, kinds: Any) -> Plan | None:
+    """One of `cards.bits`, whose result has the class that it has in Python."""
+    if not all(map(is_number, kinds)):
+        return None
+
+    def ask(*examples: Any) -> list[Any]:
+        return [function(*each) for each in product(*((type(n)(0), n) for n in examples))]
+
+    classes = {type(each) for results in numpy_rules.results(ask, kinds) for each in results}
+    if function is bits.where and (classes != {int} or types.uint64 in map(unliteral, kinds)):
+        result = either(*kinds[1:])
+        return result, lambda code, condition, *sides: choice(
+            code, code.cast(condition, kinds[0], types.boolean), sides, kinds[1:], result
+        )
+    operands = tuple(
+        types.int64 if plain(unliteral(k)) == types.uint64 else plain(k) for k in kinds
+    )
+    plan = numbas_plan(typing, PRIMITIVES[function], kinds, operands)
+    if not plan:
+        return None
+    kind, emit_primitive = plan
+    result = kind if classes == {int} or not is_number(kind) else type_for(classes)
+
+    def emit(code: Code, *values: Any) -> Any:
+        if function in (bits.bit_count, bits.top_bit):
+            is_negative = code.is_negative(code.whole(values[0], kinds[0]))
+            code.refuse(is_negative, "a set of cards is negative", ValueError)
+        elif function is bits.bottom_bit:
+            code.refuse(code.neg(code.whole(values[0], kinds[0]))[1], TOO_LARGE)
+        return code.cast(emit_primitive(code, *values), kind, result)
 
     return result, emit
 
@@ -79,11 +142,17 @@ def _bound_plan(_typing: Any, _kind: Any) -> Plan:
 
 
 widened = intrinsic_for("widened", 1, lambda _, kind: _conversion(kind, widened_type(kind)))
-as_signed = intrinsic_for("as_signed", 1, _operand_plan)
 as_numbers = intrinsic_for("as_numbers", 1, _numbers_plan)
+as_sequence = intrinsic_for("as_sequence", 1, _sequence_plan)
+as_seats = intrinsic_for("as_seats", 1, _by_seat_plan)
 as_index = intrinsic_for("as_index", 2, _index_plan)
-as_card_set = intrinsic_for("as_card_set", 1, _card_set_plan)
 require_bound = intrinsic_for("require_bound", 1, _bound_plan)
+
+CHECKED_PRIMITIVES = {
+    each: planned_like(each, lambda typing, *kinds, each=each: _primitive_plan(each, typing, kinds))
+    for each in PRIMITIVES
+    if each.__module__ == bits.__name__ and each not in (bits.foul, bits.fair, bits.wide_product)
+}
 
 
 @intrinsic

@@ -12,6 +12,7 @@ import numpy as np
 
 from clubs_sim.engine.compiler.code_scan import (
     as_function,
+    is_card_function,
     is_library,
     is_ours,
     members,
@@ -113,7 +114,7 @@ class _Reader:
         return None
 
     def _function(self, function: FunctionType) -> object:
-        if is_ours(function) and not self.opens_ours:
+        if is_card_function(function) or (is_ours(function) and not self.opens_ours):
             package = function.__module__.split(".")[1]  # both games have a `count`
             enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
             return package, function.__qualname__, self._each(*enclosed)

@@ -9,11 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from clubs_sim.engine.compiler.code_scan import as_function, is_ours, members, references
+from clubs_sim.engine.compiler.code_scan import (
+    as_function,
+    handler_lines,
+    is_card_function,
+    is_ours,
+    members,
+    references,
+)
+from clubs_sim.engine.compiler.conversions import CHECKED_PRIMITIVES
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
+from clubs_sim.engine.compiler.internals import ir, refusal
 from clubs_sim.engine.compiler.primitives import BUILT_INS, PRIMITIVES
-from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace, dispatched
+from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace, card_function, dispatched
 
 _shared_helpers: dict[object, Any] = {}
 
@@ -59,6 +68,10 @@ class Freezer:
 
     def _frozen(self, value: Any, checked: bool) -> Any:
         if function := as_function(value):
+            if is_card_function(function):
+                return card_function(function)
+            if checked and function in CHECKED_PRIMITIVES:
+                return CHECKED_PRIMITIVES[function]
             return PRIMITIVES.get(function) or self._helper(function, checked)
         if isinstance(value, np.ndarray):
             return value.copy()
@@ -77,13 +90,19 @@ class Freezer:
         checked = checked or not is_ours(function)
         if (function, checked) in self._made:
             return self._made[function, checked]
+        if line := next(handler_lines(function), None):
+            raise refusal(
+                "it has `try` or `with`, which would also catch where compiled code must stop; "
+                "test for the case with `if`",
+                ir.Loc(function.__code__.co_filename, line),
+            )
         code = fingerprint(function)
         # Kernels share a helper, so that it is translated only once.
         reusable = code.is_complete and (self._trace is None or is_ours(function))
         shared = _shared_helpers if reusable else {}
         if (code, checked) in shared:
             return shared[code, checked]
-        name = f"{function.__name__}_{code.digest}{'_checked' * checked}"
+        name = f"{function.__name__}_{code.digest}{'_checked' if checked else ''}"
         copy = self._empty_copy(function, name, checked)
         helper = self._made[function, checked] = inlined(copy, CHECKING if checked else None)
         self._fill(copy, function, checked)

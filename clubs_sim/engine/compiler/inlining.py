@@ -13,6 +13,7 @@ from numba import types
 from clubs_sim.engine.compiler.internals import TypingError, translate
 from clubs_sim.engine.compiler.narrow import is_whole
 from clubs_sim.engine.compiler.primitives import I64, intrinsic_like, primitive
+from clubs_sim.engine.compiler.scalars import unliteral
 from clubs_sim.model import blocks
 from clubs_sim.model.state import INVALID
 
@@ -25,7 +26,7 @@ def inlined(function: FunctionType, pipeline: Any = None) -> Any:
     """What compiled code calls in the place of `function`."""
 
     def define(_context: Any, *kinds: Any) -> Any:
-        callee = _translated(helper, tuple(map(types.unliteral, kinds)))
+        callee = _translated(helper, tuple(map(unliteral, kinds)))
 
         def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
             context.add_linking_libs([callee.library])

@@ -16,6 +16,8 @@ from numba.core import (
     cgutils,
     compiler,
     config,
+    errors,
+    inline_closurecall,
     ir,
     ir_utils,
     serialize,
@@ -29,11 +31,16 @@ from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typeconv import Conversion
+from numba.core.typeinfer import TypeInferer
+from numba.core.typing.context import BaseContext as TypingContext
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.core.typing.templates import signature as signature_of
-from numba.extending import infer_getattr
+from numba.extending import _Intrinsic, infer_getattr
 
-__all__ = ["Conversion", "TypingError", "cgutils", "global_compiler_lock", "ir", "signature_of"]
+__all__ = [
+    "Conversion", "TypeInferer", "TypingContext", "TypingError", "cgutils", "global_compiler_lock",
+    "ir", "signature_of",
+]  # fmt: skip
 
 Class = TypeVar("Class", bound=type)
 
@@ -129,8 +136,8 @@ def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = No
     return result
 
 
-def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
-    """numba's usual steps, with `rewrite` applied to a function's IR before it is typed."""
+def rewriting_pipeline(rewrite: Callable[[Any], None], inferer: type) -> Any:
+    """numba's usual steps, with `rewrite` applied to a function's IR before `inferer` types it."""
 
     @register_pass(mutates_CFG=False, analysis_only=False)
     @overriding
@@ -141,9 +148,32 @@ def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
             super().__init__()
 
         def run_pass(self, state: Any) -> bool:
+            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
             rewrite(state.func_ir)
             state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
             state.typingctx.refresh()  # the rewrite may have made intrinsics
+            return True
+
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    @overriding
+    class Infer(FunctionPass):
+        _name = inferer.__name__
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            warnings = errors.WarningsFixer(errors.NumbaWarning)
+            infer = inferer(state.typingctx, state.func_ir, warnings)
+            call = state.targetctx.target, infer, state.func_id, state.args
+            with state.typingctx.callstack.register(*call), warnings:
+                for index, name in enumerate(state.func_ir.arg_names):
+                    infer.seed_argument(name, index, state.args[index])
+                if state.return_type is not None:
+                    infer.seed_return(state.return_type)
+                infer.build_constraint()
+                infer.propagate()
+                state.typemap, state.return_type, state.calltypes = infer.unify()
             return True
 
     @overriding
@@ -151,10 +181,33 @@ def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
         def define_pipelines(self) -> list[Any]:
             passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
             passes.add_pass_after(Rewrite, untyped_passes.LiteralUnroll)
+            passes.add_pass_after(Infer, typed_passes.NopythonTypeInference)
+            # The second fuses expressions of arrays, and takes only numba's own types.
+            dropped = typed_passes.NopythonTypeInference, typed_passes.NopythonRewrites
+            passes.passes = [each for each in passes.passes if each[0] not in dropped]
             passes.finalize()
             return [passes]
 
+        def _compile_core(self) -> Any:
+            # It would give `np.array([… for …])` the first type that it finds for an item.
+            usual = inline_closurecall.enable_inline_arraycall
+            inline_closurecall.enable_inline_arraycall = False
+            try:
+                return super()._compile_core()
+            finally:
+                inline_closurecall.enable_inline_arraycall = usual
+
     return Pipeline
+
+
+def refusal(reason: str, loc: Any = None) -> Exception:
+    """An error whose reason `compile_errors` passes on to the user as it is."""
+    error: Exception = TypingError(f"refused: {reason}", loc=loc)
+    return error
+
+
+def is_intrinsic(function: object) -> bool:
+    return isinstance(function, _Intrinsic)
 
 
 def definition_of(function_ir: Any, variable: Any) -> Any:

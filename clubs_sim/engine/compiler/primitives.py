@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from clubs_sim.cards import bits
 from clubs_sim.engine.compiler.internals import TypingError, cgutils, signature_of
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole, type_of_either
+from clubs_sim.engine.compiler.scalars import of_value
 from clubs_sim.model import blocks
 
 I1, I32, I64 = ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -38,8 +39,10 @@ def intrinsic_like(function: Any, define: Callable[..., Any], literals: bool) ->
             if parameter.kind == parameter.VAR_POSITIONAL:
                 given[name] = types.StarArgTuple(tuple(map(types.unliteral, given.get(name, ()))))
         kinds = [
-            given[name] if name in given else context.resolve_value_type(parameter.default)
-            for name, parameter in parameters.parameters.items()
+            given[name]
+            if name in given
+            else of_value(each.default, context.resolve_value_type(each.default))
+            for name, each in parameters.parameters.items()
         ]
         return define(context, *kinds)
 

@@ -1,37 +1,55 @@
 """Rewrites a user's function, before numba types it, so that it computes what Python would."""
 
+import inspect
 import math
 import operator
+import sys
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 from types import FunctionType, ModuleType
-from typing import Any, cast
+from typing import Any
 
 import numba
 import numpy as np
+from numba import types
 from numba.extending import is_jitted
 
-from clubs_sim.cards import bits
-from clubs_sim.engine.compiler import arithmetic, conversions
+from clubs_sim.engine.compiler import arithmetic, conversions, scalars, stand_ins
+from clubs_sim.engine.compiler.inference import Inferer
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
-from clubs_sim.engine.compiler.internals import definition_of, ir, rewriting_pipeline
-from clubs_sim.engine.compiler.primitives import PRIMITIVES
+from clubs_sim.engine.compiler.internals import definition_of, ir, refusal, rewriting_pipeline
+from clubs_sim.engine.compiler.primitives import intrinsic_like
 from clubs_sim.engine.compiler.unbound import check_variables_are_bound
+from clubs_sim.inputs.errors import InputError
 
 TRACE = "<trace>"  # the global under which a function has its `Trace`
 
+_SUM_COMPENSATES = sys.version_info >= (3, 12)
 _MAY_WRAP = (operator.add, operator.sub, operator.mul, operator.lshift)
-_LEFT_ALONE = (operator.not_, operator.is_, operator.is_not, operator.contains)
+_LEFT_ALONE = (operator.not_, operator.is_, operator.is_not)
 _CHECKED_CALLS = {
-    **{each: each for each in (abs, divmod, int, round)},
+    **{each: each for each in (abs, divmod, float, int, round)},
     **{each: each for each in vars(math).values() if callable(each)},
     **{
         each: each for name, each in vars(operator).items() if f"__{name.rstrip('_')}__" in dir(int)
     },
     pow: operator.pow,
     operator.abs: abs,
+    np.dot: operator.matmul,
+    np.matmul: operator.matmul,
 }
-_TAKE_NUMBERS = (min, max, len, enumerate, zip, list, tuple, sorted, np.array)
-_TAKE_CARD_SETS = [PRIMITIVES[each] for each in (bits.bit_count, bits.top_bit)]
+_GO_THROUGH = (min, max, sum, enumerate, zip, list, set, sorted, iter, map, filter, any, all)
+_INSTEAD = {
+    "count": "use the kit's count",
+    "holds": "write `cards & wanted == wanted`",
+    "parse": "give it the text itself, or a global, and pass the set around",
+    "rank": "use the kit's rank_cards",
+    "suit": "use the kit's suit_cards",
+    "text": "to see cards, call your function in plain Python",
+}
+
+_CARD_FUNCTIONS: dict[Any, FunctionType] = {}  # by what stands for each
 
 
 class Trace:
@@ -52,7 +70,7 @@ class _Rewriter:
         self.function_ir, self.scope = function_ir, block.scope
         self.trace: Trace | None = function_ir.func_id.func.__globals__.get(TRACE)
         self.body: list[Any] = []
-        self.loc = block.loc
+        self.loc, self.uses = block.loc, uses
         self.masked = self._masked_results(block, uses)
         self.unchecked: dict[str, tuple[Any, list[Any]]] = {}
 
@@ -74,7 +92,7 @@ class _Rewriter:
     def _through(self, conversion: Any, variable: Any) -> Any:
         source = definition_of(self.function_ir, variable)
         fixed = isinstance(source, ir.Const | ir.Global | ir.FreeVar)
-        if fixed and not (isinstance(source.value, int) and not 0 <= source.value < 2**63):
+        if fixed and not isinstance(source.value, tuple | np.ndarray):
             return variable
         return self._assign(self._call(conversion, variable))
 
@@ -92,6 +110,13 @@ class _Rewriter:
         if value is int or value is float or value is bool:
             return self._assign(ir.Global("dtype", np.dtype(value).type, self.loc))
         return variable
+
+    def _as_tuple(self, variable: Any) -> None:
+        """In a tuple each item keeps its type, so the type of an array made from it is known."""
+        source = definition_of(self.function_ir, variable)
+        is_listed = isinstance(source, ir.Expr) and source.op == "build_list" and source.items
+        if is_listed and variable.is_temp and self.uses[variable.name] == 2:
+            source.op = "build_tuple"
 
     def add(self, statement: Any) -> None:
         self.loc = statement.loc
@@ -121,8 +146,12 @@ class _Rewriter:
             return self._binary(expr, target)
         if expr.op == "call":
             return self._function_call(expr)
-        if expr.op == "getiter" or (expr.op == "static_getitem" and type(expr.index) is slice):
+        if expr.op == "getiter":
             expr.value = self._through(conversions.as_numbers, expr.value)
+        elif expr.op == "exhaust_iter":
+            expr.value = self._through(conversions.as_sequence, expr.value)
+        elif expr.op == "static_getitem" and type(expr.index) is slice:
+            expr.value = self._through(conversions.as_seats, expr.value)
         elif expr.op == "getitem":
             expr.index = self._assign(self._call(conversions.as_index, expr.value, expr.index))
         elif expr.op == "static_getitem" and isinstance(expr.index, int) and expr.index_var:
@@ -140,8 +169,8 @@ class _Rewriter:
     def _binary(self, expr: Any, target: str) -> Any:
         sides = [expr.lhs, expr.rhs]
         if expr.fn is operator.contains:
-            expr.lhs = self._through(conversions.as_numbers, expr.lhs)
-            expr.rhs = self._through(conversions.widened, expr.rhs)
+            values = self._through(conversions.as_numbers, expr.lhs)
+            return self._call(_CONTAINS, values, self._through(conversions.widened, expr.rhs))
         if expr.fn in _LEFT_ALONE:
             return expr
         if expr.lhs.name in self.unchecked:
@@ -152,28 +181,88 @@ class _Rewriter:
             self.unchecked[target] = expr.fn, [self._assign(side) for side in sides]
         return self._call(arithmetic.exact(expr.fn, 2, may_wrap=may_wrap), *sides)
 
+    def _constant(self, variable: Any) -> Any:
+        """Raises LookupError unless the value is known while compiling."""
+        source = definition_of(self.function_ir, variable)
+        if isinstance(source, ir.Const):
+            return source.value
+        if isinstance(source, ir.Expr) and source.op in ("build_list", "build_tuple"):
+            if source.op == "build_tuple" or variable.is_temp:  # a named list may have changed
+                return list(map(self._constant, source.items))
+        elif isinstance(source, ir.Expr) and source.op == "static_getitem":
+            return self._constant(source.value)[source.index]
+        elif isinstance(value := self._value_of(variable), str | int | tuple | np.integer):
+            return value
+        raise LookupError(variable)
+
+    def _worked_out(self, function: Any, expr: Any) -> Any:
+        """One of `cs.cards` is called now. With other than constants, its stand-in refuses."""
+        try:
+            args = list(map(self._constant, expr.args))
+            keywords = {name: self._constant(arg) for name, arg in expr.kws}
+        except LookupError:
+            return expr
+        try:
+            return ir.Global("constant", function(*args, **keywords), self.loc)
+        except (InputError, TypeError) as error:
+            raise refusal(str(error), self.loc) from None
+
+    def _method_call(self, expr: Any) -> Any:
+        source = definition_of(self.function_ir, expr.func)
+        if not isinstance(source, ir.Expr) or source.op != "getattr" or self._value_of(expr.func):
+            return None
+        if source.attr in ("sum", "mean") and not (expr.args or expr.kws):
+            return self._call(_OF_A_SEQUENCE[getattr(np, source.attr)], source.value)
+        if source.attr == "dot" and len(expr.args) == 1:
+            return self._call(arithmetic.exact(operator.matmul, 2), source.value, *expr.args)
+        if source.attr == "sort" and "key" in dict(expr.kws):
+            call = self._call(_STAND_INS["sort"], source.value)
+            call.kws = expr.kws
+            return call
+        if source.attr == "extend":
+            expr.args = [self._through(conversions.as_numbers, arg) for arg in expr.args]
+            return expr
+        return None
+
     def _function_call(self, expr: Any) -> Any:
         callee = self._value_of(expr.func)
         callee = callee if callable(callee) else None
-        if callee in _CHECKED_CALLS and len(expr.args) in (1, 2) and not (expr.kws or expr.vararg):
+        is_simple = not (expr.kws or expr.vararg)
+        if callee in _CHECKED_CALLS and len(expr.args) in (1, 2) and is_simple:
             return self._call(arithmetic.exact(_CHECKED_CALLS[callee], len(expr.args)), *expr.args)
-        if callee in HELPERS:
+        if callee in (min, max) and len(expr.args) > 1 and is_simple:
+            best, *others, last = expr.args
+            for other in others:
+                best = self._assign(self._call(arithmetic.exact(callee, 2), best, other))
+            return self._call(arithmetic.exact(callee, 2), best, last)
+        if callee is isinstance:
+            raise refusal("compiled code cannot tell the class of a value", self.loc)
+        if callee in _CARD_FUNCTIONS and not expr.vararg:
+            return self._worked_out(_CARD_FUNCTIONS[callee], expr)
+        if callee in HELPERS or callee in conversions.CHECKED_PRIMITIVES.values():
             return expr
-        if callee is sum:
-            expr.func = self._assign(ir.Global("sum", _SUM, self.loc))
-        if callee in _TAKE_CARD_SETS:
-            conversion = conversions.as_card_set
-        elif callee in PRIMITIVES.values():
-            conversion = conversions.as_signed
-        else:
-            conversion = conversions.as_numbers if callee in _TAKE_NUMBERS else conversions.widened
-        if callee is PRIMITIVES[bits.bottom_bit] and expr.args:  # it negates its argument
-            self._assign(self._call(arithmetic.exact(operator.neg, 1), expr.args[0]))
-        if getattr(callee, "__module__", None) == "numpy":
+        if call := self._method_call(expr):
+            return call
+        home = getattr(callee, "__module__", None)
+        conversion = conversions.widened
+        if home == "numpy":
+            conversion = conversions.as_seats
+            if callee is np.array and expr.args:
+                self._as_tuple(expr.args[0])
             expr.args = [self._as_dtype(arg) for arg in expr.args]
             expr.kws = [(name, self._as_dtype(arg)) for name, arg in expr.kws]
+        elif callee in _GO_THROUGH:
+            conversion = conversions.as_numbers
+        elif callee in (len, tuple):
+            conversion = conversions.as_seats
+        if callee in (min, max) and expr.vararg and not expr.args:
+            expr.args, expr.vararg, is_simple = [expr.vararg], None, not expr.kws
         expr.args = [self._through(conversion, arg) for arg in expr.args]
-        expr.kws = [(name, self._through(conversion, arg)) for name, arg in expr.kws]
+        expr.kws = [(name, self._through(conversions.widened, arg)) for name, arg in expr.kws]
+        if callee is sum or (callee in _OF_A_SEQUENCE and is_simple and len(expr.args) == 1):
+            expr.func = self._assign(ir.Global(callee.__name__, _OF_A_SEQUENCE[callee], self.loc))
+        elif callee is sorted and "key" in dict(expr.kws):
+            expr.func = self._assign(ir.Global("sorted", _STAND_INS["in_order"], self.loc))
         return expr
 
 
@@ -193,12 +282,70 @@ def dispatched(function: FunctionType) -> Any:
     return numba.njit(pipeline_class=CHECKING, boundscheck=True)(function)
 
 
-def _sum(values: Any, start: Any = 0) -> Any:
-    total = start
-    for value in values:
-        total = total + value
-    return total
+@cache
+def card_function(function: FunctionType) -> Any:
+    """What stands for one of `cs.cards` in compiled code, until its value is worked out."""
+
+    def refuse(*_kinds: Any) -> None:
+        name = function.__name__
+        raise refusal(f"cs.cards.{name} takes only constants in a strategy; {_INSTEAD[name]}")
+
+    stand_in = intrinsic_like(function, refuse, literals=False)
+    _CARD_FUNCTIONS[stand_in] = function
+    return stand_in
 
 
-CHECKING = rewriting_pipeline(_check_arithmetic)
-_SUM = inlined(cast(FunctionType, _sum), CHECKING)
+def _stand_ins() -> dict[str, Any]:
+    scope = {"__name__": stand_ins.__name__, "np": np}
+    for name, function in inspect.getmembers(stand_ins, inspect.isfunction):
+        copy = FunctionType(function.__code__, scope, name, function.__defaults__)
+        scope[name] = inlined(copy, CHECKING)
+    return scope
+
+
+def _chosen(model: Any, choose: Callable[..., Any]) -> Any:
+    """Calls the function that `choose` gives for the types of the arguments."""
+
+    def planner(typing: Any, *kinds: Any) -> Any:
+        operands = tuple(map(scalars.unliteral, kinds))
+        return arithmetic.numbas_plan(typing, choose(*operands), kinds, operands)
+
+    return arithmetic.planned_like(model, planner)
+
+
+def _sum_for(values: Any, _start: Any) -> Any:
+    items = values.iterator_type.yield_type if isinstance(values, types.IterableType) else None
+    classes = scalars.classes_of(items) if scalars.is_number(items) else frozenset()
+    if not _SUM_COMPENSATES or float not in classes:
+        return _STAND_INS["total"]
+    if classes == {float}:
+        return _STAND_INS["total_of_floats"]
+    return _STAND_INS["total_with_numpys" if scalars.may_be_numpys(items) else "total_with_ints"]
+
+
+def _numpys_reduction(name: str) -> Any:
+    def choose(array: Any) -> Any:
+        is_row = isinstance(array, types.Array) and (array.dtype, array.ndim) == (types.float64, 1)
+        return _STAND_INS[f"row_{name}" if is_row else f"array_{name}"]
+
+    return _chosen(stand_ins.array_sum, choose)
+
+
+def _contains_for(values: Any, _wanted: Any) -> Any:
+    """numba converts what is wanted to the type of the items."""
+    is_sequence = isinstance(values, types.List | types.Set | types.UniTuple | types.Array)
+    is_flat = is_sequence and scalars.is_number(values.dtype) and getattr(values, "ndim", 1) == 1
+    return _STAND_INS["contains"] if is_flat else operator.contains
+
+
+CHECKING = rewriting_pipeline(_check_arithmetic, Inferer)
+_STAND_INS = _stand_ins()
+_CONTAINS = _chosen(stand_ins.contains, _contains_for)
+_OF_A_SEQUENCE: dict[Any, Any] = {
+    sum: _chosen(stand_ins.total, _sum_for),
+    list: _chosen(stand_ins.listed, lambda _: _STAND_INS["listed"]),
+    min: _STAND_INS["smallest"],
+    max: _STAND_INS["largest"],
+    np.sum: _numpys_reduction("sum"),
+    np.mean: _numpys_reduction("mean"),
+}
