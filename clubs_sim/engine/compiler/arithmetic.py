@@ -426,7 +426,7 @@ def _operator_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> P
         (kind, emit), operands = plans[working]
         values = list(map(code.cast, values, kinds, operands))
         for value, given, operand in zip(values, kinds, operands, strict=True):
-            if is_whole(working) and classes_of(given) == {int} and operation is not round:
+            if is_whole(working) and int in classes_of(given) and operation is not round:
                 code.fitted(value, operand, working)  # numpy raises if it does not
         return code.cast(emit(code, *values), kind, result)
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from clubs_sim.engine.compiler.code_scan import (
     as_function,
-    handler_lines,
     is_card_function,
     is_ours,
     members,
@@ -20,7 +19,6 @@ from clubs_sim.engine.compiler.code_scan import (
 from clubs_sim.engine.compiler.conversions import CHECKED_PRIMITIVES
 from clubs_sim.engine.compiler.fingerprints import fingerprint
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
-from clubs_sim.engine.compiler.internals import ir, refusal
 from clubs_sim.engine.compiler.primitives import BUILT_INS, PRIMITIVES
 from clubs_sim.engine.compiler.rewriting import CHECKING, TRACE, Trace, card_function, dispatched
 
@@ -90,12 +88,6 @@ class Freezer:
         checked = checked or not is_ours(function)
         if (function, checked) in self._made:
             return self._made[function, checked]
-        if line := next(handler_lines(function), None):
-            raise refusal(
-                "it has `try` or `with`, which would also catch where compiled code must stop; "
-                "test for the case with `if`",
-                ir.Loc(function.__code__.co_filename, line),
-            )
         code = fingerprint(function)
         # Kernels share a helper, so that it is translated only once.
         reusable = code.is_complete and (self._trace is None or is_ours(function))

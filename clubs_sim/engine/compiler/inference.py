@@ -3,6 +3,7 @@
 numba's library is shown plain types, and what comes back from numpy is marked as numpy's.
 """
 
+import math
 import operator
 from functools import partial
 from typing import Any
@@ -22,10 +23,21 @@ from clubs_sim.engine.compiler.internals import (
 )
 from clubs_sim.engine.compiler.scalars import Tracked, classes_of, is_number, plain
 
-# The methods of lists and sets that convert an argument to the type of their items, and its place.
-_ITEM_AT = dict.fromkeys(["add", "append", "count", "discard", "index", "remove"], 0) | {
-    "insert": 1
+# `rewriting` turns a call of each into a checked operation.
+CHECKED_CALLS = {
+    **{each: each for each in (abs, divmod, float, int, round)},
+    **{each: each for each in vars(math).values() if callable(each)},
+    **{
+        each: each for name, each in vars(operator).items() if f"__{name.rstrip('_')}__" in dir(int)
+    },
+    pow: operator.pow,
+    operator.abs: abs,
+    np.dot: operator.matmul,
+    np.matmul: operator.matmul,
 }
+
+# The methods of lists and sets that convert an argument to the type of their items, and its place.
+_ITEM_AT = {"add": 0, "append": 0, "count": 0, "discard": 0, "index": 0, "insert": 1, "remove": 0}
 _IN_ANY_ORDER = (len, sorted, set, bool, operator.truth, operator.not_, operator.contains, print)
 _UNORDERED = "a set has another order in compiled code; put sorted() around it"
 _OF_A_CLASS = (type, str, repr, operator.is_, operator.is_not)
@@ -232,6 +244,10 @@ def _is_numpys(function: Any) -> bool:
 
 
 def _check_use(caller: Any, callee: Any, args: Any) -> None:
+    if callee in CHECKED_CALLS or callee in (min, max, sum):
+        raise refusal(
+            f"{callee.__name__} is checked only when called by name, with plain arguments"
+        )
     is_tracked = any(isinstance(kind, Tracked) for kind in args)
     if callee in _OF_A_CLASS and is_tracked and types.none not in args:
         raise refusal("compiled code cannot tell this number's class; convert it, or use ==")

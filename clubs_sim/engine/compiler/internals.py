@@ -210,8 +210,11 @@ def is_intrinsic(function: object) -> bool:
     return isinstance(function, _Intrinsic)
 
 
-def definition_of(function_ir: Any, variable: Any) -> Any:
+def definition_of(function_ir: Any, variable: Any, through_names: bool = True) -> Any:
     """What is assigned to a variable, or None if that may be several things."""
+    if not through_names:
+        assigned = function_ir._definitions[variable.name]
+        return assigned[0] if len(assigned) == 1 else None
     return ir_utils.guard(ir_utils.get_definition, function_ir, variable)
 
 

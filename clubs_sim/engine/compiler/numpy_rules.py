@@ -31,7 +31,7 @@ _EXACT = frozenset(
 _IN_MATH = frozenset(["exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh"])
 _USUAL = {np.dtype(bool), np.dtype(np.int64), np.dtype(np.float64)}
 _STABLE = types.literal("stable"), types.literal("mergesort")
-_CONVERT = "convert with int(), float() or .astype() first"
+_CONVERT = "use int(), float(), .astype() or dtype="
 
 
 def require_exact(name: str) -> None:
@@ -72,7 +72,7 @@ def results(function: Callable[..., Any], args: Any, keywords: Any = ()) -> Iter
         except (TypeError, OverflowError) as error:
             name = "TypeError" if isinstance(error, TypeError) else "OverflowError"
             raise refusal(f"Python would raise {name} ({error})") from None
-        except (ValueError, IndexError):  # the example does not suit, as when it is an index
+        except (ValueError, IndexError, ZeroDivisionError):  # only the example does not suit
             continue
         yield result
 

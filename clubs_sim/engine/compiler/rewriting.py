@@ -1,7 +1,6 @@
 """Rewrites a user's function, before numba types it, so that it computes what Python would."""
 
 import inspect
-import math
 import operator
 import sys
 from collections import Counter
@@ -16,7 +15,8 @@ from numba import types
 from numba.extending import is_jitted
 
 from clubs_sim.engine.compiler import arithmetic, conversions, scalars, stand_ins
-from clubs_sim.engine.compiler.inference import Inferer
+from clubs_sim.engine.compiler.code_scan import handler_lines
+from clubs_sim.engine.compiler.inference import CHECKED_CALLS, Inferer
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
 from clubs_sim.engine.compiler.internals import definition_of, ir, refusal, rewriting_pipeline
 from clubs_sim.engine.compiler.primitives import intrinsic_like
@@ -28,17 +28,6 @@ TRACE = "<trace>"  # the global under which a function has its `Trace`
 _SUM_COMPENSATES = sys.version_info >= (3, 12)
 _MAY_WRAP = (operator.add, operator.sub, operator.mul, operator.lshift)
 _LEFT_ALONE = (operator.not_, operator.is_, operator.is_not)
-_CHECKED_CALLS = {
-    **{each: each for each in (abs, divmod, float, int, round)},
-    **{each: each for each in vars(math).values() if callable(each)},
-    **{
-        each: each for name, each in vars(operator).items() if f"__{name.rstrip('_')}__" in dir(int)
-    },
-    pow: operator.pow,
-    operator.abs: abs,
-    np.dot: operator.matmul,
-    np.matmul: operator.matmul,
-}
 _GO_THROUGH = (min, max, sum, enumerate, zip, list, set, sorted, iter, map, filter, any, all)
 _INSTEAD = {
     "count": "use the kit's count",
@@ -113,9 +102,10 @@ class _Rewriter:
 
     def _as_tuple(self, variable: Any) -> None:
         """In a tuple each item keeps its type, so the type of an array made from it is known."""
-        source = definition_of(self.function_ir, variable)
-        is_listed = isinstance(source, ir.Expr) and source.op == "build_list" and source.items
-        if is_listed and variable.is_temp and self.uses[variable.name] == 2:
+        source = variable
+        while isinstance(source, ir.Var) and self.uses[source.name] == 2:  # made once, used once
+            source = definition_of(self.function_ir, source, through_names=False)
+        if isinstance(source, ir.Expr) and source.op == "build_list" and source.items:
             source.op = "build_tuple"
 
     def add(self, statement: Any) -> None:
@@ -228,8 +218,8 @@ class _Rewriter:
         callee = self._value_of(expr.func)
         callee = callee if callable(callee) else None
         is_simple = not (expr.kws or expr.vararg)
-        if callee in _CHECKED_CALLS and len(expr.args) in (1, 2) and is_simple:
-            return self._call(arithmetic.exact(_CHECKED_CALLS[callee], len(expr.args)), *expr.args)
+        if callee in CHECKED_CALLS and len(expr.args) in (1, 2) and is_simple:
+            return self._call(arithmetic.exact(CHECKED_CALLS[callee], len(expr.args)), *expr.args)
         if callee in (min, max) and len(expr.args) > 1 and is_simple:
             best, *others, last = expr.args
             for other in others:
@@ -267,6 +257,9 @@ class _Rewriter:
 
 
 def _check_arithmetic(function_ir: Any) -> None:
+    if line := next(handler_lines(function_ir.func_id.func), None):
+        reason = "it has `try`, which would also catch where compiled code must stop; use `if`"
+        raise refusal(reason, ir.Loc(function_ir.loc.filename, line))
     check_variables_are_bound(function_ir)
     blocks = function_ir.blocks.values()
     uses = Counter(v.name for block in blocks for each in block.body for v in each.list_vars())
@@ -334,7 +327,7 @@ def _numpys_reduction(name: str) -> Any:
 def _contains_for(values: Any, _wanted: Any) -> Any:
     """numba converts what is wanted to the type of the items."""
     is_sequence = isinstance(values, types.List | types.Set | types.UniTuple | types.Array)
-    is_flat = is_sequence and scalars.is_number(values.dtype) and getattr(values, "ndim", 1) == 1
+    is_flat = is_sequence and getattr(values, "ndim", 1) == 1
     return _STAND_INS["contains"] if is_flat else operator.contains
 
 

@@ -15,35 +15,33 @@ def total(values: Any, start: Any = 0) -> Any:
     return result
 
 
-def compensated_total(values: Any, start: Any = 0, skips_whole: bool = False) -> Any:
-    """From Python 3.12 on, `sum` carries what adding each of Python's floats has rounded away."""
-    result, lost = start, 0.0
+def compensated_total(values: Any, start: Any, has_ints: bool, has_numpys: bool) -> Any:
+    """From Python 3.12 on, `sum` carries what is rounded away in adding two of its own floats."""
+    result, least, most = start, 0.0, 0.0
     for value in values:
         new = result + value
-        if not (skips_whole and value % 1 == 0):
-            lost += (result - new) + value if abs(result) >= abs(value) else (value - new) + result
+        lost = (result - new) + value if abs(result) >= abs(value) else (value - new) + result
+        in_doubt = has_numpys or (has_ints and (value % 1 == 0 or result % 1 == 0))
+        least += min(lost, 0.0) if in_doubt else lost
+        most += max(lost, 0.0) if in_doubt else lost
         result = new
-    return result + lost if lost and abs(lost) < 1e308 else result
+    if not (least or most) or not abs(result) < 1e308:
+        return result
+    if result + least != result + most:
+        raise ValueError("this sum depends on the classes of its items; put float() around each")
+    return result + least
 
 
 def total_of_floats(values: Any, start: Any = 0) -> Any:
-    return compensated_total(values, start)
+    return compensated_total(values, start, False, False)
 
 
 def total_with_ints(values: Any, start: Any = 0) -> Any:
-    items = list(values)
-    return undisputed(compensated_total(items, start), compensated_total(items, start, True))
+    return compensated_total(values, start, True, False)
 
 
 def total_with_numpys(values: Any, start: Any = 0) -> Any:
-    items = list(values)
-    return undisputed(total(items, start), compensated_total(items, start))
-
-
-def undisputed(first: Any, second: Any) -> Any:
-    if first != second:
-        raise ValueError("this sum depends on the classes of its items; put float() around each")
-    return first
+    return compensated_total(values, start, True, True)
 
 
 def largest(values: Any) -> Any:
