@@ -8,7 +8,6 @@ import inspect
 import math
 import random
 import re
-import sys
 
 import numpy as np
 import pytest
@@ -35,7 +34,6 @@ GLOBALS = {
     "MASKS": np.array([15, 2**64 - 1], np.uint64),
     "P": np.array([0.5, 2.675]),  # as params are
     "SINGLE": np.array([0.1], np.float32),
-    "TENTHS": np.full(10, 0.1),
     "LIMIT": np.float64(1),
     "BIG": 2**53 + 1,  # the second joker and the ace of clubs
     "cs": cs,
@@ -154,9 +152,12 @@ VALUES = {
     "round(100 * round(P[1], 2))": 268,
     "round(100 * round(float(P[1]), 2))": 267,
     "SINGLE[0] == 0.1": True,
-    "TENTHS.sum() == 1": True,
-    "sum(TENTHS) == 1": False,
-    "sum([0.1] * 10) == 1": sys.version_info >= (3, 12),
+    "(np.tanh(P)[0] > 0) + (x > 0)": 1,
+    "sum([(item > 0) + (item > 0) for item in P.flat])": 2,
+    "int((np.array([1.0]) // 0.1)[0])": 9,
+    "int((x >> np.array([1, x]))[1])": REFUSED,
+    "isinstance(P[0], float) + 2 * isinstance(P.argmax(), int) + 4 * isinstance(x > 0, int)": 5,
+    "list(map(abs, [y, y << 63]))[0]": REFUSED,
     "int(np.uint8(x * 4))": REFUSED,
     "(kit.where(y < 0, x > P[0], 0)) + (x > 0)": REFUSED,
     # Whole numbers that meet floats keep their value.
@@ -240,6 +241,67 @@ def test_a_variable_of_whole_numbers_and_floats_has_pythons_value_or_stops(mixin
 @pytest.fixture(scope="module")
 def mixing():
     return kernel(lambda case, cards, params: mixes(case, cards, params))
+
+
+WEIGHTS = np.linspace(-1, 1, 400).reshape(200, 2)
+
+
+def network(x):
+    hidden = np.tanh(WEIGHTS @ np.array([1, x / 10]))
+    chances = np.exp(hidden - hidden.max())
+    chances /= chances.sum()
+    return np.log(chances).mean() + np.std(chances**3) + (WEIGHTS * x).sum() + math.hypot(x, 2)
+
+
+def applied(function, value):
+    return function(value)
+
+
+def passes_built_ins(x):
+    return applied(abs, x) + applied(sum, (x, 2)) + applied(math.exp, x)
+
+
+def share(top, bottom):
+    return top / bottom
+
+
+def catches(x):
+    total = 0.0
+    for case in range(4):
+        try:
+            if case == 0:
+                total += WEIGHTS[0, x]
+            elif case == 1:
+                total += 7 // x
+            elif case == 2:
+                total += share(3, x)
+            else:
+                total += math.log(x)
+        except Exception:
+            total += 100 << case
+    return total
+
+
+@pytest.mark.parametrize("function", [network, passes_built_ins, catches])
+def test_ordinary_code_has_pythons_value_but_for_the_last_bits(function):
+    compiled = kernel(lambda x: function(x))
+    for x in (-3, 0, 1, 5):
+        assert compiled(x) == pytest.approx(function(x), rel=1e-12)
+
+
+def test_a_stop_in_a_function_from_a_tuple_is_not_caught():
+    helpers = spread, 0
+
+    def guarded(cards):
+        try:
+            return helpers[0](cards)
+        except Exception:
+            return -1
+
+    compiled = kernel(lambda cards: guarded(cards))
+    assert compiled(1) == 2**60
+    with pytest.raises(OverflowError, match="64 bits"):
+        compiled(16)
 
 
 LEAVES = ["x", "y", "3", "-2", "view.seat", "view.hand", "view.trick", "view.totals[2]"]
@@ -334,6 +396,13 @@ def catches_an_overflow(view, params):
         return 1
 
 
+def catches_a_helpers_overflow(view, params):
+    try:
+        return spread(view.hand | 16) % 2
+    except Exception:
+        return 1
+
+
 def ratio(top, bottom):
     try:
         return top / bottom  # numpy gives infinity for 0, and raises nothing
@@ -349,8 +418,10 @@ def subtracts_truths(view, params):
     return (params[0] > 0) - (params[0] > 1)
 
 
-def rounds_otherwise(view, params):
-    return np.tanh(view.seat) > 0.9
+def truncates(view, params):
+    scores = np.array([0.5 if view.seat > 9 else seat for seat in range(3)])
+    scores[0] = 2.5
+    return scores.argmax()
 
 
 def misspells_a_card(view, params):
@@ -373,10 +444,15 @@ def counts_in_bulk(view, params):
             "mixed with floats",
             "cards = view.hand | 1 << 53 | 1 if view.seat else 0.0",
         ),
-        (catches_an_overflow, "it has `try`", "except Exception:"),
-        (catches_in_a_helper, "it has `try`", "except Exception:"),
+        (catches_an_overflow, "more than 64 bits", "return view.hand * 2**40 * 2**40 % 2"),
+        (catches_a_helpers_overflow, "more than 64 bits", "return spread(view.hand | 16) % 2"),
+        (
+            catches_in_a_helper,
+            "division by zero",
+            "return top / bottom  # numpy gives infinity for 0, and raises nothing",
+        ),
         (subtracts_truths, "raise TypeError", "return (params[0] > 0) - (params[0] > 1)"),
-        (rounds_otherwise, "use math.tanh", "return np.tanh(view.seat) > 0.9"),
+        (truncates, "dtype=float", "scores[0] = 2.5"),
         (misspells_a_card, "'JX' is not a card", 'return view.hand & cs.cards.parse("JH JX") != 0'),
         (counts_in_bulk, "use the kit's count", "return cs.cards.count(view.hand)"),
     ],

@@ -7,33 +7,20 @@ operands to be small. Operands other than numbers get numba's own operation.
 import math
 import operator
 from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import models, register_model
+from numba.extending import models, register_jitable, register_model
 
-from clubs_sim.engine.compiler import numpy_rules
+from clubs_sim.engine.compiler import numpy_rules, scalars
 from clubs_sim.engine.compiler.inference import Context
-from clubs_sim.engine.compiler.internals import cgutils, raise_if, refusal, signature_of
+from clubs_sim.engine.compiler.internals import cgutils, raise_if, refusal, signature_of, stop_if
 from clubs_sim.engine.compiler.narrow import NARROW, is_whole
 from clubs_sim.engine.compiler.primitives import I1, I64, intrinsic_like
-from clubs_sim.engine.compiler.scalars import (
-    INEXACT,
-    TOO_LARGE,
-    Tracked,
-    classes_of,
-    either,
-    is_inexact,
-    is_number,
-    may_be_numpys,
-    plain,
-    tracked,
-    type_for,
-    unliteral,
-)
+from clubs_sim.engine.compiler.scalars import TOO_LARGE, classes_of, is_number, may_be_numpys, plain
 
 F64 = ir.DoubleType()
 
@@ -44,14 +31,8 @@ _DISPUTED = (
 _SMALLEST = I64(-(2**63))
 _BITWISE = (operator.and_, operator.or_, operator.xor)
 _ROUNDING = (int, round, math.floor, math.ceil, math.trunc)
+_DIVISIONS = (operator.truediv, operator.floordiv, operator.mod)
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
-_OF_PYTHONS_OWN = ("gamma", "hypot", "lgamma")  # numba takes them from the C library
-_ON_TRUTHS = {  # numpy's
-    operator.add: operator.or_,
-    operator.mul: operator.and_,
-    operator.invert: operator.not_,
-    abs: bool,
-}
 
 
 class _Inverted(types.Type):
@@ -72,6 +53,10 @@ class Code:
         self.context, self.builder = context, builder
 
     def refuse(self, condition: Any, message: str, error: type = OverflowError) -> None:
+        stop_if(self.context, self.builder, condition, error, message)
+
+    def fail(self, condition: Any, message: str, error: type = ValueError) -> None:
+        """Python raises here too, so the user's `except` may catch it."""
         raise_if(self.context, self.builder, condition, error, message)
 
     def llvm(self, name: str, *values: Any) -> Any:
@@ -97,82 +82,16 @@ class Code:
         return number
 
     def cast(self, value: Any, kind: Any, to: Any) -> Any:
-        if to == plain(kind):
-            return value
         if to == types.int64:
             return self.whole(value, kind)
         return self.context.cast(self.builder, value, kind, to)
 
-    def fitted(self, value: Any, kind: Any, to: Any) -> Any:
-        """Stops unless a whole number fits one of numpy's small or unsigned types."""
-        if to == types.int64:
-            return value
-        return self.context.cast(self.builder, value, kind, tracked(classes_of(to), to))
+    def reals(self, values: Any, kinds: Any) -> list[Any]:
+        return [self.cast(*each, types.float64) for each in zip(values, kinds, strict=True)]
 
-    def _may_be(self, example: Any, value: Any, kind: Any) -> Any:
-        builder, own = self.builder, plain(type_for([type(example)]))
-        if own == plain(kind) or len(classes_of(kind)) == 1:
-            return I1(1)
-        if isinstance(own, types.Float):
-            back = self.cast(self.cast(value, kind, own), own, plain(kind))
-            return builder.fcmp_unordered("==", value, back)
-        low, high = (0, 1) if own == types.boolean else (own.minval, min(own.maxval, 2**63 - 1))
-        if is_whole(kind):
-            compare = builder.icmp_signed
-            return builder.and_(compare(">=", value, I64(low)), compare("<=", value, I64(high)))
-        compare = builder.fcmp_ordered
-        within = builder.and_(compare(">=", value, F64(low)), compare("<", value, F64(high + 1)))
-        return builder.and_(within, compare("==", value, self.llvm("trunc.f64", value)))
-
-    def may_be_like(self, mixes: Any, values: Any, kinds: Any) -> Any:
-        """Whether the values could have the classes of any one of these rows of examples."""
-        rows = (reduce(self.builder.and_, map(self._may_be, mix, values, kinds)) for mix in mixes)
-        return reduce(self.builder.or_, rows)
-
-    def agreed(self, kind: Any, cases: list[tuple[Any, Callable[[], Any]]]) -> Any:
-        """The value that each case gives whose condition holds. Stops if two of them differ."""
-        builder, result, is_known = self.builder, self.context.get_constant_null(kind), I1(0)
-        for condition, emit in cases:
-            before = builder.block
-            with builder.if_then(condition):
-                value = emit()
-                if is_whole(kind):
-                    differs = builder.icmp_signed("!=", value, result)
-                else:
-                    differs = builder.fcmp_unordered("!=", value, result)
-                self.refuse(builder.and_(is_known, differs), _DISPUTED, ValueError)
-                within = builder.block
-            merged = builder.phi(value.type)
-            merged.add_incoming(result, before)
-            merged.add_incoming(value, within)
-            result, is_known = merged, builder.or_(is_known, condition)
-        return result
-
-    def real_power(self, a: Any, b: Any) -> Any:
-        """By the C library. LLVM would make `a * a` of a square, which may round the other way."""
-        name, kind = "pow" if a.type == F64 else "powf", ir.FunctionType(a.type, [a.type] * 2)
-        function = cgutils.get_or_insert_function(self.builder.module, kind, name)
-        function.attributes.add("nobuiltin")
-        return self.builder.call(function, [a, b])
-
-    def refuse_long_shifts(self, counts: Any, kind: Any) -> None:
-        ends = [counts]
-        if isinstance(kind, types.Array):
-            ends, kind = (
-                [self.numbas(end, [kind], [counts]) for end in (np.min, np.max)],
-                kind.dtype,
-            )
-        for end in ends:
-            is_long = self.builder.icmp_unsigned(">", self.whole(end, kind), I64(63))
-            self.refuse(is_long, "an array is shifted here by 0 to 63 places", ValueError)
-
-    def refuse_thin(self, arrays: Any, kinds: Any) -> None:
-        """numpy multiplies a matrix of one row or column by another routine than numba does."""
-        for array, kind in zip(arrays, kinds, strict=True):
-            shape = self.context.make_array(kind)(self.context, self.builder, array).shape
-            for length in cgutils.unpack_tuple(self.builder, shape):
-                message = "a matrix of one row or column is multiplied here only as a vector"
-                self.refuse(self.builder.icmp_signed("==", length, I64(1)), message, ValueError)
+    def is_within(self, real: Any, low: float, high: float) -> Any:
+        compare = self.builder.fcmp_ordered
+        return self.builder.and_(compare(">=", real, F64(low)), compare("<=", real, F64(high)))
 
     def reaches(self, real: Any, limit: float) -> Any:
         """Whether a float is at least `limit` in size, or is no number."""
@@ -247,8 +166,8 @@ class Code:
     def pos(self, a: Any) -> tuple[Any, Any]:
         return a, I1(0)
 
-    def rounded(self, real: Any, digits: Any, is_numpys: bool) -> Any:
-        """numpy and numba take 0.15 * 10 for a tie, though 0.15 is stored as a little less."""
+    def rounded(self, real: Any, digits: Any) -> tuple[Any, Any]:
+        """Python's and numpy's. numpy takes 0.15 * 10 for a tie, though 0.15 is a little less."""
         builder = self.builder
         message = "round takes 0 to 15 digits here"
         self.refuse(builder.icmp_unsigned(">", digits, I64(15)), message, ValueError)
@@ -256,15 +175,14 @@ class Code:
         scaled = builder.fmul(real, scale)
         lost = self.llvm("fma.f64", real, scale, builder.fneg(scaled))
         nearest = self.llvm("rint.f64", scaled)
-        if is_numpys:
-            return builder.fdiv(nearest, scale)
         gap = self.llvm("fabs.f64", builder.fsub(scaled, nearest))
         false_tie = builder.and_(
             builder.fcmp_ordered("==", gap, F64(0.5)), builder.fcmp_ordered("!=", lost, F64(0))
         )
         nudged = builder.fadd(scaled, self.llvm("copysign.f64", F64(0.5), lost))
         result = builder.fdiv(builder.select(false_tie, nudged, nearest), scale)
-        return builder.select(self.reaches(scaled, 2.0**53), real, result)
+        pythons = builder.select(self.reaches(scaled, 2.0**53), real, result)
+        return pythons, builder.fdiv(nearest, scale)
 
 
 _ON_WHOLE_NUMBERS: dict[Any, Callable[..., tuple[Any, Any]]] = {
@@ -285,16 +203,14 @@ _ON_WHOLE_NUMBERS: dict[Any, Callable[..., tuple[Any, Any]]] = {
 Plan = tuple[Any, Callable[..., Any]]  # the result's type, and an emitter of (code, *values)
 
 
-def _whole_plan(operation: Any, kinds: Any, working: Any, may_wrap: bool) -> Plan:
-    """`working` is `int64`, or a small or unsigned type in which numpy would wrap around."""
-
+def _whole_plan(operation: Any, kinds: Any, may_wrap: bool) -> Plan:
     def emit(code: Code, *values: Any) -> Any:
         low, overflows = _ON_WHOLE_NUMBERS[operation](code, *map(code.whole, values, kinds))
         if not may_wrap:
             code.refuse(overflows, TOO_LARGE)
-        return code.fitted(low, types.int64, working)
+        return low
 
-    return working, emit
+    return types.int64, emit
 
 
 def numbas_plan(typing: Any, operation: Any, kinds: Any, as_kinds: Any) -> Plan | None:
@@ -304,16 +220,19 @@ def numbas_plan(typing: Any, operation: Any, kinds: Any, as_kinds: Any) -> Plan 
     def emit(code: Code, *values: Any) -> Any:
         args = list(map(code.cast, values, kinds, as_kinds))
         if operation in _ROUNDING and as_kinds == (types.float64,):
+            code.fail(code.reaches(args[0], math.inf), "a number is not finite")
             code.refuse(code.reaches(args[0], 2.0**63), TOO_LARGE)
-        if operation in (operator.pow, math.pow) and isinstance(signature.return_type, types.Float):
-            result = code.real_power(*map(code.cast, args, as_kinds, [signature.return_type] * 2))
-        else:
-            result = code.numbas(operation, as_kinds, args)
+        result = code.numbas(operation, as_kinds, args)
         if _has_a_domain(operation) and signature.return_type == types.float64:
             failed = code.reaches(result, math.inf)
             for arg in (arg for arg in args if arg.type == F64):
                 failed = code.builder.and_(failed, code.builder.not_(code.reaches(arg, math.inf)))
-            code.refuse(failed, "a result is not a finite real number", ValueError)
+            message = "a result is not a finite real number"
+            if operation is operator.pow:  # Python gives a complex number, and numpy raises nothing
+                is_nan = code.builder.fcmp_unordered("uno", result, result)
+                goes_on = I1(1) if any(map(may_be_numpys, kinds)) else is_nan
+                code.refuse(code.builder.and_(failed, goes_on), message, ValueError)
+            code.fail(failed, message)
         return result
 
     return signature and (signature.return_type, emit)
@@ -324,9 +243,9 @@ def _has_a_domain(operation: Any) -> bool:
 
 
 def _bitwise_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
-    unsigned = types.uint64 in map(types.unliteral, kinds)  # a mask may have all 64 bits
+    unsigned = types.uint64 in _stored(kinds)  # a mask may have all 64 bits
     if (NARROW in kinds and not unsigned) or all(isinstance(k, types.Boolean) for k in kinds):
-        return numbas_plan(typing, operation, kinds, kinds)
+        return numbas_plan(typing, operation, kinds, tuple(map(plain, kinds)))
     if operation is not operator.and_:
         return numbas_plan(typing, operation, kinds, (types.int64, types.int64))
 
@@ -338,110 +257,107 @@ def _bitwise_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
     return types.int64, emit
 
 
-def _real_plan(typing: Any, operation: Any, kinds: Any, working: Any) -> Plan | None:
-    """Python compares a whole number with a float, and divides two, without rounding first."""
-    plan = numbas_plan(typing, operation, kinds, (working,) * len(kinds))
-    wide = [place for place, kind in enumerate(kinds) if kind == types.int64]
-    wide += [n for n, kind in enumerate(kinds) if abs(getattr(kind, "literal_value", 0)) > 2**53]
-    divides = operation is operator.truediv and all(map(is_whole, kinds))
-    if not (plan and wide and (divides or operation in _COMPARISONS)):
+def _stored(kinds: Any) -> Any:
+    return tuple(plain(types.unliteral(kind)) for kind in kinds)
+
+
+def _value_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | None:
+    """An operation on numbers, worked out in 64 bits whatever their classes."""
+    if operation is round and len(kinds) == 2 and is_whole(kinds[1]):
+        return _round_plan(*kinds)
+    by_float = operation.__module__ == "math" and may_be_numpys(kinds[0])  # even `math.floor`
+    if all(map(is_whole, kinds)) and not by_float:
+        negative_power = operation is operator.pow and getattr(kinds[1], "literal_value", 0) < 0
+        if operation in _ON_WHOLE_NUMBERS and not negative_power:
+            return _whole_plan(operation, kinds, may_wrap)
+        if operation in _ROUNDING:
+            return types.int64, lambda code, value: code.whole(value, kinds[0])
+        if operation in _BITWISE:
+            return _bitwise_plan(typing, operation, kinds)
+        is_narrow = NARROW in kinds and types.uint64 not in _stored(kinds)
+        if operation in (operator.eq, operator.ne) and is_narrow:
+            return numbas_plan(typing, operation, kinds, tuple(map(plain, kinds)))
+    whole = types.float64 if operation in (operator.pow, *_ROUNDING) else types.int64
+    wide = tuple(whole if is_whole(kind) else types.float64 for kind in kinds)
+    return numbas_plan(typing, operation, kinds, wide)
+
+
+def _round_plan(number: Any, digits: Any) -> Plan | None:
+    if is_whole(number):
+        raise refusal("round of a whole number takes no digits here; use // instead")
+
+    def emit(code: Code, real: Any, count: Any) -> Any:
+        pythons, numpys = code.rounded(real, code.whole(count, digits))
+        if float in classes_of(number) and may_be_numpys(number):
+            code.refuse(code.builder.fcmp_ordered("!=", pythons, numpys), _DISPUTED, ValueError)
+        return numpys if may_be_numpys(number) else pythons
+
+    return (types.float64, emit) if plain(number) == types.float64 else None
+
+
+def _check_operands(code: Code, operation: Any, values: Any, kinds: Any) -> None:
+    builder, is_float = code.builder, [not is_whole(kind) for kind in kinds]
+    if operation in _DIVISIONS and any(map(may_be_numpys, kinds)):  # numpy would raise nothing
+        is_zero = builder.not_(code.cast(values[1], kinds[1], types.boolean))
+        code.refuse(is_zero, "division by zero with a number of numpy's", ZeroDivisionError)
+    if operation in _COMPARISONS and sum(is_float) == 1:  # Python would not round the whole one
+        is_tie = builder.fcmp_ordered("==", *code.reals(values, kinds))
+        place = is_float.index(False)
+        is_rounded = scalars.is_inexact(builder, code.whole(values[place], kinds[place]))
+        code.refuse(builder.and_(is_tie, is_rounded), scalars.INEXACT)
+
+
+def _check_narrower(code: Code, narrower: Any, reals: list[Any]) -> None:
+    """Stops if all operands may be of a narrower type, in which the result, given last, is not."""
+    builder, operands = code.builder, reals[:-1]
+    low, high = (0, 1) if narrower == types.boolean else (narrower.minval, narrower.maxval)
+    may_apply = [code.is_within(each, low, high) for each in operands]
+    may_apply += [builder.fcmp_ordered("==", n, code.llvm("trunc.f64", n)) for n in operands]
+    exact = max(low, 1 - 2**53), min(high, 2**53 - 1)
+    agrees = reduce(builder.and_, [code.is_within(each, *exact) for each in reals])
+    code.refuse(reduce(builder.and_, may_apply, builder.not_(agrees)), _DISPUTED, ValueError)
+
+
+def _number_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | None:
+    """The result has the classes that Python gives, for each mix that the operands may have."""
+    classes = set(map(type, numpy_rules.results(operation, kinds)))
+    plan = _value_plan(typing, operation, kinds, may_wrap)
+    if not (plan and classes and is_number(plan[0])):
         return plan
+    kind, emit_value = plan
+    result = kind if classes == classes_of(kind) else scalars.type_for(classes)
+    narrower = {plain(scalars.type_for([each])) for each in classes} - {plain(result)}
+    checked = scalars.fitting(plain(result), kind)
 
     def emit(code: Code, *values: Any) -> Any:
-        reals = [code.cast(*each, types.float64) for each in zip(values, kinds, strict=True)]
-        matters = I1(1) if divides else code.builder.fcmp_ordered("==", *reals)
-        for place in wide:
-            rounded = is_inexact(code.builder, code.whole(values[place], kinds[place]))
-            code.refuse(code.builder.and_(matters, rounded), INEXACT)
-        return plan[1](code, *values)
-
-    return plan[0], emit
-
-
-def _round_plan(kinds: Any, is_numpys: bool) -> Plan:
-    def emit(code: Code, real: Any, digits: Any) -> Any:
-        real = code.cast(real, kinds[0], types.float64)
-        return code.rounded(real, code.whole(digits, kinds[1]), is_numpys)
-
-    return types.float64, emit
-
-
-def _working_type(operation: Any, examples: Any, result: Any) -> Any:
-    """The type in which Python, or numpy, works on numbers like these."""
-    if operation is round:
-        return type_for([type(examples[0])])
-    if operation in _COMPARISONS and isinstance(sum(examples), float | np.floating):
-        result = sum(examples)
-    elif operation in _COMPARISONS:
-        result = 0
-    return plain(type_for([type(result)]))
-
-
-def _case_plan(typing: Any, operation: Any, kinds: Any, working: Any, wraps: bool) -> Plan | None:
-    """An operation on plain types, for one of the ways in which Python may work it out."""
-    if operation is round:
-        if plain(working) == types.float32:
-            raise refusal("round takes no digits for numpy's float32 here; use float() first")
-        return _round_plan(kinds, isinstance(working, Tracked) and not is_whole(working))
-    if isinstance(working, types.Float):
-        return _real_plan(typing, operation, kinds, working)
-    if working == types.boolean and operation in _ON_TRUTHS:
-        return numbas_plan(typing, _ON_TRUTHS[operation], kinds, (working,) * len(kinds))
-    if operation in _BITWISE:
-        return _bitwise_plan(typing, operation, kinds)
-    if operation in _ON_WHOLE_NUMBERS:
-        return _whole_plan(operation, kinds, working, wraps)
-    unsigned = types.uint64 in map(types.unliteral, kinds)
-    stays_narrow = operation in (operator.eq, operator.ne) and NARROW in kinds and not unsigned
-    return numbas_plan(typing, operation, kinds, kinds if stays_narrow else (types.int64,) * 2)
-
-
-def _operator_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | None:
-    """Python is asked about each mix of classes that the operands may have."""
-    cases: dict[Any, list[Any]] = {}
-    classes = set()
-    is_root = operation is operator.pow and getattr(kinds[1], "literal_value", 0) < 0
-
-    def ask(*examples: Any) -> Any:
-        return examples, operation(examples[0], -1) if is_root else operation(*examples)
-
-    for examples, result in numpy_rules.results(ask, kinds):
-        classes.add(type(result))
-        cases.setdefault(_working_type(operation, examples, result), []).append(examples)
-    if not cases:
-        raise refusal("a negative power needs a float, as in 2.0 ** n")
-    if operation in _COMPARISONS and types.float64 in cases:  # which is exact for whole ones too
-        cases[types.float64] += cases.pop(types.int64, [])
-    plans = {}
-    for working in cases:
-        as_whole = is_whole(working) and operation is not round
-        operands = [types.int64 if as_whole and not is_whole(k) else plain(k) for k in kinds]
-        if not (plan := _case_plan(typing, operation, tuple(operands), working, may_wrap)):
-            return None
-        plans[working] = plan, operands
-    [(first, _), _], *others = plans.values()
-    result = first if not others and classes == classes_of(first) else type_for(classes)
-
-    def emit_case(code: Code, working: Any, values: Any) -> Any:
-        (kind, emit), operands = plans[working]
-        values = list(map(code.cast, values, kinds, operands))
-        for value, given, operand in zip(values, kinds, operands, strict=True):
-            if is_whole(working) and int in classes_of(given) and operation is not round:
-                code.fitted(value, operand, working)  # numpy raises if it does not
-        return code.cast(emit(code, *values), kind, result)
-
-    def emit(code: Code, *values: Any) -> Any:
-        if not others:
-            return emit_case(code, next(iter(cases)), values)
-        return code.agreed(
-            result,
-            [
-                (code.may_be_like(examples, values, kinds), partial(emit_case, code, each, values))
-                for each, examples in cases.items()
-            ],
-        )
+        _check_operands(code, operation, values, kinds)
+        value = emit_value(code, *values)
+        if operation in _ON_WHOLE_NUMBERS:
+            for each in sorted(filter(is_whole, narrower), key=str):
+                _check_narrower(code, each, code.reals((*values, value), (*kinds, kind)))
+        return code.cast(code.cast(value, kind, checked), checked, result)
 
     return result, emit
+
+
+def choice(code: Code, condition: Any, values: Any, kinds: Any, result: Any) -> Any:
+    """The first of two values or else the second. Only the chosen one has to fit `result`."""
+    builder, sides = code.builder, []
+    for value, kind, is_chosen in zip(
+        values, kinds, (condition, builder.not_(condition)), strict=True
+    ):
+        if isinstance(result, scalars.Tracked):
+            value, kind = builder.select(is_chosen, value, value.type(0)), scalars.unliteral(kind)
+        sides.append(code.cast(value, kind, result))
+    return builder.select(condition, *sides)
+
+
+def _extreme_plan(typing: Any, operation: Any, kinds: Any) -> Plan:
+    yields: Any = _plan(typing, operator.lt if operation is max else operator.gt, kinds, False)
+    result = scalars.either(*kinds)
+    return result, lambda code, *values: choice(
+        code, yields[1](code, *values), values[::-1], kinds[::-1], result
+    )
 
 
 def _divmod_plan(typing: Any, kinds: Any) -> Plan:
@@ -452,142 +368,98 @@ def _divmod_plan(typing: Any, kinds: Any) -> Plan:
     )
 
 
-def choice(code: Code, condition: Any, values: Any, kinds: Any, result: Any) -> Any:
-    """The first of two values or else the second. Only the chosen one has to fit `result`."""
-    builder, sides = code.builder, []
-    for value, kind, is_chosen in zip(
-        values, kinds, (condition, builder.not_(condition)), strict=True
-    ):
-        if isinstance(result, Tracked):
-            value, kind = builder.select(is_chosen, value, value.type(0)), unliteral(kind)
-        sides.append(code.cast(value, kind, result))
-    return builder.select(condition, *sides)
-
-
-def _extreme_plan(typing: Any, operation: Any, kinds: Any) -> Plan:
-    beyond: Any = _plan(
-        typing, operator.gt if operation is max else operator.lt, kinds[::-1], False
-    )
-    result = either(*kinds)
-    return result, lambda code, first, second: choice(
-        code, beyond[1](code, second, first), (second, first), kinds[::-1], result
-    )
-
-
-def _conversion_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
-    """`int`, `float`, `round` without digits and `math`, which give Python's own numbers."""
-    if operation.__name__ in _OF_PYTHONS_OWN:
-        raise refusal(f"math.{operation.__name__} may give another value in compiled code")
-    list(numpy_rules.results(operation, kinds))
-    if operation in _ROUNDING and is_whole(kinds[0]):
-        via_float = operation.__module__ == "math" and may_be_numpys(kinds[0])
-
-        def emit(code: Code, value: Any) -> Any:
-            number = code.whole(value, kinds[0])
-            if via_float:
-                code.refuse(is_inexact(code.builder, number), INEXACT)
-            return number
-
-        return types.int64, emit
-    wide = tuple(types.int64 if is_whole(kind) else types.float64 for kind in kinds)
-    return numbas_plan(typing, operation, kinds, wide)
-
-
-def _inverted_plan(operation: Any, kinds: Any) -> Plan | None:
-    if operation is operator.invert:
-        return _Inverted(unliteral(kinds[0])), lambda code, truth: code.builder.not_(truth)
+def _and_not_plan(kinds: Any) -> Plan | None:
     other, inverted = sorted(kinds, key=lambda kind: isinstance(kind, _Inverted))
-    if operation is not operator.and_ or not isinstance(other, types.Boolean):
+    if not isinstance(other, types.Boolean):
         return None
     examples = numpy_rules.results(lambda a, b: a & ~b, (other, inverted.truth))
-    result = type_for(map(type, examples))
-    return result, lambda code, *truths: code.cast(
-        code.builder.and_(*truths), types.boolean, result
-    )
+    result = scalars.type_for(map(type, examples))
+    return result, lambda code, a, b: code.cast(code.builder.and_(a, b), types.boolean, result)
+
+
+@register_jitable
+def _floor_quotient(a: Any, b: Any) -> Any:
+    """In an array numba makes 10 of `1 // 0.1`, which is 9."""
+    rough = np.floor(a / b)
+    return rough - (rough > (a - a % b) / b + 0.5)
+
+
+@register_jitable
+def _is_long_shift(counts: Any) -> Any:
+    return np.any(np.asarray(counts) & ~63)
 
 
 def _array_plan(typing: Any, operation: Any, kinds: Any, in_place: Any) -> Plan | None:
-    arrays = [kind for kind in kinds if isinstance(kind, types.Array)]
-    dtypes = {kind.dtype for kind in arrays}
-    small = [each for each in dtypes if isinstance(each, types.Integer) and each != types.int64]
+    arrays = [k for k in kinds if isinstance(k, types.Array) and is_number(k.dtype)]
+    dtypes = {np.dtype(each) for kind in arrays for each in classes_of(scalars.element_of(kind))}
+    small = sorted(str(each) for each in dtypes if each.kind in "iu" and each != np.int64)
     if small and operation in _ON_WHOLE_NUMBERS:
         raise refusal(f"numpy wraps around in an array of {small[0]}; use .astype(np.int64) first")
-    if operation is operator.pow and getattr(kinds[1], "literal_value", None) != 2:
-        raise refusal("the only power of an array that compiled code takes is ** 2")
-    if operation is operator.matmul and any(each.layout != "C" for each in arrays):
-        raise refusal("a product of arrays needs them contiguous here; use .copy() first")
+    operands, function = tuple(map(widened_type, _stored(kinds))), in_place or operation
     if operation is operator.floordiv and not all(is_whole(getattr(k, "dtype", k)) for k in kinds):
-        raise refusal("// of arrays takes whole numbers here; use np.floor(a / b)")
-    examples = list(numpy_rules.results(in_place or operation, kinds))
-
-    def operand(kind: Any) -> Any:
-        """numpy converts Python's numbers to the type of an array."""
-        if is_number(kind) and dtypes == {types.float32} and classes_of(kind) <= {bool, int, float}:
-            return types.float32
-        if is_number(kind) and small and examples[0].dtype != bool and classes_of(kind) == {int}:
-            return tracked(classes_of(small[0]), small[0]) if operation in _BITWISE else types.int64
-        return widened_type(plain(types.unliteral(kind)))
-
-    operands = tuple(map(operand, kinds))
-    if types.float32 in dtypes and any(len(classes_of(k)) > 1 for k in filter(is_number, kinds)):
-        raise refusal("numpy's float32 needs a number of one class; put float() around it")
-    plan = numbas_plan(typing, in_place or operation, *[tuple(map(plain, operands))] * 2)
-    if not plan:
+        if in_place:
+            raise refusal("//= takes no array of floats here; write `a = a // b`")
+        function = _floor_quotient
+    if not (plan := numbas_plan(typing, function, kinds, operands)):
         return None
-    result = numpy_rules.result_type(operation.__name__, plan[0], examples)
+    examples = numpy_rules.results(in_place or operation, kinds)
 
     def emit(code: Code, *values: Any) -> Any:
-        args = list(map(code.cast, values, kinds, operands))
-        if operation is operator.matmul and sum(each.ndim for each in arrays) > 2:
-            code.refuse_thin(values, kinds)
         if operation in (operator.lshift, operator.rshift):
-            code.refuse_long_shifts(values[1], kinds[1])
+            counts = code.cast(values[1], kinds[1], operands[1])
+            is_long = code.numbas(_is_long_shift, operands[1:], [counts])
+            code.refuse(is_long, "an array is shifted here by 0 to 63 places", ValueError)
         if not (in_place and len(arrays) == 2):
-            return plan[1](code, *args)
+            return plan[1](code, *values)
         # The two may overlap, and numpy reads all before it writes.
-        copy = code.numbas(np.copy, kinds[1:], args[1:])
-        copied = kinds[1].copy(layout="F" if kinds[1].layout == "F" else "C", readonly=False)
-        changed = code.numbas(in_place, (kinds[0], copied), (args[0], copy))
+        copy = code.numbas(np.copy, kinds[1:], values[1:])
+        copied = operands[1].copy(layout="F" if kinds[1].layout == "F" else "C", readonly=False)
+        changed = code.numbas(in_place, (operands[0], copied), (values[0], copy))
         code.context.nrt.decref(code.builder, copied, copy)
         return changed
 
-    return result, emit
+    return numpy_rules.result_type(operation.__name__, plan[0], examples), emit
 
 
 def _other_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
     """Tuples, lists, text and None."""
-    kinds_given = tuple(widened_type(plain(k)) if is_number(k) else k for k in kinds)
     if operation not in _COMPARISONS:
-        return numbas_plan(typing, operation, kinds, tuple(map(types.unliteral, kinds_given)))
+        given = (widened_type(plain(k)) if is_number(k) else k for k in kinds)
+        return numbas_plan(typing, operation, kinds, tuple(map(types.unliteral, given)))
+    operands = tuple(map(widened_type, kinds))
     are_tuples = all(isinstance(kind, types.BaseAnonymousTuple) for kind in kinds)
     if shared := are_tuples and Context(typing).unify_pairs(*kinds):
-        kinds_given = shared, shared
-    as_kinds = tuple(plain(types.unliteral(kind)) for kind in kinds_given)
-    if not (plan := numbas_plan(typing, operation, kinds_given, as_kinds)):
+        operands = shared, shared
+    if not (plan := numbas_plan(typing, operation, operands, _stored(operands))):
         return None
-    is_optional = any(isinstance(kind, types.Optional) for kind in kinds)
     # Which of two tuples is less is what two of their items say, and those may be numpy's.
-    by_items = is_optional or operation not in (operator.eq, operator.ne)
-    result = type_for([bool, np.bool]) if by_items and any(map(may_be_numpys, kinds)) else plan[0]
-    return result, lambda code, *values: plan[1](code, *map(code.cast, values, kinds, kinds_given))
+    by_items = not (are_tuples and operation in (operator.eq, operator.ne))
+    is_numpys = by_items and any(map(may_be_numpys, kinds))
+    result = scalars.type_for([bool, np.bool]) if is_numpys else plan[0]
+    return result, lambda code, *values: plan[1](code, *map(code.cast, values, kinds, operands))
 
 
 def _plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | None:
-    inverts = operation is operator.invert and isinstance(kinds[0], types.Boolean)
-    if (inverts and bool in classes_of(kinds[0])) or any(isinstance(k, _Inverted) for k in kinds):
-        return _inverted_plan(operation, kinds) if inverts or len(kinds) == 2 else None
+    if operation is operator.invert and isinstance(kinds[0], types.Boolean):
+        is_pythons = bool in classes_of(kinds[0])
+        result = _Inverted(types.unliteral(kinds[0])) if is_pythons else kinds[0]
+        return result, lambda code, truth: code.builder.not_(truth)
+    if any(isinstance(kind, _Inverted) for kind in kinds):
+        return _and_not_plan(kinds) if operation is operator.and_ else None
     if not all(map(is_number, kinds)):
         return _other_plan(typing, operation, kinds)
     if operation in (min, max):
         return _extreme_plan(typing, operation, kinds)
     if operation is divmod:
         return _divmod_plan(typing, kinds)
-    if operation is round and len(kinds) == 2:
-        if is_whole(kinds[0]):
-            raise refusal("round of a whole number takes no digits here; use // instead")
-    elif operation in (*_ROUNDING, float) or operation.__module__ == "math":
-        return _conversion_plan(typing, operation, kinds)
-    return _operator_plan(typing, operation, kinds, may_wrap)
+    return _number_plan(typing, operation, kinds, may_wrap)
+
+
+def _as_compared(kinds: Any) -> Any:
+    """numpy rounds Python's number to compare it with a `float32`."""
+    if types.float32 not in (getattr(kind, "dtype", kind) for kind in kinds):
+        return kinds
+    return tuple(types.float32 if is_number(k) and not may_be_numpys(k) else k for k in kinds)
 
 
 def _without_enums(kinds: Any) -> Any:
@@ -632,13 +504,17 @@ def intrinsic_for(
 def exact(operation: Any, arity: int, in_place: Any = None, may_wrap: bool = False) -> Any:
     """An operator or a built-in function. With `may_wrap`, `masked` must follow."""
 
-    def planner(typing: Any, *kinds: Any) -> Plan | None:
-        kinds = _without_enums(kinds)
+    def planner(typing: Any, *given: Any) -> Plan | None:
+        given = _without_enums(given)
+        kinds = _as_compared(given) if operation in _COMPARISONS else given
         changing = in_place if kinds[0].mutable else None
-        is_array = any(isinstance(kind, types.Array) for kind in kinds)
-        if is_array and operation.__module__ != "math" and operation not in (*_ROUNDING, float):
-            return _array_plan(typing, operation, kinds, changing)
-        return _plan(typing, changing or operation, kinds, may_wrap)
+        if any(isinstance(kind, types.Array) for kind in kinds):
+            plan = _array_plan(typing, operation, kinds, changing)
+        else:
+            plan = _plan(typing, changing or operation, kinds, may_wrap)
+        if plan is None:
+            return None
+        return plan[0], lambda code, *values: plan[1](code, *map(code.cast, values, given, kinds))
 
     return intrinsic_for(
         operation.__name__, arity, planner, operation in (operator.eq, operator.ne)

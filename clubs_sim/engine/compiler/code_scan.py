@@ -163,17 +163,6 @@ def _repeats(code: CodeType) -> bool:
     return any("BACKWARD" in step.opname or step.argval in ("print", "range") for step in steps)
 
 
-def handler_lines(function: FunctionType) -> Iterator[int]:
-    """The line of each `except`, `finally` or `with`."""
-    for part in nested_code(function.__code__):
-        is_handler = False
-        for step in dis.get_instructions(part):
-            is_handler |= step.opname == "PUSH_EXC_INFO"
-            if is_handler and step.positions and step.positions.lineno:
-                is_handler = False
-                yield step.positions.lineno
-
-
 def unseeded_draws(function: FunctionType) -> Iterator[tuple[str, int]]:
     """The file and line of each use of `random` or `numpy.random`, which our seed misses."""
     for each in reached(function):

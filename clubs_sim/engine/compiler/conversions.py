@@ -4,11 +4,12 @@ import operator
 from itertools import product
 from typing import Any
 
+import numpy as np
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 from clubs_sim.cards import bits
-from clubs_sim.engine.compiler import numpy_rules
+from clubs_sim.engine.compiler import numpy_rules, scalars
 from clubs_sim.engine.compiler.arithmetic import (
     Code,
     Plan,
@@ -19,17 +20,10 @@ from clubs_sim.engine.compiler.arithmetic import (
     widened_type,
 )
 from clubs_sim.engine.compiler.inference import Context, check_index
+from clubs_sim.engine.compiler.internals import pass_on_stop, refusal
 from clubs_sim.engine.compiler.narrow import is_whole
-from clubs_sim.engine.compiler.primitives import I64, PRIMITIVES
-from clubs_sim.engine.compiler.scalars import (
-    TOO_LARGE,
-    either,
-    element_of,
-    is_number,
-    plain,
-    type_for,
-    unliteral,
-)
+from clubs_sim.engine.compiler.primitives import I1, I64, PRIMITIVES
+from clubs_sim.engine.compiler.scalars import is_number, plain, unliteral
 
 
 def _conversion(kind: Any, to: Any) -> Plan:
@@ -48,7 +42,7 @@ def _index_plan(_typing: Any, owner: Any, index: Any) -> Plan:
     def seat(code: Code, _owner: Any, value: Any) -> Any:
         builder, place = code.builder, code.whole(value, index)
         place = builder.select(code.is_negative(place), builder.add(place, I64(length)), place)
-        code.refuse(builder.icmp_unsigned(">=", place, I64(length)), "no such seat", IndexError)
+        code.fail(builder.icmp_unsigned(">=", place, I64(length)), "no such seat", IndexError)
         return place
 
     check_index(owner, index)
@@ -59,14 +53,21 @@ def _index_plan(_typing: Any, owner: Any, index: Any) -> Plan:
     return result, lambda code, _owner, value: emit(code, value)
 
 
+def _elements_plan(_typing: Any, kind: Any) -> Plan:
+    """For going through an array, whose elements are numpy's numbers."""
+    if not isinstance(kind, types.Array):
+        return _conversion(kind, kind)
+    items = scalars.element_of(kind)
+    name = f"{kind} of {items}"  # numba tells iterators apart by name
+    marked = types.Array(items, kind.ndim, kind.layout, not kind.mutable, name, kind.aligned)
+    return _conversion(kind, marked)
+
+
 def _numbers_plan(typing: Any, kind: Any) -> Plan:
     """For going through: a by-seat field or a mixed tuple becomes a tuple of one type."""
     length = getattr(kind, "python_length", None)
     if isinstance(kind, types.Array) and kind.ndim == 1:
-        items = element_of(kind)
-        name = f"{kind} of {items}"  # numba tells iterators apart by name
-        marked = types.Array(items, 1, kind.layout, not kind.mutable, name, kind.aligned)
-        return _conversion(kind, marked)
+        return _elements_plan(typing, kind)
     is_mixed = isinstance(kind, types.Tuple | types.NamedTuple) and len(kind)
     shared = types.int64 if length else is_mixed and Context(typing).unify_types(*kind)
     if not shared:
@@ -86,11 +87,8 @@ def _numbers_plan(typing: Any, kind: Any) -> Plan:
 
 def _sequence_plan(typing: Any, kind: Any) -> Plan:
     """For slicing or unpacking, in which the items of a tuple keep their own types."""
-    return (
-        _conversion(kind, kind)
-        if isinstance(kind, types.BaseTuple)
-        else _numbers_plan(typing, kind)
-    )
+    is_tuple = isinstance(kind, types.BaseTuple)
+    return _conversion(kind, kind) if is_tuple else _numbers_plan(typing, kind)
 
 
 def _by_seat_plan(typing: Any, kind: Any) -> Plan:
@@ -109,7 +107,7 @@ def _primitive_plan(function: Any, typing: Any, kinds: Any) -> Plan | None:
 
     classes = {type(each) for results in numpy_rules.results(ask, kinds) for each in results}
     if function is bits.where and (classes != {int} or types.uint64 in map(unliteral, kinds)):
-        result = either(*kinds[1:])
+        result = scalars.either(*kinds[1:])
         return result, lambda code, condition, *sides: choice(
             code, code.cast(condition, kinds[0], types.boolean), sides, kinds[1:], result
         )
@@ -120,14 +118,14 @@ def _primitive_plan(function: Any, typing: Any, kinds: Any) -> Plan | None:
     if not plan:
         return None
     kind, emit_primitive = plan
-    result = kind if classes == {int} or not is_number(kind) else type_for(classes)
+    result = kind if classes == {int} or not is_number(kind) else scalars.type_for(classes)
 
     def emit(code: Code, *values: Any) -> Any:
         if function in (bits.bit_count, bits.top_bit):
             is_negative = code.is_negative(code.whole(values[0], kinds[0]))
             code.refuse(is_negative, "a set of cards is negative", ValueError)
         elif function is bits.bottom_bit:
-            code.refuse(code.neg(code.whole(values[0], kinds[0]))[1], TOO_LARGE)
+            code.refuse(code.neg(code.whole(values[0], kinds[0]))[1], scalars.TOO_LARGE)
         return code.cast(emit_primitive(code, *values), kind, result)
 
     return result, emit
@@ -135,17 +133,62 @@ def _primitive_plan(function: Any, typing: Any, kinds: Any) -> Plan | None:
 
 def _bound_plan(_typing: Any, _kind: Any) -> Plan:
     def emit(code: Code, is_bound: Any) -> Any:
-        code.refuse(code.builder.not_(is_bound), "a variable has no value yet", UnboundLocalError)
+        code.fail(code.builder.not_(is_bound), "a variable has no value yet", UnboundLocalError)
         return is_bound
 
     return types.boolean, emit
 
 
+def _filled_plan(_typing: Any, kind: Any) -> Plan:
+    """For `std` and `var` of an empty array, numba raises where numpy does not."""
+
+    def emit(code: Code, value: Any) -> Any:
+        size = code.numbas(np.size, [kind], [value])
+        code.refuse(code.builder.icmp_signed("==", size, I64(0)), "the array is empty", ValueError)
+        return _conversion(kind, kind)[1](code, value)
+
+    return kind, emit
+
+
+def _instance_plan(typing: Any, kind: Any, wanted: Any) -> Plan | None:
+    """numba answers `isinstance` by how a number is stored."""
+    if not is_number(kind):
+        return numbas_plan(typing, isinstance, (kind, wanted), (kind, wanted))
+    listed = wanted if isinstance(wanted, types.BaseTuple) else [wanted]
+    classes = tuple(getattr(k, "typing_key", None) or np.dtype(str(k.dtype)).type for k in listed)
+    answer, *others = {issubclass(each, classes) for each in scalars.classes_of(kind)}
+    if others:
+        raise refusal("compiled code cannot tell this number's class")
+    return types.boolean, lambda *_: I1(answer)
+
+
+@register_jitable
+def _may_truncate(array: Any, stored: Any) -> Any:
+    return np.any(np.asarray(stored) % 1 > 0) and not np.any(array % 1)
+
+
+def _stored_plan(_typing: Any, owner: Any, kind: Any) -> Plan:
+    result, convert = _conversion(kind, widened_type(kind))
+
+    def emit(code: Code, target: Any, value: Any) -> Any:
+        if isinstance(owner, scalars.MixedArray) and not is_whole(kind):
+            truncates = code.numbas(_may_truncate, (plain(owner), plain(kind)), (target, value))
+            message = "this array may be one of whole numbers; make it with dtype=float"
+            code.refuse(truncates, message, ValueError)
+        return convert(code, value)
+
+    return result, emit
+
+
 widened = intrinsic_for("widened", 1, lambda _, kind: _conversion(kind, widened_type(kind)))
 as_numbers = intrinsic_for("as_numbers", 1, _numbers_plan)
+as_elements = intrinsic_for("as_elements", 1, _elements_plan)
 as_sequence = intrinsic_for("as_sequence", 1, _sequence_plan)
 as_seats = intrinsic_for("as_seats", 1, _by_seat_plan)
 as_index = intrinsic_for("as_index", 2, _index_plan)
+as_filled = intrinsic_for("as_filled", 1, _filled_plan)
+as_stored = intrinsic_for("as_stored", 2, _stored_plan)
+is_instance = intrinsic_for("is_instance", 2, _instance_plan)
 require_bound = intrinsic_for("require_bound", 1, _bound_plan)
 
 CHECKED_PRIMITIVES = {
@@ -153,6 +196,11 @@ CHECKED_PRIMITIVES = {
     for each in PRIMITIVES
     if each.__module__ == bits.__name__ and each not in (bits.foul, bits.fair, bits.wide_product)
 }
+
+
+@intrinsic
+def unless_stopped(_typing: Any) -> Any:
+    return types.none(), lambda context, builder, *_: pass_on_stop(context, builder)
 
 
 @intrinsic

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from clubs_sim.engine.compiler import numpy_rules, scalars, stand_ins
+from clubs_sim.engine.compiler import numpy_rules, scalars
 from clubs_sim.engine.compiler.inlining import HELPERS
 from clubs_sim.engine.compiler.internals import (
     TypeInferer,
@@ -21,7 +21,14 @@ from clubs_sim.engine.compiler.internals import (
     overriding,
     refusal,
 )
-from clubs_sim.engine.compiler.scalars import Tracked, classes_of, is_number, plain
+from clubs_sim.engine.compiler.scalars import (
+    Tracked,
+    classes_of,
+    element_of,
+    fitting,
+    is_number,
+    plain,
+)
 
 # `rewriting` turns a call of each into a checked operation.
 CHECKED_CALLS = {
@@ -32,14 +39,10 @@ CHECKED_CALLS = {
     },
     pow: operator.pow,
     operator.abs: abs,
-    np.dot: operator.matmul,
-    np.matmul: operator.matmul,
 }
 
 # The methods of lists and sets that convert an argument to the type of their items, and its place.
 _ITEM_AT = {"add": 0, "append": 0, "count": 0, "discard": 0, "index": 0, "insert": 1, "remove": 0}
-_IN_ANY_ORDER = (len, sorted, set, bool, operator.truth, operator.not_, operator.contains, print)
-_UNORDERED = "a set has another order in compiled code; put sorted() around it"
 _OF_A_CLASS = (type, str, repr, operator.is_, operator.is_not)
 
 
@@ -83,7 +86,9 @@ class Context:
             return scalars.either(scalars.unliteral(first), scalars.unliteral(second))
         if first != second and scalars.MixedArray in (type(first), type(second)):
             stored = self.unify_pairs(plain(first), plain(second))
-            return scalars.MixedArray(stored) if isinstance(stored, types.Array) else stored
+            if not isinstance(stored, types.Array):
+                return None
+            return scalars.MixedArray(stored, scalars.either(*map(element_of, (first, second))))
         named = {getattr(kind, "instance_class", None) for kind in (first, second)}
         if first != second and isinstance(first, types.BaseNamedTuple) and len(named) == 1:
             items = list(map(self.unify_pairs, first, second))
@@ -99,8 +104,6 @@ class Context:
             return scalars.of_value(getattr(owner.pymod, name, None), kind)
         if isinstance(kind, types.BoundFunction):
             self.method_names[kind.typing_key] = name
-        elif kind and isinstance(owner, types.Array):
-            numpy_rules.require_exact(name)
         return kind
 
     def resolve_static_setitem(self, target: Any, index: Any, value: Any) -> Any:
@@ -109,8 +112,6 @@ class Context:
 
     def resolve_setitem(self, target: Any, index: Any, value: Any) -> Any:
         check_index(target, index)
-        if isinstance(target, scalars.MixedArray):
-            raise refusal("this array may be one of whole numbers; make it with dtype=float")
         if isinstance(target, types.DictType) and target.is_precise():
             self.check_entry(target, index, value)
             index, value = target.key_type, target.value_type
@@ -119,9 +120,8 @@ class Context:
         elif isinstance(target, types.Array):
             index, value = plain(index), _as_plain(value)
         signature = self.numbas.resolve_setitem(target, index, value)
-        is_element = signature and isinstance(target, types.Array) and is_number(value)
-        if is_element and (fitting := _fitting(target.dtype, value)):
-            return signature.replace(args=(*signature.args[:2], fitting))
+        if signature and isinstance(target, types.Array) and is_number(value):
+            return signature.replace(args=(*signature.args[:2], fitting(target.dtype, value)))
         return signature
 
     def check_entry(self, table: Any, key: Any, value: Any = None, loc: Any = None) -> None:
@@ -129,13 +129,6 @@ class Context:
         wrong_key = plain(self.unify_pairs(table.key_type, key)) != plain(table.key_type)
         if wrong_key or (value and self.unify_pairs(table.value_type, value) != table.value_type):
             raise refusal("a dict holds one class of number; put int() or float() around each", loc)
-
-
-def _fitting(dtype: Any, value: Any) -> Any:
-    """What a number is cast to on its way into numpy, so that it stops if it does not fit."""
-    if isinstance(dtype, types.Integer) and scalars.unliteral(value) != dtype:
-        return scalars.tracked(classes_of(scalars.from_numpy(dtype)), dtype)
-    return None
 
 
 def check_index(owner: Any, index: Any) -> None:
@@ -188,7 +181,8 @@ class Inferer(TypeInferer):
             self.constraints.append(_SharedItems(statement))
 
     def resolve_call(self, function: Any, args: Any, keywords: Any) -> Any:
-        signature, result = _typed_call(self, super().resolve_call, function, args, keywords)
+        resolve = super().resolve_call
+        signature, result = _typed_call(self.context, resolve, function, args, keywords)
         if signature is None or result in (None, signature.return_type):
             return signature
         marked = signature.replace(return_type=result)
@@ -243,24 +237,17 @@ def _is_numpys(function: Any) -> bool:
     return isinstance(function, np.ufunc) or (home.startswith("numpy") and "random" not in home)
 
 
-def _check_use(caller: Any, callee: Any, args: Any) -> None:
-    if callee in CHECKED_CALLS or callee in (min, max, sum):
-        raise refusal(
-            f"{callee.__name__} is checked only when called by name, with plain arguments"
-        )
+def _check_use(callee: Any, args: Any) -> None:
+    if callee in (min, max, sum, *CHECKED_CALLS) and callee.__module__ != "math":
+        raise refusal(f"{callee.__name__} is not checked with these arguments; write them out")
     is_tracked = any(isinstance(kind, Tracked) for kind in args)
     if callee in _OF_A_CLASS and is_tracked and types.none not in args:
         raise refusal("compiled code cannot tell this number's class; convert it, or use ==")
-    if callee not in _IN_ANY_ORDER and any(isinstance(kind, types.Set) for kind in args):
-        stand_in = caller.func_name if caller.modname == stand_ins.__name__ else ""
-        is_exact_sum = stand_in == "total" and not isinstance(args[0].dtype, types.Float)
-        if not is_exact_sum and stand_in not in ("contains", "largest", "smallest"):
-            raise refusal(_UNORDERED)
 
 
-def _typed_call(inferer: Any, resolve: Any, function: Any, args: Any, keywords: Any) -> Any:
+def _typed_call(context: Any, resolve: Any, function: Any, args: Any, keywords: Any) -> Any:
     """The signature for numba's library, and the type of the result if that is not the same."""
-    context, callee = inferer.context, getattr(function, "typing_key", function)
+    callee = getattr(function, "typing_key", function)
     if is_intrinsic(callee) or isinstance(function, types.Dispatcher | types.NamedTupleClass):
         return resolve(function, args, keywords), None
     owner = function.this if isinstance(function, types.BoundFunction) else None
@@ -268,7 +255,7 @@ def _typed_call(inferer: Any, resolve: Any, function: Any, args: Any, keywords: 
     if isinstance(owner, types.List | types.Set | types.DictType):
         method, args = _container_method(context, function, name, list(args))
         return resolve(method, tuple(args), keywords), None
-    _check_use(inferer.func_id, callee, args)
+    _check_use(callee, args)
     resolve = partial(resolve, function)
     if callee is operator.getitem:
         return _item(context, resolve, *args)
@@ -278,13 +265,12 @@ def _typed_call(inferer: Any, resolve: Any, function: Any, args: Any, keywords: 
         in_python, operands = (
             (getattr(np.ndarray, name), (owner, *args)) if owner else (callee, args)
         )
-        numpy_rules.check_call(name, operands, keywords)
         named = {key: _for_numpy(kind) for key, kind in keywords.items()}
         signature = resolve(tuple(map(_for_numpy, args)), named)
-        examples = list(numpy_rules.results(in_python, operands, keywords))
-        return signature, signature and numpy_rules.result_type(
-            name, signature.return_type, examples
-        )
+        if not signature or name == "iinfo":
+            return signature, None
+        examples = numpy_rules.results(in_python, operands, keywords)
+        return signature, numpy_rules.result_type(name, signature.return_type, examples)
     if callee is operator.contains and isinstance(args[0], types.DictType):
         context.check_entry(*args)
     signature = resolve(tuple(map(_as_plain, args)), keywords)
@@ -296,8 +282,8 @@ def _typed_call(inferer: Any, resolve: Any, function: Any, args: Any, keywords: 
 
 def _numpy_scalar(resolve: Any, dtype: Any, args: Any) -> Any:
     signature = resolve(tuple(map(plain, args)), {})
-    if signature and is_number(args[0]) and (fitting := _fitting(dtype, plain(args[0]))):
-        signature = signature.replace(args=(fitting,))
+    if signature and is_number(args[0]):
+        signature = signature.replace(args=(fitting(dtype, plain(args[0])),))
     return signature, signature and scalars.from_numpy(signature.return_type)
 
 
@@ -316,7 +302,7 @@ def _item(context: Any, resolve: Any, owner: Any, index: Any) -> Any:
         return signature, None
     item = signature.return_type
     if isinstance(owner, scalars.MixedArray):
-        return signature, scalars.element_of(owner) if is_number(item) else type(owner)(item)
+        return signature, owner.items if is_number(item) else type(owner)(item, owner.items)
     return signature, scalars.from_numpy(item)
 
 
@@ -327,8 +313,6 @@ def _container_method(context: Any, method: Any, name: str, args: list[Any]) -> 
         if owner.is_precise() and name in ("get", "pop", "setdefault"):
             context.check_entry(owner, *(kind for kind in args if kind != types.none))
         return method, args
-    if isinstance(owner, types.Set) and name == "pop":
-        raise refusal(_UNORDERED)
     shared, place = None, _ITEM_AT.get(name, len(args))
     if name in ("extend", "update") and isinstance(args[0], types.IterableType):
         shared = context.unify_pairs(owner.dtype, args[0].iterator_type.yield_type)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import (
+    callconv,
     cgutils,
     compiler,
     config,
@@ -35,16 +36,18 @@ from numba.core.typeinfer import TypeInferer
 from numba.core.typing.context import BaseContext as TypingContext
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.core.typing.templates import signature as signature_of
+from numba.core.unsafe.eh import exception_check
 from numba.extending import _Intrinsic, infer_getattr
 
 __all__ = [
-    "Conversion", "TypeInferer", "TypingContext", "TypingError", "cgutils", "global_compiler_lock",
-    "ir", "signature_of",
+    "Conversion", "TypeInferer", "TypingContext", "TypingError", "cgutils", "exception_check",
+    "global_compiler_lock", "ir", "signature_of",
 ]  # fmt: skip
 
 Class = TypeVar("Class", bound=type)
 
 _SETTINGS = ("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "BOUNDSCHECK", "DEBUGINFO_DEFAULT")
+_STOP_MARK = cgutils.int32_t(-1)  # as an error's `alloc_flag`, where numba takes it for 0
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
     os.register_at_fork(
@@ -136,52 +139,50 @@ def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = No
     return result
 
 
+def _as_pass(run: Callable[[Any], None]) -> Any:
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    @overriding
+    class Pass(FunctionPass):
+        _name = run.__qualname__
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            run(state)
+            return True
+
+    return Pass
+
+
 def rewriting_pipeline(rewrite: Callable[[Any], None], inferer: type) -> Any:
     """numba's usual steps, with `rewrite` applied to a function's IR before `inferer` types it."""
 
-    @register_pass(mutates_CFG=False, analysis_only=False)
-    @overriding
-    class Rewrite(FunctionPass):
-        _name = rewrite.__name__
+    @_as_pass
+    def rewriting(state: Any) -> None:
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        rewrite(state.func_ir)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        state.typingctx.refresh()  # the rewrite may have made intrinsics
 
-        def __init__(self) -> None:
-            super().__init__()
-
-        def run_pass(self, state: Any) -> bool:
-            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-            rewrite(state.func_ir)
-            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-            state.typingctx.refresh()  # the rewrite may have made intrinsics
-            return True
-
-    @register_pass(mutates_CFG=True, analysis_only=False)
-    @overriding
-    class Infer(FunctionPass):
-        _name = inferer.__name__
-
-        def __init__(self) -> None:
-            super().__init__()
-
-        def run_pass(self, state: Any) -> bool:
-            warnings = errors.WarningsFixer(errors.NumbaWarning)
-            infer = inferer(state.typingctx, state.func_ir, warnings)
-            call = state.targetctx.target, infer, state.func_id, state.args
-            with state.typingctx.callstack.register(*call), warnings:
-                for index, name in enumerate(state.func_ir.arg_names):
-                    infer.seed_argument(name, index, state.args[index])
-                if state.return_type is not None:
-                    infer.seed_return(state.return_type)
-                infer.build_constraint()
-                infer.propagate()
-                state.typemap, state.return_type, state.calltypes = infer.unify()
-            return True
+    @_as_pass
+    def inference(state: Any) -> None:
+        warnings = errors.WarningsFixer(errors.NumbaWarning)
+        infer = inferer(state.typingctx, state.func_ir, warnings)
+        call = state.targetctx.target, infer, state.func_id, state.args
+        with state.typingctx.callstack.register(*call), warnings:
+            for index, name in enumerate(state.func_ir.arg_names):
+                infer.seed_argument(name, index, state.args[index])
+            infer.build_constraint()
+            infer.propagate()
+            state.typemap, state.return_type, state.calltypes = infer.unify()
 
     @overriding
     class Pipeline(compiler.CompilerBase):
         def define_pipelines(self) -> list[Any]:
             passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            passes.add_pass_after(Rewrite, untyped_passes.LiteralUnroll)
-            passes.add_pass_after(Infer, typed_passes.NopythonTypeInference)
+            passes.add_pass_after(rewriting, untyped_passes.LiteralUnroll)
+            passes.add_pass_after(inference, typed_passes.NopythonTypeInference)
             # The second fuses expressions of arrays, and takes only numba's own types.
             dropped = typed_passes.NopythonTypeInference, typed_passes.NopythonRewrites
             passes.passes = [each for each in passes.passes if each[0] not in dropped]
@@ -252,6 +253,25 @@ def expect_signature(operation: Any, kinds: tuple[Any, ...], result: Any) -> Non
 def raise_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
     with builder.if_then(condition, likely=False):
         context.call_conv.return_user_exc(builder, error, (message,))
+
+
+def stop_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
+    """Raise where Python would not. The error is marked, so that no `except` catches it."""
+    with builder.if_then(condition, likely=False):
+        pickled = context.get_python_api(builder).serialize_uncached((error, (message,), None))
+        pickled.constant[callconv.ALLOC_FLAG_IDX] = _STOP_MARK
+        marked = context.insert_unique_const(builder.module, f".const.stop.{message}", pickled)
+        builder.store(marked, context.call_conv._get_excinfo_argument(builder.function))
+        builder.ret(callconv.RETCODE_USEREXC)
+
+
+def pass_on_stop(context: Any, builder: Any) -> None:
+    """Within `try`, return at once if the function just called has met a `stop_if`."""
+    error = context.call_conv.check_try_status(builder).excinfo
+    with builder.if_then(cgutils.is_not_null(builder, error)):
+        mark = builder.extract_value(builder.load(error), callconv.ALLOC_FLAG_IDX)
+        with builder.if_then(builder.icmp_signed("==", mark, _STOP_MARK)):
+            builder.ret(callconv.RETCODE_USEREXC)
 
 
 def has_feature(name: str) -> bool:

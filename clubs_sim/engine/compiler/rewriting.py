@@ -2,9 +2,7 @@
 
 import inspect
 import operator
-import sys
 from collections import Counter
-from collections.abc import Callable
 from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
@@ -15,27 +13,29 @@ from numba import types
 from numba.extending import is_jitted
 
 from clubs_sim.engine.compiler import arithmetic, conversions, scalars, stand_ins
-from clubs_sim.engine.compiler.code_scan import handler_lines
 from clubs_sim.engine.compiler.inference import CHECKED_CALLS, Inferer
 from clubs_sim.engine.compiler.inlining import HELPERS, inlined
-from clubs_sim.engine.compiler.internals import definition_of, ir, refusal, rewriting_pipeline
+from clubs_sim.engine.compiler.internals import (
+    definition_of,
+    exception_check,
+    ir,
+    refusal,
+    rewriting_pipeline,
+)
 from clubs_sim.engine.compiler.primitives import intrinsic_like
 from clubs_sim.engine.compiler.unbound import check_variables_are_bound
 from clubs_sim.inputs.errors import InputError
 
 TRACE = "<trace>"  # the global under which a function has its `Trace`
 
-_SUM_COMPENSATES = sys.version_info >= (3, 12)
 _MAY_WRAP = (operator.add, operator.sub, operator.mul, operator.lshift)
 _LEFT_ALONE = (operator.not_, operator.is_, operator.is_not)
-_GO_THROUGH = (min, max, sum, enumerate, zip, list, set, sorted, iter, map, filter, any, all)
-_INSTEAD = {
-    "count": "use the kit's count",
-    "holds": "write `cards & wanted == wanted`",
-    "parse": "give it the text itself, or a global, and pass the set around",
-    "rank": "use the kit's rank_cards",
-    "suit": "use the kit's suit_cards",
-    "text": "to see cards, call your function in plain Python",
+_GO_THROUGH = (sum, enumerate, zip, set, sorted, iter, map, filter, any, all)
+_CONVERSIONS = {  # of the arguments of each
+    **dict.fromkeys(_GO_THROUGH, conversions.as_numbers),
+    **dict.fromkeys((len, tuple), conversions.as_seats),
+    **dict.fromkeys((np.std, np.var), conversions.as_filled),
+    np.ndenumerate: conversions.as_elements,
 }
 
 _CARD_FUNCTIONS: dict[Any, FunctionType] = {}  # by what stands for each
@@ -74,9 +74,11 @@ class _Rewriter:
         self.body.append(ir.Assign(value, variable, self.loc))
         return variable
 
+    def _global(self, function: Any) -> Any:
+        return self._assign(ir.Global(function.__name__, function, self.loc))
+
     def _call(self, function: Any, *args: Any) -> Any:
-        callee = self._assign(ir.Global(function.__name__, function, self.loc))
-        return ir.Expr.call(callee, list(args), (), self.loc)
+        return ir.Expr.call(self._global(function), list(args), (), self.loc)
 
     def _through(self, conversion: Any, variable: Any) -> Any:
         source = definition_of(self.function_ir, variable)
@@ -118,7 +120,8 @@ class _Rewriter:
         elif isinstance(value, ir.Global) and is_jitted(value.value):  # a lambda, as for `key=`
             value.value = dispatched(value.value.py_func)
         elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
-            statement.value = self._through(conversions.widened, statement.value)
+            stored = self._call(conversions.as_stored, statement.target, statement.value)
+            statement.value = self._assign(stored)
         self.body.append(statement)
 
     def _note_line(self, trace: Trace) -> None:
@@ -138,6 +141,8 @@ class _Rewriter:
             return self._function_call(expr)
         if expr.op == "getiter":
             expr.value = self._through(conversions.as_numbers, expr.value)
+        elif expr.op == "getattr" and expr.attr == "flat":
+            expr.value = self._through(conversions.as_elements, expr.value)
         elif expr.op == "exhaust_iter":
             expr.value = self._through(conversions.as_sequence, expr.value)
         elif expr.op == "static_getitem" and type(expr.index) is slice:
@@ -197,69 +202,85 @@ class _Rewriter:
         except (InputError, TypeError) as error:
             raise refusal(str(error), self.loc) from None
 
-    def _method_call(self, expr: Any) -> Any:
+    def _indirect_call(self, expr: Any) -> Any:
+        """A method, or a function that is held by a variable."""
         source = definition_of(self.function_ir, expr.func)
-        if not isinstance(source, ir.Expr) or source.op != "getattr" or self._value_of(expr.func):
-            return None
-        if source.attr in ("sum", "mean") and not (expr.args or expr.kws):
-            return self._call(_OF_A_SEQUENCE[getattr(np, source.attr)], source.value)
-        if source.attr == "dot" and len(expr.args) == 1:
-            return self._call(arithmetic.exact(operator.matmul, 2), source.value, *expr.args)
-        if source.attr == "sort" and "key" in dict(expr.kws):
-            call = self._call(_STAND_INS["sort"], source.value)
-            call.kws = expr.kws
-            return call
-        if source.attr == "extend":
-            expr.args = [self._through(conversions.as_numbers, arg) for arg in expr.args]
-            return expr
-        return None
+        method = source.attr if isinstance(source, ir.Expr) and source.op == "getattr" else ""
+        conversion = conversions.as_numbers if method == "extend" else conversions.widened
+        self._convert_arguments(expr, conversion)
+        if method in ("std", "var"):
+            self._through(conversions.as_filled, source.value)
+        elif method == "sort" and "key" in dict(expr.kws):
+            expr.func, expr.args = self._global(_STAND_INS["sort"]), [source.value]
+        elif not (method or expr.kws or expr.vararg):
+            expr.func = self._assign(self._call(_as_checked(len(expr.args)), expr.func))
+        return expr
+
+    def _convert_arguments(self, expr: Any, conversion: Any) -> None:
+        expr.args = [self._through(conversion, arg) for arg in expr.args]
+        expr.kws = [(name, self._through(conversions.widened, arg)) for name, arg in expr.kws]
 
     def _function_call(self, expr: Any) -> Any:
         callee = self._value_of(expr.func)
-        callee = callee if callable(callee) else None
-        is_simple = not (expr.kws or expr.vararg)
-        if callee in CHECKED_CALLS and len(expr.args) in (1, 2) and is_simple:
-            return self._call(arithmetic.exact(CHECKED_CALLS[callee], len(expr.args)), *expr.args)
-        if callee in (min, max) and len(expr.args) > 1 and is_simple:
+        if not callable(callee):
+            return self._indirect_call(expr)
+        if callee in (min, max) and expr.vararg and not expr.args:
+            expr.args, expr.vararg = [expr.vararg], None
+        if callee in (min, max) and len(expr.args) > 2 and not expr.vararg:
             best, *others, last = expr.args
             for other in others:
                 best = self._assign(self._call(arithmetic.exact(callee, 2), best, other))
-            return self._call(arithmetic.exact(callee, 2), best, last)
-        if callee is isinstance:
-            raise refusal("compiled code cannot tell the class of a value", self.loc)
+            expr.args = [best, last]
+        if not expr.kws and (checked := _checked(callee, 2 if expr.vararg else len(expr.args))):
+            expr.func = self._global(checked)
+            return expr
         if callee in _CARD_FUNCTIONS and not expr.vararg:
             return self._worked_out(_CARD_FUNCTIONS[callee], expr)
         if callee in HELPERS or callee in conversions.CHECKED_PRIMITIVES.values():
             return expr
-        if call := self._method_call(expr):
-            return call
-        home = getattr(callee, "__module__", None)
-        conversion = conversions.widened
-        if home == "numpy":
-            conversion = conversions.as_seats
+        if callee is exception_check:  # numba's, after each step within `try`
+            self._assign(self._call(conversions.unless_stopped))
+        elif callee is map and expr.args:
+            expr.args[0] = self._assign(self._call(_as_checked(len(expr.args) - 1), expr.args[0]))
+        elif callee is sum:
+            expr.func = self._global(_STAND_INS["total"])
+        elif callee is sorted and "key" in dict(expr.kws):
+            expr.func = self._global(_STAND_INS["in_order"])
+        conversion = _CONVERSIONS.get(callee, conversions.widened)
+        if getattr(callee, "__module__", None) == "numpy":
+            conversion = _CONVERSIONS.get(callee, conversions.as_seats)
             if callee is np.array and expr.args:
                 self._as_tuple(expr.args[0])
             expr.args = [self._as_dtype(arg) for arg in expr.args]
             expr.kws = [(name, self._as_dtype(arg)) for name, arg in expr.kws]
-        elif callee in _GO_THROUGH:
-            conversion = conversions.as_numbers
-        elif callee in (len, tuple):
-            conversion = conversions.as_seats
-        if callee in (min, max) and expr.vararg and not expr.args:
-            expr.args, expr.vararg, is_simple = [expr.vararg], None, not expr.kws
-        expr.args = [self._through(conversion, arg) for arg in expr.args]
-        expr.kws = [(name, self._through(conversions.widened, arg)) for name, arg in expr.kws]
-        if callee is sum or (callee in _OF_A_SEQUENCE and is_simple and len(expr.args) == 1):
-            expr.func = self._assign(ir.Global(callee.__name__, _OF_A_SEQUENCE[callee], self.loc))
-        elif callee is sorted and "key" in dict(expr.kws):
-            expr.func = self._assign(ir.Global("sorted", _STAND_INS["in_order"], self.loc))
+        self._convert_arguments(expr, conversion)
         return expr
 
 
+def _checked(function: Any, arity: int) -> Any:
+    """What is called in the place of a built-in function, if anything."""
+    if function in CHECKED_CALLS and arity in (1, 2):
+        return arithmetic.exact(CHECKED_CALLS[function], arity)
+    if function is isinstance:
+        return conversions.is_instance
+    if function in (min, max) and arity == 2:
+        return arithmetic.exact(function, 2)
+    return _OF_A_SEQUENCE.get(function) if arity == 1 else None
+
+
+@cache
+def _as_checked(arity: int) -> Any:
+    """Makes the same swap for a function that is a value, which only its type tells."""
+
+    def planner(typing: Any, kind: Any) -> Any:
+        checked = _checked(getattr(kind, "typing_key", None), arity)
+        typing.refresh()  # it may be a new intrinsic
+        return typing.resolve_value_type(checked) if checked else kind, lambda _code, value: value
+
+    return arithmetic.intrinsic_for("as_checked", 1, planner)
+
+
 def _check_arithmetic(function_ir: Any) -> None:
-    if line := next(handler_lines(function_ir.func_id.func), None):
-        reason = "it has `try`, which would also catch where compiled code must stop; use `if`"
-        raise refusal(reason, ir.Loc(function_ir.loc.filename, line))
     check_variables_are_bound(function_ir)
     blocks = function_ir.blocks.values()
     uses = Counter(v.name for block in blocks for each in block.body for v in each.list_vars())
@@ -280,8 +301,8 @@ def card_function(function: FunctionType) -> Any:
     """What stands for one of `cs.cards` in compiled code, until its value is worked out."""
 
     def refuse(*_kinds: Any) -> None:
-        name = function.__name__
-        raise refusal(f"cs.cards.{name} takes only constants in a strategy; {_INSTEAD[name]}")
+        reason = "takes only constants in a strategy; use the kit's count and other helpers"
+        raise refusal(f"cs.cards.{function.__name__} {reason}")
 
     stand_in = intrinsic_like(function, refuse, literals=False)
     _CARD_FUNCTIONS[stand_in] = function
@@ -289,56 +310,27 @@ def card_function(function: FunctionType) -> Any:
 
 
 def _stand_ins() -> dict[str, Any]:
-    scope = {"__name__": stand_ins.__name__, "np": np}
+    scope = {"__name__": stand_ins.__name__}
     for name, function in inspect.getmembers(stand_ins, inspect.isfunction):
         copy = FunctionType(function.__code__, scope, name, function.__defaults__)
         scope[name] = inlined(copy, CHECKING)
     return scope
 
 
-def _chosen(model: Any, choose: Callable[..., Any]) -> Any:
-    """Calls the function that `choose` gives for the types of the arguments."""
-
-    def planner(typing: Any, *kinds: Any) -> Any:
-        operands = tuple(map(scalars.unliteral, kinds))
-        return arithmetic.numbas_plan(typing, choose(*operands), kinds, operands)
-
-    return arithmetic.planned_like(model, planner)
-
-
-def _sum_for(values: Any, _start: Any) -> Any:
-    items = values.iterator_type.yield_type if isinstance(values, types.IterableType) else None
-    classes = scalars.classes_of(items) if scalars.is_number(items) else frozenset()
-    if not _SUM_COMPENSATES or float not in classes:
-        return _STAND_INS["total"]
-    if classes == {float}:
-        return _STAND_INS["total_of_floats"]
-    return _STAND_INS["total_with_numpys" if scalars.may_be_numpys(items) else "total_with_ints"]
-
-
-def _numpys_reduction(name: str) -> Any:
-    def choose(array: Any) -> Any:
-        is_row = isinstance(array, types.Array) and (array.dtype, array.ndim) == (types.float64, 1)
-        return _STAND_INS[f"row_{name}" if is_row else f"array_{name}"]
-
-    return _chosen(stand_ins.array_sum, choose)
-
-
-def _contains_for(values: Any, _wanted: Any) -> Any:
+def _contains_plan(typing: Any, values: Any, wanted: Any) -> Any:
     """numba converts what is wanted to the type of the items."""
     is_sequence = isinstance(values, types.List | types.Set | types.UniTuple | types.Array)
     is_flat = is_sequence and getattr(values, "ndim", 1) == 1
-    return _STAND_INS["contains"] if is_flat else operator.contains
+    function, kinds = _STAND_INS["contains"] if is_flat else operator.contains, (values, wanted)
+    return arithmetic.numbas_plan(typing, function, kinds, tuple(map(scalars.unliteral, kinds)))
 
 
 CHECKING = rewriting_pipeline(_check_arithmetic, Inferer)
 _STAND_INS = _stand_ins()
-_CONTAINS = _chosen(stand_ins.contains, _contains_for)
+_CONTAINS = arithmetic.intrinsic_for("contains", 2, _contains_plan)
 _OF_A_SEQUENCE: dict[Any, Any] = {
-    sum: _chosen(stand_ins.total, _sum_for),
-    list: _chosen(stand_ins.listed, lambda _: _STAND_INS["listed"]),
+    sum: _STAND_INS["total"],
+    list: _STAND_INS["listed"],
     min: _STAND_INS["smallest"],
     max: _STAND_INS["largest"],
-    np.sum: _numpys_reduction("sum"),
-    np.mean: _numpys_reduction("mean"),
 }

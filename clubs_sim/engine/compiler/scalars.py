@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import box, lower_cast, register_model, unbox
 
-from clubs_sim.engine.compiler.internals import Conversion, cgutils, overriding, raise_if
+from clubs_sim.engine.compiler.internals import Conversion, cgutils, overriding, stop_if
 
 Classes = frozenset[type]
 
@@ -66,14 +66,14 @@ _TRACKED = {types.Boolean: _Boolean, types.Integer: _Integer, types.Float: _Floa
 
 
 class MixedArray(types.Array):
-    """Made of numbers that may all be whole, in which case numpy's is an array of `int64`."""
+    """numpy's array may have a narrower dtype, as when it is made of numbers that may be whole."""
 
-    key = property(lambda self: self.stored)
-
-    def __init__(self, stored: Any) -> None:
-        name = f"{stored} or of int64"
+    def __init__(self, stored: Any, items: Any) -> None:
+        name = f"{stored} or of {items}"
         super().__init__(stored.dtype, stored.ndim, stored.layout, not stored.mutable, name)
-        self.stored = stored
+        self.stored, self.items = stored, items
+
+    key = property(lambda self: self.name)
 
 
 class PlainList(types.List):
@@ -149,8 +149,7 @@ def plain(kind: Any) -> Any:
 
 
 def element_of(array: Any) -> Any:
-    is_mixed = isinstance(array, MixedArray)
-    return type_for([np.int64, np.float64]) if is_mixed else from_numpy(array.dtype)
+    return array.items if isinstance(array, MixedArray) else from_numpy(array.dtype)
 
 
 def from_numpy(kind: Any) -> Any:
@@ -179,6 +178,13 @@ def unliteral(kind: Any) -> Any:
     return types.unliteral(kind)
 
 
+def fitting(dtype: Any, kind: Any) -> Any:
+    """What a number is cast to on its way into numpy's `dtype`, to stop if it does not fit."""
+    if isinstance(dtype, types.Integer) and unliteral(kind) != dtype:
+        return tracked(classes_of(from_numpy(dtype)), dtype)
+    return kind
+
+
 def is_inexact(builder: Any, number: Any) -> Any:
     """Whether a float would round this `int64`, whose bits then span more than 53 places."""
     size = builder.select(builder.icmp_signed("<", number, _I64(0)), builder.neg(number), number)
@@ -199,19 +205,19 @@ def _cast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> A
         number = context.cast(builder, value, source, types.int64)
         if source == types.uint64:
             too_large = builder.icmp_signed("<", number, _I64(0))
-            raise_if(context, builder, too_large, OverflowError, TOO_LARGE)
+            stop_if(context, builder, too_large, OverflowError, TOO_LARGE)
         if isinstance(stored, types.Float):
-            raise_if(context, builder, is_inexact(builder, number), OverflowError, INEXACT)
+            stop_if(context, builder, is_inexact(builder, number), OverflowError, INEXACT)
         elif stored not in (types.int64, types.boolean):
             under = builder.icmp_signed("<", number, _I64(stored.minval))
             over = builder.icmp_signed(">", number, _I64(min(stored.maxval, 2**63 - 1)))
             message = f"a number does not fit numpy's {stored}; put int() around numpy's number"
-            raise_if(context, builder, builder.or_(under, over), OverflowError, message)
+            stop_if(context, builder, builder.or_(under, over), OverflowError, message)
     elif isinstance(target, _Integer) and isinstance(source, types.Float):
         real = context.cast(builder, value, source, types.float64)
         size = builder.select(builder.fcmp_ordered("<", real, _F64(0)), builder.fneg(real), real)
         too_large = builder.fcmp_unordered(">=", size, _F64(2.0**63))
-        raise_if(context, builder, too_large, OverflowError, TOO_LARGE)
+        stop_if(context, builder, too_large, OverflowError, TOO_LARGE)
         return _cast(context, builder, types.int64, target, builder.fptosi(real, _I64))
     return context.cast(builder, value, source, stored)
 
