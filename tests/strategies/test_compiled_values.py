@@ -158,6 +158,8 @@ VALUES = {
     "int((x >> np.array([1, x]))[1])": REFUSED,
     "isinstance(P[0], float) + 2 * isinstance(P.argmax(), int) + 4 * isinstance(x > 0, int)": 5,
     "list(map(abs, [y, y << 63]))[0]": REFUSED,
+    "0.1 % SINGLE[0] == 0": True,
+    "int(SMALL[1] + y)": REFUSED,
     "int(np.uint8(x * 4))": REFUSED,
     "(kit.where(y < 0, x > P[0], 0)) + (x > 0)": REFUSED,
     # Whole numbers that meet floats keep their value.
@@ -169,6 +171,8 @@ VALUES = {
     "int(4 * min(BIG, 0.5))": 2,
     "int([BIG, 0.5][x & 1])": REFUSED,
     "int((x << 45 | 1 if x else 0.0) * 7)": REFUSED,
+    "int(np.array([x, 2**62 if x else 0.5]).sum())": REFUSED,
+    "math.floor(BIG if x else P.argmax())": REFUSED,
     "int((x if x else 0.0) * 7)": 490,
     "int(2 * sum([0.5 * n for n in range(x)]))": 2415,
     "BIG * -y == 2.0**53": REFUSED,
@@ -289,6 +293,7 @@ def test_ordinary_code_has_pythons_value_but_for_the_last_bits(function):
         assert compiled(x) == pytest.approx(function(x), rel=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:First-class function")
 def test_a_stop_in_a_function_from_a_tuple_is_not_caught():
     helpers = spread, 0
 

@@ -265,8 +265,7 @@ def _value_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan
     """An operation on numbers, worked out in 64 bits whatever their classes."""
     if operation is round and len(kinds) == 2 and is_whole(kinds[1]):
         return _round_plan(*kinds)
-    by_float = operation.__module__ == "math" and may_be_numpys(kinds[0])  # even `math.floor`
-    if all(map(is_whole, kinds)) and not by_float:
+    if all(map(is_whole, kinds)):
         negative_power = operation is operator.pow and getattr(kinds[1], "literal_value", 0) < 0
         if operation in _ON_WHOLE_NUMBERS and not negative_power:
             return _whole_plan(operation, kinds, may_wrap)
@@ -277,7 +276,7 @@ def _value_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan
         is_narrow = NARROW in kinds and types.uint64 not in _stored(kinds)
         if operation in (operator.eq, operator.ne) and is_narrow:
             return numbas_plan(typing, operation, kinds, tuple(map(plain, kinds)))
-    whole = types.float64 if operation in (operator.pow, *_ROUNDING) else types.int64
+    whole = types.float64 if operation is operator.pow else types.int64
     wide = tuple(whole if is_whole(kind) else types.float64 for kind in kinds)
     return numbas_plan(typing, operation, kinds, wide)
 
@@ -305,6 +304,9 @@ def _check_operands(code: Code, operation: Any, values: Any, kinds: Any) -> None
         place = is_float.index(False)
         is_rounded = scalars.is_inexact(builder, code.whole(values[place], kinds[place]))
         code.refuse(builder.and_(is_tie, is_rounded), scalars.INEXACT)
+    if operation in (math.floor, math.ceil) and may_be_numpys(kinds[0]) and not is_float[0]:
+        is_rounded = scalars.is_inexact(builder, code.whole(values[0], kinds[0]))
+        code.refuse(is_rounded, scalars.INEXACT)  # `math` makes a float of numpy's number
 
 
 def _check_narrower(code: Code, narrower: Any, reals: list[Any]) -> None:
@@ -327,10 +329,14 @@ def _number_plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Pla
     kind, emit_value = plan
     result = kind if classes == classes_of(kind) else scalars.type_for(classes)
     narrower = {plain(scalars.type_for([each])) for each in classes} - {plain(result)}
-    checked = scalars.fitting(plain(result), kind)
+    is_small = isinstance(result, types.Integer) and plain(result) not in (types.int64, NARROW)
+    checked = scalars.fitting(result, types.int64) if is_small else result
 
     def emit(code: Code, *values: Any) -> Any:
         _check_operands(code, operation, values, kinds)
+        for operand, given in zip(values, kinds, strict=True):
+            if is_small and classes_of(given) == {int}:
+                code.cast(operand, given, checked)  # numpy raises if it does not fit
         value = emit_value(code, *values)
         if operation in _ON_WHOLE_NUMBERS:
             for each in sorted(filter(is_whole, narrower), key=str):
@@ -403,6 +409,7 @@ def _array_plan(typing: Any, operation: Any, kinds: Any, in_place: Any) -> Plan 
     if not (plan := numbas_plan(typing, function, kinds, operands)):
         return None
     examples = numpy_rules.results(in_place or operation, kinds)
+    result = numpy_rules.result_type(operation.__name__, plan[0], examples)
 
     def emit(code: Code, *values: Any) -> Any:
         if operation in (operator.lshift, operator.rshift):
@@ -410,7 +417,7 @@ def _array_plan(typing: Any, operation: Any, kinds: Any, in_place: Any) -> Plan 
             is_long = code.numbas(_is_long_shift, operands[1:], [counts])
             code.refuse(is_long, "an array is shifted here by 0 to 63 places", ValueError)
         if not (in_place and len(arrays) == 2):
-            return plan[1](code, *values)
+            return code.cast(plan[1](code, *values), plan[0], result)
         # The two may overlap, and numpy reads all before it writes.
         copy = code.numbas(np.copy, kinds[1:], values[1:])
         copied = operands[1].copy(layout="F" if kinds[1].layout == "F" else "C", readonly=False)
@@ -418,7 +425,7 @@ def _array_plan(typing: Any, operation: Any, kinds: Any, in_place: Any) -> Plan 
         code.context.nrt.decref(code.builder, copied, copy)
         return changed
 
-    return numpy_rules.result_type(operation.__name__, plan[0], examples), emit
+    return result, emit
 
 
 def _other_plan(typing: Any, operation: Any, kinds: Any) -> Plan | None:
@@ -455,8 +462,8 @@ def _plan(typing: Any, operation: Any, kinds: Any, may_wrap: bool) -> Plan | Non
     return _number_plan(typing, operation, kinds, may_wrap)
 
 
-def _as_compared(kinds: Any) -> Any:
-    """numpy rounds Python's number to compare it with a `float32`."""
+def _beside_float32(kinds: Any) -> Any:
+    """numpy first rounds Python's number, which shows in a comparison or a remainder."""
     if types.float32 not in (getattr(kind, "dtype", kind) for kind in kinds):
         return kinds
     return tuple(types.float32 if is_number(k) and not may_be_numpys(k) else k for k in kinds)
@@ -506,7 +513,8 @@ def exact(operation: Any, arity: int, in_place: Any = None, may_wrap: bool = Fal
 
     def planner(typing: Any, *given: Any) -> Plan | None:
         given = _without_enums(given)
-        kinds = _as_compared(given) if operation in _COMPARISONS else given
+        is_stepwise = operation in (*_COMPARISONS, operator.floordiv, operator.mod, divmod)
+        kinds = _beside_float32(given) if is_stepwise else given
         changing = in_place if kinds[0].mutable else None
         if any(isinstance(kind, types.Array) for kind in kinds):
             plan = _array_plan(typing, operation, kinds, changing)

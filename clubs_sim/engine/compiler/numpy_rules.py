@@ -42,12 +42,12 @@ def results(function: Callable[..., Any], args: Any, keywords: Any = ()) -> list
         try:
             with warnings.catch_warnings(action="ignore"):
                 found.append(function(*values[: len(args)], **named))
-        except TypeError as error:
+        except (TypeError, OverflowError) as error:
             errors.append(error)
-        except (ValueError, IndexError, ArithmeticError):  # only the example does not suit
+        except (ValueError, IndexError, ZeroDivisionError):  # only the example does not suit
             continue
     if errors and not found:
-        raise refusal(f"Python would raise TypeError ({errors[0]})")
+        raise refusal(f"Python would raise {type(errors[0]).__name__} ({errors[0]})")
     return found
 
 

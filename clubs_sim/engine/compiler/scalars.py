@@ -89,9 +89,8 @@ class PlainList(types.List):
 
 for _each in (*_TRACKED.values(), MixedArray, PlainList):
     register_model(_each)(lambda manager, kind: manager.lookup(kind.stored))
-for _pair in ((types.Array, MixedArray), (MixedArray, types.Array), (types.List, PlainList)):
+for _pair in ((MixedArray, MixedArray), (MixedArray, types.Array), (types.List, PlainList)):
     lower_cast(*_pair)(lambda _context, _builder, _source, _target, value: value)
-lower_cast(MixedArray, MixedArray)(lambda _context, _builder, _source, _target, value: value)
 box(_Float)(lambda kind, value, boxer: boxer.box(kind.stored, value))
 unbox(_Float)(lambda kind, value, unboxer: unboxer.unbox(kind.stored, value))
 
@@ -220,6 +219,17 @@ def _cast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> A
         stop_if(context, builder, too_large, OverflowError, TOO_LARGE)
         return _cast(context, builder, types.int64, target, builder.fptosi(real, _I64))
     return context.cast(builder, value, source, stored)
+
+
+@lower_cast(types.Array, MixedArray)
+def _cast_array(context: Any, builder: Any, source: Any, _target: Any, value: Any) -> Any:
+    def may_have_lost_bits(array: Any) -> Any:
+        return np.any((array >= 2.0**53) & (array < 2.0**63))
+
+    if source.dtype == types.float64:
+        lost = context.compile_internal(builder, may_have_lost_bits, types.boolean(source), [value])
+        stop_if(context, builder, lost, OverflowError, INEXACT)
+    return value
 
 
 @lower_cast(types.BaseNamedTuple, types.BaseTuple)
