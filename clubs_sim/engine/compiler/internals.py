@@ -13,9 +13,12 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import (
+    callconv,
     cgutils,
     compiler,
     config,
+    errors,
+    inline_closurecall,
     ir,
     ir_utils,
     serialize,
@@ -29,15 +32,22 @@ from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typeconv import Conversion
+from numba.core.typeinfer import TypeInferer
+from numba.core.typing.context import BaseContext as TypingContext
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.core.typing.templates import signature as signature_of
-from numba.extending import infer_getattr
+from numba.core.unsafe.eh import exception_check
+from numba.extending import _Intrinsic, infer_getattr
 
-__all__ = ["Conversion", "TypingError", "cgutils", "global_compiler_lock", "ir", "signature_of"]
+__all__ = [
+    "Conversion", "TypeInferer", "TypingContext", "TypingError", "cgutils", "exception_check",
+    "global_compiler_lock", "ir", "signature_of",
+]  # fmt: skip
 
 Class = TypeVar("Class", bound=type)
 
 _SETTINGS = ("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "BOUNDSCHECK", "DEBUGINFO_DEFAULT")
+_STOP_MARK = cgutils.int32_t(-1)  # as an error's `alloc_flag`, where numba takes it for 0
 
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
     os.register_at_fork(
@@ -129,36 +139,83 @@ def translate(function: FunctionType, kinds: tuple[Any, ...], pipeline: Any = No
     return result
 
 
-def rewriting_pipeline(rewrite: Callable[[Any], None]) -> Any:
-    """numba's usual steps, with `rewrite` applied to a function's IR before it is typed."""
-
-    @register_pass(mutates_CFG=False, analysis_only=False)
+def _as_pass(run: Callable[[Any], None]) -> Any:
+    @register_pass(mutates_CFG=True, analysis_only=False)
     @overriding
-    class Rewrite(FunctionPass):
-        _name = rewrite.__name__
+    class Pass(FunctionPass):
+        _name = run.__qualname__
 
         def __init__(self) -> None:
             super().__init__()
 
         def run_pass(self, state: Any) -> bool:
-            rewrite(state.func_ir)
-            state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-            state.typingctx.refresh()  # the rewrite may have made intrinsics
+            run(state)
             return True
+
+    return Pass
+
+
+def rewriting_pipeline(rewrite: Callable[[Any], None], inferer: type) -> Any:
+    """numba's usual steps, with `rewrite` applied to a function's IR before `inferer` types it."""
+
+    @_as_pass
+    def rewriting(state: Any) -> None:
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        rewrite(state.func_ir)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        state.typingctx.refresh()  # the rewrite may have made intrinsics
+
+    @_as_pass
+    def inference(state: Any) -> None:
+        warnings = errors.WarningsFixer(errors.NumbaWarning)
+        infer = inferer(state.typingctx, state.func_ir, warnings)
+        call = state.targetctx.target, infer, state.func_id, state.args
+        with state.typingctx.callstack.register(*call), warnings:
+            for index, name in enumerate(state.func_ir.arg_names):
+                infer.seed_argument(name, index, state.args[index])
+            infer.build_constraint()
+            infer.propagate()
+            state.typemap, state.return_type, state.calltypes = infer.unify()
 
     @overriding
     class Pipeline(compiler.CompilerBase):
         def define_pipelines(self) -> list[Any]:
             passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            passes.add_pass_after(Rewrite, untyped_passes.LiteralUnroll)
+            passes.add_pass_after(rewriting, untyped_passes.LiteralUnroll)
+            passes.add_pass_after(inference, typed_passes.NopythonTypeInference)
+            # The second fuses expressions of arrays, and takes only numba's own types.
+            dropped = typed_passes.NopythonTypeInference, typed_passes.NopythonRewrites
+            passes.passes = [each for each in passes.passes if each[0] not in dropped]
             passes.finalize()
             return [passes]
+
+        def _compile_core(self) -> Any:
+            # It would give `np.array([… for …])` the first type that it finds for an item.
+            usual = inline_closurecall.enable_inline_arraycall
+            inline_closurecall.enable_inline_arraycall = False
+            try:
+                return super()._compile_core()
+            finally:
+                inline_closurecall.enable_inline_arraycall = usual
 
     return Pipeline
 
 
-def definition_of(function_ir: Any, variable: Any) -> Any:
+def refusal(reason: str, loc: Any = None) -> Exception:
+    """An error whose reason `compile_errors` passes on to the user as it is."""
+    error: Exception = TypingError(f"refused: {reason}", loc=loc)
+    return error
+
+
+def is_intrinsic(function: object) -> bool:
+    return isinstance(function, _Intrinsic)
+
+
+def definition_of(function_ir: Any, variable: Any, through_names: bool = True) -> Any:
     """What is assigned to a variable, or None if that may be several things."""
+    if not through_names:
+        assigned = function_ir._definitions[variable.name]
+        return assigned[0] if len(assigned) == 1 else None
     return ir_utils.guard(ir_utils.get_definition, function_ir, variable)
 
 
@@ -196,6 +253,25 @@ def expect_signature(operation: Any, kinds: tuple[Any, ...], result: Any) -> Non
 def raise_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
     with builder.if_then(condition, likely=False):
         context.call_conv.return_user_exc(builder, error, (message,))
+
+
+def stop_if(context: Any, builder: Any, condition: Any, error: type, message: str) -> None:
+    """Raise where Python would not. The error is marked, so that no `except` catches it."""
+    with builder.if_then(condition, likely=False):
+        pickled = context.get_python_api(builder).serialize_uncached((error, (message,), None))
+        pickled.constant[callconv.ALLOC_FLAG_IDX] = _STOP_MARK
+        marked = context.insert_unique_const(builder.module, f".const.stop.{message}", pickled)
+        builder.store(marked, context.call_conv._get_excinfo_argument(builder.function))
+        builder.ret(callconv.RETCODE_USEREXC)
+
+
+def pass_on_stop(context: Any, builder: Any) -> None:
+    """Within `try`, return at once if the function just called has met a `stop_if`."""
+    error = context.call_conv.check_try_status(builder).excinfo
+    with builder.if_then(cgutils.is_not_null(builder, error)):
+        mark = builder.extract_value(builder.load(error), callconv.ALLOC_FLAG_IDX)
+        with builder.if_then(builder.icmp_signed("==", mark, _STOP_MARK)):
+            builder.ret(callconv.RETCODE_USEREXC)
 
 
 def has_feature(name: str) -> bool:
