@@ -47,9 +47,8 @@ def study(page: Page) -> None:
         line = lines.setdefault(
             held, dict(zip(("trumps", "bauers", "side aces"), held, strict=True))
         )
-        verdict = (
-            f"{'stay' if row['stay'] else '**drop**'}{'?' * row['close']}: {shown(row, 'points')}"
-        )
+        verdict = f"{'stay' if row['stay'] else '**drop**'}{'?' if row['close'] else ''}: "
+ f"{shown(row, 'points')}"
         line["against 3 or more" if row["high_bid"] else "against 1 or 2"] = verdict
     page.table(lines.values())
 

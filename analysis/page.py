@@ -113,10 +113,10 @@ def figure(value: float, half_width: float, percent: bool = False) -> str:
     if not math.isfinite(value + half_width):
         return "-"
     if half_width == 0:
-        return f"{value:g}{'%' * percent}"
+        return f"{value:g}{'%' if percent else ''}"
     digits = min(3, max(1 if percent else 0, -math.floor(math.log10(max(half_width, 1e-9)))))
     rounded_up = math.ceil(half_width * 10**digits) / 10**digits
-    return f"{value:z.{digits}f}{'%' * percent} ±{rounded_up:.{digits}f}"
+    return f"{value:z.{digits}f}{'%' if percent else ''} ±{rounded_up:.{digits}f}"
 
 
 def shown(row: Row, name: str) -> str:

@@ -72,7 +72,7 @@ def commands(commit: str = RELEASE) -> Iterator[Row]:
                 turns.append(usage.seconds)
             ours, theirs = np.reshape(turns, (-1, 2)).T
             yield {
-                "command": arguments.format(file="FILE") + ", cold" * cold,
+                "command": arguments.format(file="FILE") + (", cold" if cold else ""),
                 "seconds": f"{np.median(ours):.1f}",
                 f"at {commit}": f"{np.median(theirs):.1f}",
                 "share": f"{np.median(ours / theirs):.2f}",

@@ -42,7 +42,9 @@ def rates() -> Iterator[Row]:
         row: Row = {"game": rules.title, "players": rules.players}
         for strategy in ("random", "basic", "strong"):
             hands, tricks = rate(rules, strategy)
-            row[strategy] = f"{hands:.2f}" + f" ({tricks:.1f})" * isinstance(rules, cs.Clubs)
+            row[strategy] = f"{hands:.2f}" + (
+                f" ({tricks:.1f})" if isinstance(rules, cs.Clubs) else ""
+            )
         yield row
 
 

@@ -63,7 +63,7 @@ class AdviceWords:
             outcome = "won" if best["p_win"] > 0.5 else "lost"
             found.append(f"The game is as good as {outcome}, so the points decide.")
         if close := [move_name(row) for row in others if row["too_close"]]:
-            more = f" and {len(close) - 4} more" * (len(close) > 4)
+            more = f" and {len(close) - 4} more" if len(close) > 4 else ""
             found.append(f"Too close to call: {', '.join([move_name(best), *close[:4]])}{more}.")
         return found
 
@@ -75,7 +75,8 @@ class AdviceWords:
         fares = points_text(ours["points"], self.digits, self.sign)
         is_worse = ours["p_made"] < best["p_made"] - _MUCH_LESS_MADE
         if ours["p_bidder"] > 0.05 and max(ours["p_made"], best["p_made"]) > 0:
-            fares += f", and your bid is made{' only' * is_worse} {ours['p_made']:.0%} of the time"
+            made = "made only" if is_worse else "made"
+            fares += f", and your bid is {made} {ours['p_made']:.0%} of the time"
         opening = "Against casual players, who play as people do,"
         if ours is rows[0] or ours["too_close"]:
             return [f"{opening} nothing is clearly better. There it {fares}."]
@@ -110,7 +111,7 @@ class AdviceWords:
             rows.append(cells | {"tricks": f"{row['tricks']:.1f}"})
         note = self._column_note(moves[0], shows_auction)
         more = len(moves) - len(shown)
-        note += f" {more} worse moves are left out." * (more > 0)
+        note += f" {more} worse moves are left out." if more > 0 else ""
         return [Section("Moves, best first", text_table(rows), note), self._tricks(moves)]
 
     def _column_note(self, best: Row, shows_auction: bool) -> str:

@@ -46,8 +46,8 @@ def _outcome(state: State, seat: int) -> str:
     value, *others = score_parts(state, seat)
     named = zip(("contract", "out", "no natural club", "melds short"), others, strict=True)
     wasted = counted_melds(state.melds[seat], _EVERY_MELD)[1] - value
-    laid = f"bid {bid_name(state.bids[seat])}: melds {value}" + f" ({wasted} not bid)" * bool(
-        wasted
+    laid = f"bid {bid_name(state.bids[seat])}: melds {value}" + (
+        f" ({wasted} not bid)" if wasted else ""
     )
     return ", ".join([laid, *(f"{name} {points}" for name, points in named if points)])
 

@@ -42,7 +42,9 @@ def draw_chances(words: ReviewWords, notices: Sequence[str], *, ax: Axes) -> Axe
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     caption = "Between hands, by the score pad. Within one, as the player could know it."
-    title = "The chance of winning" + f", in game {number} of {words.games}" * (words.games > 1)
+    title = "The chance of winning" + (
+        f", in game {number} of {words.games}" if words.games > 1 else ""
+    )
     finish(ax, title, [caption, *notices], "hand", "chance of winning the game")
     legend(ax, handles, [*map(words.name, players), *shown])
     return ax

@@ -10,6 +10,7 @@ import pandas as pd
 
 from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, spoken
 from clubs_sim.display.page import Row, Section, percent, rows_of, text_table
+from clubs_sim.inputs.names import counted
 
 _WORST_SHOWN, _HANDS_TOLD = 8, 40
 KEY = "> led the trick, * won it. ?! is an inaccuracy, ? a mistake, and ?? a blunder."
@@ -99,7 +100,7 @@ class ReviewWords:
             if counts[plural]
         ]
         who = "You had" if self.you else "There were" if choices != 1 else "There was"
-        found = f"{who} {choices:,} real choice{'s' * int(choices != 1)}"
+        found = f"{who} {counted(choices, 'real choice')}"
         listed = " and ".join(filter(None, [", ".join(marked[:-1]), *marked[-1:]]))
         slips = f", with {listed}." if marked else ", and no move was clearly costly."
         return [found + (slips if choices else "."), *self._fortunes()]
@@ -124,18 +125,18 @@ class ReviewWords:
         rows = []
         for slip in self.worst:
             entry = slip.entry
-            trick = f", after {' '.join(entry.trick)}" * bool(entry.trick)
+            trick = f", after {' '.join(entry.trick)}" if entry.trick else ""
             chose = f"{slip.who} held {' '.join(entry.held)}{trick}, and chose {slip.move}."
             story = " ".join(filter(None, [f"{slip.where}.", entry.headline, chose, slip.remedy]))
             rows.append({"mark": slip.row["mark"], "cost": slip.cost, "what happened": story})
-        return [Section("The worst moves", text_table(rows), self.cost_note)] * bool(rows)
+        return [Section("The worst moves", text_table(rows), self.cost_note)] if rows else []
 
     @property
     def cost_note(self) -> str:
         more = len(self.slips) - len(self.worst)
         lost = "the chance of winning the game that it lost" if self.by_wins else "in points"
         note = f"A move's cost is {lost}, by what the player knew then."
-        return note + f" The table decisions has {more:,} more that are marked." * bool(more)
+        return note + (f" The table decisions has {more:,} more that are marked." if more else "")
 
     def players_section(self) -> Section:
         rows = [
@@ -151,7 +152,7 @@ class ReviewWords:
         note = (
             "A real choice is a turn with more than one legal move, and the error rate is what one "
             "cost on average. Luck is how much the cards that were dealt added to the chance of "
-            f"winning{' in an average game' * (self.games > 1)}, with good play."
+            f"winning{' in an average game' if self.games > 1 else ''}, with good play."
         )
         return Section("Choices and luck", text_table(rows), note)
 
@@ -162,7 +163,7 @@ class ReviewWords:
 
     def story_title(self, story: Story) -> str:
         title = f"Hand {story.line}" if len(self.stories) > 1 else "The hand"
-        return title + " (unfinished)" * (not story.scores)
+        return title + (" (unfinished)" if not story.scores else "")
 
     def slips_in(self, story: Story) -> list[Slip]:
         return [slip for (line, _), slip in sorted(self.slips.items()) if line == story.line]
@@ -182,7 +183,7 @@ class ReviewWords:
         for each in story.rounds:
             cells = [""] * len(names)
             for seat, entry in each.entries.items():
-                led, won = ">" * (seat == each.leader), "*" * (seat == each.winner)
+                led, won = ">" if seat == each.leader else "", "*" if seat == each.winner else ""
                 cells[seat - 1] = f"{led}{entry.text}{won} {self.sign(story, entry)}".strip()
             add(each.title, cells)
         add("Score", story.scores)

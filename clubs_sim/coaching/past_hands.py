@@ -88,7 +88,7 @@ def past_hands(records: object, find_game: FindGame) -> list[PastHand]:
             hands.append(past_hand(len(hands) + 1, record, find_game, hands[-1] if hands else None))
         except InputError as error:
             is_alone = isinstance(records, Mapping)
-            raise type(error)(f"{unit} {line}: " * (not is_alone) + str(error)) from None
+            raise type(error)((f"{unit} {line}: " if not is_alone else "") + str(error)) from None
     return hands
 
 

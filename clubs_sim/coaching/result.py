@@ -12,6 +12,7 @@ from clubs_sim.coaching.stories import MARKS, pieces_of, story_of
 from clubs_sim.display.page import Page, Plot
 from clubs_sim.games import game_and_rules
 from clubs_sim.inputs.errors import require
+from clubs_sim.inputs.names import counted
 from clubs_sim.inputs.numbers import parse_seed
 from clubs_sim.storage.result import Result
 from clubs_sim.storage.shapes import (
@@ -102,7 +103,7 @@ class Review(Result):
         words, count = self._words, len(self._hands)
         judged = f"judged against {', '.join(self._heading.opponents)}"
         return Page(
-            self._title(f"review of {count:,} hand{'s' * (count != 1)}"),
+            self._title(f"review of {counted(count, 'hand')}"),
             f"Moves {judged}; seed {self.seed}; ± is a 95% interval",
             words.findings(),
             [*words.worst_section(), words.players_section()],
@@ -111,12 +112,12 @@ class Review(Result):
 
     def _page(self) -> Page:
         page, stories = self._summary(), list(map(self._words.story_section, self._words.told))
-        notes = [KEY] * bool(stories) + self._left_out() + page.notes
+        notes = ([KEY] if stories else []) + self._left_out() + page.notes
         return replace(page, sections=page.sections + stories, notes=notes)
 
     def _left_out(self) -> list[str]:
         is_cut = len(self._words.told) < len(self._hands)
-        return ["Only the hands with the worst moves are told."] * is_cut
+        return ["Only the hands with the worst moves are told."] if is_cut else []
 
     def _drawn_details(self) -> str:
         """The worst moves and the hands, with their cards drawn."""

@@ -151,8 +151,10 @@ def _judged_player(hands: Sequence[PastHand], seat: object) -> int | None:
             )
         for judged in hand.seats_of(player):
             if lacking := hand.dealt.unknown_in(judged):
-                where = f"hand {hand.line}: " * (len(hands) > 1)
-                other_way = f", or review one seat with {argument('seat')}" * (player is None)
+                where = f"hand {hand.line}: " if len(hands) > 1 else ""
+                other_way = (
+                    f", or review one seat with {argument('seat')}" if player is None else ""
+                )
                 raise InputError(
                     f"{where}seat {judged} lacks {lacking} of its cards; name all that it was "
                     f"dealt{other_way}"

@@ -109,7 +109,7 @@ def story_of(past: PastHand, player: int | None) -> Story:
         _, seat, move = after.history[-1]
         if not rounds or rounds[-1].title != round_title(before):
             title, tricks = round_title(before), sum(before.per_seat("tricks"))
-            when = f" after trick {tricks}" * bool(tricks and not before.phase.is_play)
+            when = f" after trick {tricks}" if tricks and not before.phase.is_play else ""
             rounds.append(Round(title, title.lower() + when, {}))
         rounds[-1].entries[seat] = Entry(
             number,

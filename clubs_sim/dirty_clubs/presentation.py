@@ -35,7 +35,7 @@ def _arranged(state: State, cards: Cards) -> list[list[Cards]]:
 
 
 def _headline(state: State) -> str:
-    upcard = f"The upcard is {cards_text(state.upcard)}. " * bool(state.upcard)
+    upcard = f"The upcard is {cards_text(state.upcard)}. " if state.upcard else ""
     if state.dirty:
         return upcard + "The hand is dirty: clubs are trump, and nobody bids."
     if state.trump == NO_SUIT:
@@ -45,7 +45,7 @@ def _headline(state: State) -> str:
 
 def _in_view(state: State, history: Sequence[Made], seat: int) -> dict[str, str]:
     has_spoken = any(made.phase == BID and made.seat == seat for made in history)
-    bid = {} if state.dirty else {"bid": str(state.bids[seat] or "pass") * has_spoken}
+    bid = {} if state.dirty else {"bid": str(state.bids[seat] or "pass") if has_spoken else ""}
     if state.trump == NO_SUIT:
         return bid
     return bid | {"tricks": str(state.tricks[seat]) if has_seat(state.staying, seat) else "dropped"}
@@ -59,7 +59,9 @@ def _outcome(state: State, seat: int) -> str:
         return f"took {tricks or 'none'}"
     if not state.seen:
         return f"bid {state.high_bid}, and all dropped"
-    return f"bid {state.high_bid}, took {tricks or 'none'}" + ": set" * (tricks < state.high_bid)
+    return f"bid {state.high_bid}, took {tricks or 'none'}" + (
+        ": set" if tricks < state.high_bid else ""
+    )
 
 
 def _deed(phase: Phase[State], move: int) -> str:

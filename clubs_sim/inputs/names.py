@@ -8,6 +8,11 @@ from clubs_sim.inputs.errors import InputError, plain_text, quoted
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def counted(number: int, thing: str) -> str:
+    """Such as "1 hand" or "1,000 hands"."""
+    return f"{number:,} {thing}" if number == 1 else f"{number:,} {thing}s"
+
+
 def printable(text: str) -> str:
     """Users' text must not steer the terminal."""
     return _CONTROL.sub("?", text)

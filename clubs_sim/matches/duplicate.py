@@ -87,7 +87,7 @@ def check_tallies(game: Game, rules: Rules, tallies: Tallies, groups: int, max_h
     """Whether the tallies of a saved match are those of so many groups."""
     players, products = rules.players, tallies["products"]
     played, by_player = groups * players, "totals" if max_hands else "scores"
-    known = {"products", by_player, *["lengths"] * bool(max_hands)}
+    known = {"products", by_player, *(["lengths"] if max_hands else [])}
     require(tallies.keys() <= known, f"its tallies should be {', '.join(sorted(known))}")
     tallies.check_sum(by_player, played, players)
     hands = played

@@ -88,7 +88,7 @@ class Odds(Played):
         return Page(
             self._title("who wins from here"),
             f"{self._games:,} games played out; {self._played_by()}",
-            [unfinished] * bool(self._unfinished),
+            [unfinished] if self._unfinished else [],
             [Section("Chance of winning", text_table(rows), note)],
         )
 

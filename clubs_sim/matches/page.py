@@ -63,7 +63,7 @@ def match_findings(tables: Tables, sides: Sides, digits: int, is_level: bool) ->
     for games in rows_of(tables["games"]) if "games" in tables else []:
         found.append(
             f"A game lasts {estimate(games, 'hands', 1)} hands; {games['unfinished']:,} were "
-            f"unfinished." + f" A fair share of wins is {1 / len(sides):.1%}." * is_level
+            f"unfinished." + (f" A fair share of wins is {1 / len(sides):.1%}." if is_level else "")
         )
     return found
 

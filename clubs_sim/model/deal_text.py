@@ -8,6 +8,7 @@ import numpy as np
 from clubs_sim.cards.deals import SeatCards, split_seats
 from clubs_sim.cards.notation import CardsLike, as_list, as_text, cards_text, parse_cards
 from clubs_sim.inputs.errors import InputError, argument, quoted
+from clubs_sim.inputs.names import counted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
@@ -38,7 +39,7 @@ def parse_deal(
     seats = [SeatCards("?")] * rules.players if deal is None else split_seats(deal)
     if len(seats) != rules.players:
         raise InputError(
-            f"the deal names {len(seats)} seat{'s' * (len(seats) != 1)}, but there are "
+            f"the deal names {counted(len(seats), 'seat')}, but there are "
             f"{rules.players} players; separate seats with /, write ? for unknown cards, "
             f"or set {argument('players')}"
         )
@@ -81,7 +82,9 @@ def set_totals(hand: Hand, totals: TotalsLike | None) -> None:
     if game.winners(rules, progress).any():
         given = ", ".join(map(str, listed))
         sides = sides_text(game, rules, hand.per_seat("totals"))
-        raise InputError(f"at totals {given} the game is already won{f': {sides}' * bool(sides)}")
+        raise InputError(
+            f"at totals {given} the game is already won{f': {sides}' if sides else ''}"
+        )
 
 
 def parse_totals(game: Game, rules: Rules, totals: TotalsLike | None) -> list[int]:
@@ -93,7 +96,7 @@ def parse_totals(game: Game, rules: Rules, totals: TotalsLike | None) -> list[in
 
 def totals_text(game: Game, rules: Rules, totals: list[int]) -> str:
     sides = sides_text(game, rules, totals)
-    return ", ".join(map(str, totals)) + f" ({sides})" * bool(sides)
+    return ", ".join(map(str, totals)) + (f" ({sides})" if sides else "")
 
 
 def sides_text(game: Game, rules: Rules, totals: list[int]) -> str:
@@ -110,7 +113,7 @@ def sides_text(game: Game, rules: Rules, totals: list[int]) -> str:
 def deal_text(hand: Hand) -> str:
     """The seats' known cards, as `parse_deal` reads them; empty if there are none."""
     seats = [
-        f"{cards_text(cards)} {'?' * bool(hand.unknown_in(seat))}".strip()
+        f"{cards_text(cards)} {'?' if hand.unknown_in(seat) else ''}".strip()
         for seat, cards in enumerate(hand.per_seat("dealt"), 1)
     ]
     return " / ".join(seats) if set(seats) != {"?"} else ""

@@ -100,7 +100,7 @@ class Hand:
         """Make this a hand of a game that stands at `totals`: the seats' own, or the sides'."""
         players, sides = self.rules.players, self.game.scoring.sides(self.rules)
         if len(totals) not in (players, len(sides)):
-            by_side = f", or {len(sides)} for the sides" * (len(sides) < players)
+            by_side = f", or {len(sides)} for the sides" if len(sides) < players else ""
             raise InputError(f"totals needs {players} numbers{by_side}, not {len(totals)}")
         numbers = [whole_number(total, "a total", -_MAX_TOTAL, _MAX_TOTAL) for total in totals]
         # Only a side's sum matters, so its first seat may as well have made it all.

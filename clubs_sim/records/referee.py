@@ -47,7 +47,10 @@ def _deal(game: Game, rules: Rules, records: Sequence[StandardRecord], batch: Ba
     piles, deck = game.deck.piles(rules), game.deck.size(rules)
 
     def cards_of(record: StandardRecord) -> list[int]:
-        texts = [*map(" ".join, record.deal), *[record.upcard] * (record.upcard is not None)]
+        texts = [
+            *map(" ".join, record.deal),
+            *([record.upcard] if record.upcard is not None else []),
+        ]
         cards: list[int] = []
         if len(record.deal) == rules.players and len(texts) == len(piles) and record.totals is None:
             try:

@@ -8,6 +8,7 @@ import pandas as pd
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.games import game_and_rules
 from clubs_sim.inputs.errors import Interrupted, require
+from clubs_sim.inputs.names import counted
 from clubs_sim.model.hand import Record
 from clubs_sim.records.position import Position
 from clubs_sim.records.reading import Records, is_many
@@ -64,7 +65,7 @@ class Replay(Result):
             for row in legal
         ]
         cut = hands > len(legal) + len(wrong)
-        replayed = f"{hands:,} hand{'s' * (hands != 1)} replayed"
+        replayed = f"{counted(hands, 'hand')} replayed"
         return Page(
             f"{replayed}: {hands - fouls:,} legal, {fouls:,} with a foul",
             findings=wrong,

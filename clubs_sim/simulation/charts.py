@@ -1,11 +1,13 @@
 """Bar charts of a simulation's estimates."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from clubs_sim.display.drawing import UNLISTED, WHISKERS, Handle, bars, finish, legend, line_style
+from clubs_sim.inputs.names import counted
 from clubs_sim.model.tabulation import FEWEST_SHOWN, RARE_SHARE, is_usual
 
 _BIDS_SHOWN = 6
@@ -30,7 +32,7 @@ def draw_bid_success(ax: Axes, table: pd.DataFrame, caption: Sequence[str], bid:
     labels = [f"{name}\n{share:.1%}" for name, share in zip(shown["bid"], shares, strict=True)]
     ax.set_xticks(places, labels, fontsize=8.5)
     ax.set(ylim=(0, 108), yticks=range(0, 101, 20))
-    more = " Rarer bids are left out." * (len(shown) < len(table))
+    more = " Rarer bids are left out." if len(shown) < len(table) else ""
     x_label, y_label = f"{bid} (below it, how common it is)", "% made (higher is better)"
     return finish(ax, "How often bids are made", [*caption, WHISKERS + more], x_label, y_label)
 
@@ -45,8 +47,8 @@ def draw_trick_odds(ax: Axes, table: pd.DataFrame, caption: Sequence[str], role:
     ]
     ax.set_xticks(usual["trumps"].unique())
     ax.set_ylim(0, min(100, ax.get_ylim()[1]))
-    legend(ax, handles, [f"{tricks} trick{'s' * (tricks != 1)}" for tricks, _ in by_tricks])
-    note = WHISKERS + " Rare holdings are left out." * (len(usual) < len(odds))
+    legend(ax, handles, [counted(cast(int, tricks), "trick") for tricks, _ in by_tricks])
+    note = WHISKERS + (" Rare holdings are left out." if len(usual) < len(odds) else "")
     title = f"{_ROLES[role]} (more is better)"
     return finish(ax, title, [*caption, note], "trumps held", "% of hands with that many trumps")
 

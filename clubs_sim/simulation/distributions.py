@@ -73,7 +73,7 @@ def draw_distributions(
     ax.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     if width == 1 and len(bins) * len(series) <= _MOST_BARS:
         _as_bars(ax, series, shares)
-        notes += [WHISKERS] * any(map(_has_interval, series))
+        notes += [WHISKERS] if any(map(_has_interval, series)) else []
     elif len(series) <= _MOST_OUTLINES:
         _as_outlines(ax, series, shares, edges)
     else:
@@ -81,7 +81,7 @@ def draw_distributions(
         notes.append("Dashes mark the averages.")
     if any(not each.index.isin(bins).all() for each in counts):
         notes.append(f"Tails of under {2 * _TAIL:.1%} are left off.")
-    y_label += f", in bins of {width}" * (width > 1)
+    y_label += f", in bins of {width}" if width > 1 else ""
     return finish(ax, title, [*caption, " ".join(notes)], x_label, y_label)
 
 

@@ -133,7 +133,9 @@ def lengths(
     _check(matches, "totals", "a match of whole games")
     groups = [[("", m.tables["lengths"].rename(columns={"hands": "value"}))] for m in matches]
     unfinished = sum(m.tables["games"]["unfinished"].sum() for m in matches)
-    x_label = "hands in a game" + f" ({unfinished:,} games stopped unfinished)" * bool(unfinished)
+    x_label = "hands in a game" + (
+        f" ({unfinished:,} games stopped unfinished)" if unfinished else ""
+    )
     return _overlay(matches, groups, labels, ax, 1, "How long a game lasts", x_label, "games")
 
 
@@ -298,7 +300,9 @@ def _better(result: Tallied) -> str:
 def _caption(result: Tallied) -> list[str]:
     (count, unit), names = result._extent(), result.strategies
     who = f"all seats {names[0]}" if len(set(names)) == 1 else ", ".join(names)
-    played = f"{count:,} {unit}{' (partial)' * result.partial}; {who}; {result._seed_text()}"
+    played = (
+        f"{count:,} {unit}{' (partial)' if result.partial else ''}; {who}; {result._seed_text()}"
+    )
     start = "".join(f"; {name} {text}" for name, text in result._setting().items())
     return [describe_rules(result.rules) + start, played, *result._heading.strategy_notes]
 
@@ -330,7 +334,7 @@ def _score_groups(result: Tallied, by: str) -> Groups:
             for name in dict.fromkeys(names)
         ]
     return [
-        (f"seat {seat}" + f" ({name})" * (len(set(names)) > 1), rows[rows["seat"] == seat])
+        (f"seat {seat}" + (f" ({name})" if len(set(names)) > 1 else ""), rows[rows["seat"] == seat])
         for seat, name in enumerate(names, 1)
     ]
 

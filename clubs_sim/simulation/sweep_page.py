@@ -53,7 +53,7 @@ class SweepWords:
         found, wins = [], rows_of(self.tables["starting_seats"])
         unfinished = int(self.settings["unfinished"].sum())
         for name, what, show in (
-            ("hands", "A game lasts" + " at least" * bool(unfinished), "{:.1f} hands"),
+            ("hands", "A game lasts" + (" at least" if unfinished else ""), "{:.1f} hands"),
             ("p_made", "Bids are made", "{:.0%} of the time"),
         ):
             if rows := sorted(rows_of(self.settings.dropna(subset=name)), key=lambda r: r[name]):
@@ -64,7 +64,9 @@ class SweepWords:
                     )
                 else:
                     span = least if least == most else f"{least.split()[0]} to {most}"
-                    ends = span + ", with no clear difference between settings" * (len(rows) > 1)
+                    ends = span + (
+                        ", with no clear difference between settings" if len(rows) > 1 else ""
+                    )
                 found.append(f"{what} {ends}.")
         if unfinished:
             found.append(

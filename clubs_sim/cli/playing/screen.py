@@ -114,7 +114,7 @@ class Screen:
             is_forced = move[0] == self._sitting.seat and not is_choice(hand)
             play(hand, move)
             deed = self._presentation.deed(phase, hand.history[-1].move)
-            self.say(f"  {self._at(move[0])} {deed}{', having no choice' * is_forced}.")
+            self.say(f"  {self._at(move[0])} {deed}{', having no choice' if is_forced else ''}.")
             if trick and not hand.state.trick:
                 self.say(f"  {self._at(hand.state.leader)} won {title.lower()}.", "bold")
 

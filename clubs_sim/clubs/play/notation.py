@@ -67,7 +67,7 @@ def _next_parts(words: MoveWords, is_first: bool) -> tuple[int, list[tuple[str, 
     spelled: list[str] = []
     while len(spelled) < _MOST_WORDS and (word := words.peek(len(spelled))):
         spelled.append(str(NUMBERS.get(word, word)))
-        text = " ".join(spelled).removeprefix("BID" * is_first)
+        text = " ".join(spelled).removeprefix("BID" if is_first else "")
         if _PARTS.fullmatch(text):
             return len(spelled), [(kind[0], int(count)) for count, kind in _PART.findall(text)]
     return 0, []

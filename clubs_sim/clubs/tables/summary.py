@@ -30,13 +30,17 @@ def findings(tables: Tables) -> list[str]:
     [stalled], lengths = rows_of(tables["outcomes"]), tables["lengths"]
     best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
     usual = max(rows_of(tables["bid_success"]), key=lambda row: row["samples"])
-    stalls = f"; {percent(stalled, 'p', 3)} of hands reach the limit on tricks" * (stalled["p"] > 0)
+    stalls = (
+        f"; {percent(stalled, 'p', 3)} of hands reach the limit on tricks"
+        if stalled["p"] > 0
+        else ""
+    )
     return [
         f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average{stalls}.",
         f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
         "A bid counts pairs (P), tresses of three cards (T) and clubs of four (C).",
         f"The most common bid is {usual['bid']}, worth {estimate(usual, 'points', 1)} points.",
-        *[_WHY_WIDE] * (usual["p_made"] < 0.01 and _is_wide(usual["bid"])),
+        *([_WHY_WIDE] if usual["p_made"] < 0.01 and _is_wide(usual["bid"]) else []),
     ]
 
 

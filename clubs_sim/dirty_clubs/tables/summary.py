@@ -58,7 +58,7 @@ def _bids(tables: Tables) -> Section:
         for row in rows_of(usual)
     ]
     rare = [f"{row['bid']} ({row['samples']:,} times)" for row in rows_of(bids.drop(usual.index))]
-    note = BY_SEAT_NOTE + f" Too rare to show: {', '.join(rare)}." * bool(rare)
+    note = BY_SEAT_NOTE + (f" Too rare to show: {', '.join(rare)}." if rare else "")
     return Section(
         "Winning bids: how common they are, and how often they succeed", text_table(rows), note
     )
@@ -78,13 +78,17 @@ def _cards(tables: Tables) -> list[Section]:
     if odds["samples"].sum() < HAND_SIZE * playing:
         note += " The cards were counted in only some of these hands."
     shown = text_table([row for row in rows.values() if len(row) > 1])
-    return [
-        Section(
-            "Chance that a card takes a trick, in %: whenever it is held, and when it is led",
-            shown,
-            note,
-        )
-    ] * bool(len(shown))
+    return (
+        [
+            Section(
+                "Chance that a card takes a trick, in %: whenever it is held, and when it is led",
+                shown,
+                note,
+            )
+        ]
+        if len(shown)
+        else []
+    )
 
 
 def _walkovers(tables: Tables) -> int:
