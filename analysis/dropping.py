@@ -47,8 +47,11 @@ def study(page: Page) -> None:
         line = lines.setdefault(
             held, dict(zip(("trumps", "bauers", "side aces"), held, strict=True))
         )
-        verdict = f"{'stay' if row['stay'] else '**drop**'}{'?' if row['close'] else ''}: "
- f"{shown(row, 'points')}"
+        verdict = (
+            ("stay" if row["stay"] else "**drop**")
+            + ("?: " if row["close"] else ": ")
+            + shown(row, "points")
+        )
         line["against 3 or more" if row["high_bid"] else "against 1 or 2"] = verdict
     page.table(lines.values())
 

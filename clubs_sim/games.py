@@ -9,9 +9,8 @@ from clubs_sim import registry
 from clubs_sim.clubs import rules as clubs
 from clubs_sim.dirty_clubs import rules as dirty_clubs
 from clubs_sim.inputs.errors import InputError, argument, plain_text, quoted, unknown
-from clubs_sim.inputs.files import PathLike, parse_path
+from clubs_sim.inputs.files import PathLike, parse_path, read_rule_file
 from clubs_sim.inputs.names import option_name
-from clubs_sim.inputs.rule_files import read_rule_file
 from clubs_sim.model.options import Rules, options_of
 
 if TYPE_CHECKING:

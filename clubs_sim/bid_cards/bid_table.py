@@ -11,8 +11,7 @@ from clubs_sim.bid_cards.seats import seats_at
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed, parse_switch
-from clubs_sim.jobs.chunks import Workers
-from clubs_sim.jobs.executors import ExecutorLike
+from clubs_sim.jobs.chunks import ExecutorLike, Workers
 from clubs_sim.jobs.progress import ProgressLike, reporting
 from clubs_sim.matches.win_chances import BETWEEN_EQUALS
 from clubs_sim.model.deal_text import TotalsLike, parse_totals

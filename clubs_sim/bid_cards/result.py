@@ -1,4 +1,4 @@
-"""The result of `bid_table`."""
+"""The result of `bid_table`, and finding a hand's row in it."""
 
 import json
 from collections.abc import Sequence
@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from clubs_sim.bid_cards.lookup import row_for
 from clubs_sim.bid_cards.page import CardPages
 from clubs_sim.cards.notation import CardsLike
+from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.display.page import Page, Plot, Row
 from clubs_sim.games import game_named
 from clubs_sim.inputs.errors import InputError, require
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
-from clubs_sim.inputs.numbers import parse_switch
-from clubs_sim.model.deal_text import totals_text
+from clubs_sim.inputs.numbers import parse_switch, whole_number
+from clubs_sim.model.deal_text import parse_deal, seat_number, totals_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.bid_cards import rows_of_table, rules_cell, table_player
 from clubs_sim.simulation import plots
+from clubs_sim.stats.tables import Tables
 from clubs_sim.storage.played import OfPlayers, Played
 from clubs_sim.storage.shapes import (
     Chance,
@@ -32,6 +33,35 @@ from clubs_sim.storage.shapes import (
     TableShape,
     estimates,
 )
+
+
+def row_for(
+    game: Game, rules: Rules, tables: Tables, hand: CardsLike, seat: int | str, to_beat: object
+) -> pd.DataFrame:
+    """A table with just that row."""
+    number, to_beat = seat_number(rules, seat), _bid_to_beat(to_beat)
+    dealt = parse_deal(game, rules, hand=hand, seat=number)
+    if dealt.unknown_in(number):
+        raise InputError("a look-up needs all the cards of the hand")
+    cards, card, table = dealt.state.dealt[number], game.bid_card, tables["bids"]
+    if card.full and "card" in tables:
+        rows = card.full.rows_for(table, cards)
+    else:
+        rows = table[(table[card.features] == list(card.features_of(cards))).all(axis=1)]
+        if card.auction:
+            rows = rows.assign(trump=SUIT_LETTERS[card.auction.suit(cards)])
+    rows = rows[(rows["seat"] == number) & (rows.get("to_beat", 0) == to_beat)]
+    if rows.empty:
+        raise InputError(f"seat {number} has no bid to choose with {to_beat!r} to beat")
+    return rows
+
+
+def _bid_to_beat(bid: object) -> int:
+    """A number, or a bid as a table or a move has it."""
+    if isinstance(bid, str):
+        bid = bid.lower().replace("pass", "0").strip().removeprefix("bid")
+    return whole_number(bid, "to_beat", 0, 99)
+
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

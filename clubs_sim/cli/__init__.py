@@ -27,8 +27,8 @@ from clubs_sim.cli.commands import (
     sweep,
     train,
 )
+from clubs_sim.cli.options import Command, Group
 from clubs_sim.cli.output import keeping_claims
-from clubs_sim.cli.repeats import Command, Group
 from clubs_sim.engine.stopping import take_signals_for_ctrl_c
 from clubs_sim.inputs.errors import InputError, at_the_command_line
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from clubs_sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
-    from clubs_sim.jobs.executors import DaskClient
+    from clubs_sim.jobs.chunks import DaskClient
 
 CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 2

@@ -25,7 +25,7 @@ from clubs_sim.storage.claims import Claim, claimed
 
 if TYPE_CHECKING:
     from clubs_sim.display.page import Page
-    from clubs_sim.jobs.executors import DaskClient
+    from clubs_sim.jobs.chunks import DaskClient
     from clubs_sim.storage.result import Result
 
 _FORMATS = ("text", "csv", "json", "markdown")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
-from clubs_sim.clubs import advice, encoding
+from clubs_sim.clubs import advice, encoding, tables, tallies
 from clubs_sim.clubs.bid_card import bidding, page, pocket
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
@@ -12,7 +12,6 @@ from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.presentation import PRESENTATION
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.game import Game
@@ -71,7 +70,7 @@ GAME: Game[Clubs, State] = Game(
         budget=45_000,
         moves_per_seat=14,
         fitted_hands=80_000,
-        contract=columns.contract,
+        contract=tables.contract,
         aspects=advice.ASPECTS,
         skipped_bid="bid 0P0T1C",
         skipped_bid_counts=False,
@@ -86,11 +85,11 @@ GAME: Game[Clubs, State] = Game(
         count=tallies.count_hands,
         check=tallies.check,
         tables=tables.tables,
-        findings=summary.findings,
-        sections=summary.sections,
-        columns=columns.columns,
-        play_columns=columns.play_columns,
-        categories=columns.CATEGORIES,
+        findings=tables.findings,
+        sections=tables.sections,
+        columns=tables.columns,
+        play_columns=tables.play_columns,
+        categories=tables.CATEGORIES,
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,

@@ -14,7 +14,7 @@ from clubs_sim.dirty_clubs.play.notation import bid_text
 from clubs_sim.dirty_clubs.play.ranking import cards_beating, suit_cards, suits_marked
 from clubs_sim.dirty_clubs.play.state import BID, DEALT, NO_SUIT, PASS, STAY, TRUMP, State
 from clubs_sim.dirty_clubs.rules import DECKS
-from clubs_sim.dirty_clubs.tables.columns import contract
+from clubs_sim.dirty_clubs.tables import contract
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.move_words import MoveWords

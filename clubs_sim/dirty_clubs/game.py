@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clubs_sim.dirty_clubs import advice, encoding
+from clubs_sim.dirty_clubs import advice, encoding, tables, tallies
 from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
@@ -12,7 +12,6 @@ from clubs_sim.dirty_clubs.players.learning import LEARNING
 from clubs_sim.dirty_clubs.presentation import PRESENTATION
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.solver import best_line
-from clubs_sim.dirty_clubs.tables import columns, summary, tables, tallies
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.game import Game
@@ -65,7 +64,7 @@ GAME: Game[DirtyClubs, State] = Game(
     ),
     advice=Advising(
         candidates=advice.for_advice,
-        contract=columns.contract,
+        contract=tables.contract,
         aspects=advice.ASPECTS,
         skipped_bid="pass",
         skipped_note="No moves were given, so the earlier seats are taken to have passed.",
@@ -76,11 +75,11 @@ GAME: Game[DirtyClubs, State] = Game(
         count=tallies.count_hands,
         check=tallies.check,
         tables=tables.tables,
-        findings=summary.findings,
-        sections=summary.sections,
-        columns=columns.columns,
-        play_columns=columns.play_columns,
-        categories=columns.CATEGORIES,
+        findings=tables.findings,
+        sections=tables.sections,
+        columns=tables.columns,
+        play_columns=tables.play_columns,
+        categories=tables.CATEGORIES,
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,

@@ -21,7 +21,7 @@ from clubs_sim.dirty_clubs.play.ranking import (
 )
 from clubs_sim.dirty_clubs.play.tricks import legal_cards
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.routines import kernel
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Ints
 

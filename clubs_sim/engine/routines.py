@@ -1,18 +1,20 @@
-"""Routines: compiled functions of blocks, numbers and bare memory, with no Python about them.
+"""The two ways into compiled code. numba is imported only when one is first taken.
 
-They compile sooner than kernels, can call each other by address, and are known before their first
-call, so that several can be compiled at once.
+A *kernel* takes numpy arrays, and only Python calls it. A *routine* takes numbers and bare memory.
+Routines compile sooner, can call each other by address, and are known before their first call, so
+that several can be compiled at once.
 """
 
 import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Concatenate, Generic, NamedTuple, ParamSpec, cast
+from functools import cached_property, wraps
+from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 import numpy as np
 
 from clubs_sim.engine.compiler.agenda import Order, agenda
+from clubs_sim.engine.user_errors import place
 from clubs_sim.model.arrays import Hands
 from clubs_sim.model.layout import Layout
 
@@ -108,3 +110,38 @@ def batch_routine(
 ) -> Callable[[Callable[Concatenate[Hands, Args], int]], BatchRoutine[Args]]:
     """`others` are the kinds of the arguments after the batch. `Hands` is a further batch."""
     return lambda function: BatchRoutine(function, others)
+
+
+Result = TypeVar("Result")
+
+
+def kernel(function: Callable[Args, Result]) -> Callable[Args, Result]:
+    """Run `function` compiled and without the GIL. It takes batches, arrays and numbers."""
+    entry_points: dict[tuple[object, ...], Callable[..., Result]] = {}
+
+    @wraps(function)
+    def run(*args: object) -> Result:
+        kinds = tuple(map(_kind, args))
+        if kinds not in entry_points:
+            from clubs_sim.engine.compiler.kernels import entry_point
+
+            entry_points[kinds] = entry_point(function, args)
+        return entry_points[kinds](*args)
+
+    return cast(Callable[Args, Result], run)
+
+
+def _kind(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    return getattr(value, "layout", type(value))
+
+
+def traced_failure(function: Callable[..., object], *args: object) -> str:
+    """Compile and run `function` afresh, to say what it raises and at which line of a user's."""
+    from clubs_sim.engine.compiler import kernels
+
+    if failure := kernels.traced_failure(function, *args):
+        error, file, line = failure
+        return f"{error}, at {place(file, line)}"
+    return ""

@@ -1,21 +1,22 @@
-"""Cuts a long job into chunks, runs them on threads or any executor, and hands them back in order.
+"""Work in chunks, on threads or on an executor.
 
 A chunk's result depends only on which deals it covers, so their sizes may follow the clock.
 """
 
 import hashlib
+import logging
 import pickle
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import Generic, Protocol, TypeVar, cast, runtime_checkable
 
 import numpy as np
 
@@ -23,8 +24,65 @@ from clubs_sim.engine.cores import usable_cores
 from clubs_sim.engine.stopping import Threads, ctrl_c_held_back, interruptible, is_done_soon
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.numbers import whole_number
-from clubs_sim.jobs.executors import ClusterSize, DaskClient, ExecutorLike, loss_reported, size_of
 from clubs_sim.version import __version__
+
+log = logging.getLogger("clubs_sim")
+
+RECOUNT_SECONDS = 1
+_USUAL_WORKERS = 8  # assumed of an executor that does not say
+_LOST = "the Dask scheduler is gone, or has dropped this run; check that it runs, and try again"
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    status: str
+
+    def nthreads(self) -> Mapping[str, int]: ...
+
+    def get_executor(self, *, pure: bool) -> Executor: ...
+
+
+ExecutorLike = Executor | DaskClient
+
+
+def size_of(executor: ExecutorLike) -> int:
+    """How many tasks it can run at once."""
+    if not isinstance(executor, DaskClient):
+        return getattr(executor, "_max_workers", _USUAL_WORKERS)
+    if executor.status == "running":
+        with loss_reported(executor), suppress(OSError):
+            return sum(interruptible(executor.nthreads)().values())
+    raise InputError(_LOST)
+
+
+@contextmanager
+def loss_reported(client: DaskClient) -> Iterator[None]:
+    """Once the scheduler is gone, Dask raises errors of many classes, wherever it is called."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError | ConnectionError):
+            raise
+        raise InputError(_LOST) from None
+
+
+class ClusterSize:
+    """Follows a cluster as workers come and go."""
+
+    def __init__(self, client: DaskClient) -> None:
+        self._client, self._threads, self._recount_at = client, 1, -float("inf")
+
+    def __call__(self) -> int:
+        if time.monotonic() >= self._recount_at:
+            before, self._threads = self._threads, size_of(self._client)
+            self._recount_at = time.monotonic() + RECOUNT_SECONDS
+            if before and not self._threads:
+                log.warning("The cluster has no workers. Waiting for one; Ctrl-C stops the run.")
+            elif self._threads and not before:
+                log.warning("A worker has joined. Carrying on.")
+        return max(1, self._threads)
 
 
 def build_id() -> str:

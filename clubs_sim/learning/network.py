@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clubs_sim.engine.kernel import kernel
 from clubs_sim.engine.memory import scratch
+from clubs_sim.engine.routines import kernel
 from clubs_sim.engine.vectors import Vector, Vectors, float_dot, if_positive, vectors_at, zeros_like
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.learning import LEVELS, MOST_MOVES

@@ -10,8 +10,8 @@ import numpy as np
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.engine.kernel import kernel
 from clubs_sim.engine.memory import store_spaced
+from clubs_sim.engine.routines import kernel
 from clubs_sim.learning.network import Bytes, Inputs, Network
 from clubs_sim.matches.win_chances import WinChances
 from clubs_sim.model.arrays import Flags, Ints

@@ -20,8 +20,7 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.trained import NetworkPlayer, Rater
-from clubs_sim.players.weights import WIDTHS, Weights
-from clubs_sim.players.weights_file import weights_content
+from clubs_sim.players.weights import WIDTHS, Weights, weights_content
 from clubs_sim.storage.autosave import Autosave, Unsaved, finish, warn_unsaved
 from clubs_sim.storage.claims import claimed
 from clubs_sim.storage.played import lineup_of

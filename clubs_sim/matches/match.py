@@ -10,8 +10,7 @@ from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, argument, one_of
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
-from clubs_sim.jobs.chunks import BULK_HANDS, Bounded, Work, Workers
-from clubs_sim.jobs.executors import ExecutorLike
+from clubs_sim.jobs.chunks import BULK_HANDS, Bounded, ExecutorLike, Work, Workers
 from clubs_sim.jobs.progress import ProgressLike
 from clubs_sim.matches.duplicate import Duplicate
 from clubs_sim.matches.result import Match, MatchHeading

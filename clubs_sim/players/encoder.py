@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from clubs_sim.cards.bits import bit_count, bottom_bit, where
 from clubs_sim.engine.batch import Batch, blocks_in, lanes_in
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.routines import kernel
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, quoted
 from clubs_sim.model.arrays import Flags, Ints, Words
 from clubs_sim.model.blocks import Block, block_at, view_of

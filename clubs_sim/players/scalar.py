@@ -13,8 +13,7 @@ from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.compile_errors import compile_failure, warn_of_unseeded_draws
 from clubs_sim.engine.compiler.code_scan import unseeded_draws
 from clubs_sim.engine.compiler.fingerprints import code_version
-from clubs_sim.engine.kernel import traced_failure
-from clubs_sim.engine.routines import Routine, block_routine
+from clubs_sim.engine.routines import Routine, block_routine, traced_failure
 from clubs_sim.engine.user_errors import definition
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.blocks import READ_AHEAD, Block, view_of

@@ -21,8 +21,7 @@ from clubs_sim.model.state import ASKED, HandState
 from clubs_sim.players.layers import Longs, forward_pass, packed
 from clubs_sim.players.network_stage import network_stage
 from clubs_sim.players.sampling import sample
-from clubs_sim.players.weights import Weights, shape_of
-from clubs_sim.players.weights_file import load_weights
+from clubs_sim.players.weights import Weights, load_weights, shape_of
 
 _HEARD = 4  # after a network's three words and a count, `_copy_logits` writes each move and logit
 

@@ -349,7 +349,7 @@ def _overlay(
     x_label: str,
     unit: str,
 ) -> "Axes":
-    from clubs_sim.simulation.distributions import Series, draw_distributions
+    from clubs_sim.simulation.charts import Series, draw_distributions
 
     series, caption = [], []
     for result, named, label in zip(results, groups, _labels(labels, len(results)), strict=True):

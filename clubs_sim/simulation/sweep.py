@@ -11,8 +11,7 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, keeping
 from clubs_sim.inputs.numbers import parse_count, parse_seed
-from clubs_sim.jobs.chunks import Workers
-from clubs_sim.jobs.executors import ExecutorLike
+from clubs_sim.jobs.chunks import ExecutorLike, Workers
 from clubs_sim.jobs.progress import ProgressLike, reporting
 from clubs_sim.model.deal_text import parse_deal
 from clubs_sim.model.options import Rules, most_changed

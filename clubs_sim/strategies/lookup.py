@@ -1,13 +1,18 @@
 """From a name, a file or a `Strategy` to a player."""
 
+import importlib
+import linecache
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
+from clubs_sim.engine.user_errors import place, raised_at, users_line
 from clubs_sim.games import built_in_players
 from clubs_sim.inputs.errors import InputError, StrategyError, unknown
-from clubs_sim.inputs.files import WEIGHTS_KIND
+from clubs_sim.inputs.files import WEIGHTS_KIND, parse_path, read_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
@@ -15,10 +20,9 @@ from clubs_sim.players.bid_cards import rows_of_sheet, table_player
 from clubs_sim.players.policy import PolicyPlayer
 from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.players.trained import NetworkPlayer
-from clubs_sim.players.weights_file import load_weights
+from clubs_sim.players.weights import load_weights
 from clubs_sim.storage.result import Result
 from clubs_sim.storage.saved import load_all
-from clubs_sim.strategies.python_files import load_from_file
 from clubs_sim.strategies.strategy import Strategy, StrategyLike, as_strategy
 
 
@@ -91,3 +95,45 @@ def _from_file(file: str, name: str) -> Strategy:
     if name not in by_name:
         raise unknown(f"strategy in {file}", name, found)
     return by_name[name]
+
+
+MAX_STRATEGY_BYTES = 10_000_000
+
+
+def load_from_file(file: str) -> dict[str, object]:
+    """The file's globals. It may import modules and packages that lie beside it."""
+    file = str(parse_path(file))
+    source, folder = read_text(file, MAX_STRATEGY_BYTES), Path(file).resolve().parent
+    module = ModuleType("clubs_strategy")
+    module.__file__ = file
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    linecache.checkcache()
+    importlib.invalidate_caches()
+    sys.path.insert(0, str(folder))
+    sys.modules[module.__name__] = module  # dataclasses look their module up there
+    sys.dont_write_bytecode = True  # cached bytecode misses an edit made within a second
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except SyntaxError as error:
+        raise StrategyError(
+            f"{place(error.filename or file, error.lineno or 1)}: {error.msg}"
+        ) from error
+    except InputError as error:
+        raise StrategyError(f"{users_line(error) or file}: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{file} raised {raised_at(error)}") from error
+    finally:
+        helpers = [name for name in set(sys.modules) - before if _lies_in(folder, name)]
+        for name in (module.__name__, *helpers):  # so that they are read afresh too
+            sys.modules.pop(name, None)
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_bytecode
+    return vars(module)
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    """Whether a module was found through `folder`, and not in a virtual environment below it."""
+    top = name.partition(".")[0]
+    module = sys.modules.get(top)
+    places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
+    return top != "clubs_sim" and any(Path(each).parent == folder for each in places if each)

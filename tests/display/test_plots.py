@@ -25,7 +25,7 @@ from clubs_sim.bid_cards.sheet import draw_sheet
 from clubs_sim.display.figures import figure_bytes, figure_of, picture_content
 from clubs_sim.display.page import Page, Section
 from clubs_sim.model.tabulation import FEWEST_SHOWN
-from clubs_sim.simulation.distributions import Series, draw_distributions
+from clubs_sim.simulation.charts import Series, draw_distributions
 
 
 @pytest.fixture(scope="module")

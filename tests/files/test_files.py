@@ -13,8 +13,7 @@ from folders import SAVED
 import clubs_sim as cs
 from clubs_sim import cli
 from clubs_sim.cli.commands import replay
-from clubs_sim.inputs.files import MAX_LINE_CHARS, write_atomically
-from clubs_sim.inputs.rule_files import MAX_RULE_FILE_BYTES
+from clubs_sim.inputs.files import MAX_LINE_CHARS, MAX_RULE_FILE_BYTES, write_atomically
 from clubs_sim.storage.file import MAX_SAVED_BYTES
 
 HOUSE_RULES = cs.DirtyClubs(players=5, no_trick_penalty=5, stick_the_dealer=True)

@@ -14,7 +14,7 @@ import pytest
 from command_line import BOTH, COMMAND, PATIENCE, QUICK, refusal, results, start
 
 import clubs_sim as cs
-from clubs_sim.jobs import chunks, executors
+from clubs_sim.jobs import chunks
 
 distributed = pytest.importorskip("distributed")
 
@@ -184,7 +184,7 @@ def test_tasks_in_flight_follow_the_size_of_the_cluster(monkeypatch):
             self.submitted += 1
             return super().submit(*call)
 
-    monkeypatch.setattr(executors, "RECOUNT_SECONDS", 0)
+    monkeypatch.setattr(chunks, "RECOUNT_SECONDS", 0)
     in_flight = []
     with Cluster(1) as cluster:
         parts = chunks.Workers.of(None, cluster).map(max, [(0, 1)] * 20)
@@ -208,7 +208,7 @@ def test_a_run_says_that_it_waits_for_a_worker_and_then_carries_on(monkeypatch):
         notes.append(message)
         cluster.scale(1)
 
-    monkeypatch.setattr(executors, "RECOUNT_SECONDS", 0)
+    monkeypatch.setattr(chunks, "RECOUNT_SECONDS", 0)
     monkeypatch.setattr(log, "warning", bring_another)
     with (
         local_cluster(1, processes=False, protocol="tcp://") as cluster,

@@ -20,7 +20,7 @@ from clubs_sim.dirty_clubs.game import GAME as DIRTY
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.compiler.code_scan import has_loop
 from clubs_sim.engine.compiler.fingerprints import code_version, fingerprint
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.routines import kernel
 from clubs_sim.model.blocks import view_of
 from clubs_sim.model.views import view_from
 

@@ -10,7 +10,7 @@ from command_line import finished, python
 import clubs_sim as cs
 from clubs_sim.dirty_clubs import kit
 from clubs_sim.engine.compiler.fingerprints import code_version, fingerprint
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.engine.routines import kernel
 
 IMPORTS = """\
 import dataclasses, enum, functools, math, types, typing

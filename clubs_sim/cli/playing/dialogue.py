@@ -1,27 +1,71 @@
-"""A game in the terminal: the questions, the tutor's remarks, and the records."""
+"""A game in the terminal: the questions, what may be typed in answer, and the tutor's remarks."""
 
+import re
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from clubs_sim.advice.page import AdviceWords
 from clubs_sim.cli.output import Output
 from clubs_sim.cli.playing.ending import Ending, as_lines
 from clubs_sim.cli.playing.screen import Screen
-from clubs_sim.cli.playing.typed_lines import COMMANDS, command_in, explanation, move_in
-from clubs_sim.coaching.course import Asked, Chosen, Dealt, Ended, Moved, course
 from clubs_sim.coaching.judging import Verdict
 from clubs_sim.coaching.page import cost_text, remedy
 from clubs_sim.coaching.setting import Setting
-from clubs_sim.coaching.sitting import Sitting
+from clubs_sim.coaching.sitting import Asked, Chosen, Dealt, Ended, Moved, Sitting, course
 from clubs_sim.coaching.stories import spoken
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import Threads, awaited
-from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import read_lines
 from clubs_sim.jobs.progress import progress_shown
+from clubs_sim.model.hand import Hand
 from clubs_sim.storage.claims import Claim, LineFile
+
+COMMANDS = {
+    "hint": "says which move is best, and why",
+    "auto": "makes that move",
+    "undo": "takes back your last move of this hand",
+    "tutor": "turns the tutor off, or on again",
+    "help": "shows this",
+    "quit": "stops, and reviews the hands that are finished",
+}
+_OTHER_NAMES = {"?": "help", "exit": "quit", "tutor on": "tutor on", "tutor off": "tutor off"}
+
+_REFUSAL = re.compile(r"""^seat \d cannot (['"]).*?(\1|\.\.\.): """)
+_TO_THE_PERSON = {
+    "it must": "you must",
+    "it does not": "you do not",
+    "it already owns": "you already own",
+    "it owns": "you own",
+    "it can": "you can",
+}
+
+
+def command_in(line: str) -> str | None:
+    words = " ".join(line.lower().split())
+    return words if words in COMMANDS else _OTHER_NAMES.get(words)
+
+
+def move_in(line: str, hand: Hand, menu: Mapping[int, int]) -> str:
+    """As the rules' own reader takes it."""
+    picks = {f"{number}{end}": move for number, move in menu.items() for end in ("", ")", ".")}
+    return hand.phase.text(picks[line]) if line in picks else line
+
+
+def explanation(error: InputError, line: str, menu: Mapping[int, int]) -> str:
+    if nearest := get_close_matches(line.lower(), COMMANDS, n=1, cutoff=0.7):
+        return f"{quoted(line)} is no move. Did you mean {nearest[0]}?"
+    if line.isdecimal() and list(menu) == list(range(1, len(menu) + 1)):
+        return f"The list has no number {quoted(line)[1:-1]}: it runs from 1 to {len(menu)}."
+    reason = _REFUSAL.sub("", str(error))
+    for words, to_person in _TO_THE_PERSON.items():
+        reason = re.sub(rf"\b{words}\b", to_person, reason)
+    return f"That will not do: {reason}."
+
 
 _COSTLY = ("mistake", "blunder")
 _YES, _NO = ("y", "yes", "undo"), ("n", "no", "")

@@ -14,8 +14,8 @@ from clubs_sim.clubs.play import notation
 from clubs_sim.clubs.play.bids import bid_foul, hand_size
 from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
-from clubs_sim.clubs.tables.columns import contract
-from clubs_sim.clubs.tables.tallies import HOLDINGS, holdings
+from clubs_sim.clubs.tables import contract
+from clubs_sim.clubs.tallies import HOLDINGS, holdings
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
 from clubs_sim.model.move_words import MoveWords

@@ -10,7 +10,7 @@ from clubs_sim.clubs.advice import BIDS, WIDE
 from clubs_sim.clubs.bid_card.pocket import SMALL_BID
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.rules import Clubs
-from clubs_sim.clubs.tables.tallies import HOLDINGS
+from clubs_sim.clubs.tallies import HOLDINGS
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.stats.tables import Tables
 

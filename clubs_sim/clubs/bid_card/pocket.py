@@ -13,7 +13,7 @@ from clubs_sim.clubs.bid_card.bidding import FEATURES, KINDS, features_of, label
 from clubs_sim.clubs.play.bids import bid_of, melds_bid, pairs_bid
 from clubs_sim.clubs.play.state import BID, View
 from clubs_sim.clubs.rules import MOST_SEATS, Clubs
-from clubs_sim.clubs.tables.columns import contract
+from clubs_sim.clubs.tables import contract
 from clubs_sim.engine.batch import Batch
 from clubs_sim.model.arrays import Ints, Params
 from clubs_sim.model.bid_card import CardSeat, Study

@@ -17,8 +17,8 @@ from clubs_sim.dirty_clubs.play.notation import read_bid
 from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
-from clubs_sim.dirty_clubs.tables.columns import contract
-from clubs_sim.engine.kernel import kernel
+from clubs_sim.dirty_clubs.tables import contract
+from clubs_sim.engine.routines import kernel
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
 from clubs_sim.model.move_words import MoveWords

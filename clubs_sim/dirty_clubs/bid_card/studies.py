@@ -18,7 +18,7 @@ from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import BID, STAY, View
 from clubs_sim.dirty_clubs.rules import DirtyClubs
-from clubs_sim.dirty_clubs.tables.columns import contract
+from clubs_sim.dirty_clubs.tables import contract
 from clubs_sim.engine.batch import Batch
 from clubs_sim.model.arrays import Params
 from clubs_sim.model.bid_card import CardSeat, Study

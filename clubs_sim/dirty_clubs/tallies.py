@@ -1,13 +1,16 @@
 """What a simulation of Dirty Clubs counts, and the checks of counts that were saved."""
 
 import numpy as np
+import pandas as pd
 
+from clubs_sim.cards.bits import narrow, where
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.dirty_clubs.play.state import BIDDER, ROLES, State
+from clubs_sim.cards.sets import EACH_RANK, Cards
+from clubs_sim.cards.words import RANK_NAMES
+from clubs_sim.dirty_clubs.play.state import BIDDER, DIRTY, ROLES, State
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY, DirtyClubs
-from clubs_sim.dirty_clubs.tables.card_odds import CARD_AXES, EVENTS, count_cards
 from clubs_sim.engine.batch import blocks_in, lanes_in
-from clubs_sim.engine.memory import scratch
+from clubs_sim.engine.memory import Memory, onward, scratch
 from clubs_sim.engine.routines import batch_routine
 from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.inputs.errors import require
@@ -15,11 +18,87 @@ from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.layout import LANES, whole_strips
 from clubs_sim.model.state import MAX_SEATS
+from clubs_sim.stats.intervals import share
+from clubs_sim.stats.tables import Histogram, sums
 from clubs_sim.stats.tallies import Axes, Tallies
+
+EVENTS = ("played", "took", "led", "led_and_took")
+CARDS = 32
+CARD_AXES = {"role": len(ROLES), "card": CARDS, "event": len(EVENTS)}
+
+_RANKS = RANK_NAMES[: CARDS // 4]
+_BAUERS = {12: "right bauer", 15: "left bauer"}  # the black jacks
+_TRUMPS = [f"{rank} of trumps" for rank in _RANKS if rank != "jack"]
+KINDS = [*_BAUERS.values(), *_TRUMPS, *(f"side {rank}" for rank in _RANKS)]
+
+_EVENTS, _HALF, _CLUBS = len(EVENTS), CARDS // 2, EACH_RANK & 0xFFFFFFFF
+
+
+def _kind(card: int) -> str:
+    """Of the card with this number, when clubs are trump."""
+    rank, suit = _RANKS[card // 4], card % 4
+    return _BAUERS.get(card) or (f"side {rank}" if suit else f"{rank} of trumps")
+
+
+KIND_PLACES = np.array([KINDS.index(_kind(card)) for card in range(CARDS)], np.int8)
+
+
+def _as_if_clubs(cards: Cards, trump: int) -> Cards:
+    """With each suit's number xor that of trump, which also keeps the colours together."""
+    cards = where(trump & 1, narrow(cards << 1) & 10 * _CLUBS | cards >> 1 & 5 * _CLUBS, cards)
+    return where(trump & 2, narrow(cards << 2) & 12 * _CLUBS | cards >> 2 & 3 * _CLUBS, cards)
+
+
+def _played_in(state: State, role: int) -> Cards:
+    bidders = state.dealt[state.bidder]
+    called = where(state.dirty, 0, where(role == BIDDER, bidders, ~bidders))
+    return narrow(state.seen & where(role == DIRTY, where(state.dirty, -1, 0), called))
+
+
+def _add_each(cards: Memory[np.uint32], lanes: int, counts: Ints) -> None:
+    """Two cards at a time are summed over all lanes, one in each half of a word."""
+    for card in range(_HALF):
+        both = np.uint32(0)
+        for lane in range(whole_strips(lanes)):
+            both = np.uint32(both + (narrow(cards[lane] >> card) & 0x10001))
+        counts[card * _EVENTS] += both & 0xFFFF
+        counts[(card + _HALF) * _EVENTS] += both >> 16
+
+
+def count_cards(block: Block[State], lanes: int, counts: Ints) -> None:
+    cards = scratch(LANES, np.uint32)
+    for role in range(BIDDER, DIRTY + 1):
+        for event in range(_EVENTS):
+            for lane in range(whole_strips(lanes)):
+                state = block[lane]
+                only = where(event & 1, state.takers, -1) & where(event & 2, state.leads, -1)
+                found = _as_if_clubs(_played_in(state, role) & only, state.trump)
+                cards[lane] = where(lane < lanes, found, 0)
+            _add_each(cards, lanes, onward(counts, role * CARDS * _EVENTS + event))
+
+
+def card_odds(histogram: Histogram) -> pd.DataFrame:
+    """Cards that were never played do not count: those of a walkover, or of a seat that dropped."""
+    cards = sums(histogram, ["role", "card"], EVENTS)
+    by_kind = cards.assign(card=KIND_PLACES[cards["card"]], company=1)
+    table = by_kind.groupby(["role", "card"], as_index=False).sum()
+    return pd.DataFrame(
+        {
+            "role": [ROLES[role] for role in table["role"]],
+            "card": [KINDS[kind] for kind in table["card"]],
+            "samples": table["played"].astype("int64"),
+            **share(table["took"], table["played"], table["company"]).columns("p_trick"),
+            "samples_led": table["led"].astype("int64"),
+            **share(table["led_and_took"], table["led"], table["company"]).columns(
+                "p_trick_when_led"
+            ),
+        }
+    )
+
 
 SCORE_OFFSET = 5  # a score's cell is this much higher, in saved runs too
 
-_SEATS, _ROLES, _UP_TO_FIVE, _BAUERS = MAX_SEATS + 1, len(ROLES), HAND_SIZE + 1, 3
+_SEATS, _ROLES, _UP_TO_FIVE, _BAUERS_HELD = MAX_SEATS + 1, len(ROLES), HAND_SIZE + 1, 3
 _LOWEST_SCORE = -HAND_SIZE
 _SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, MAX_PENALTY + SCORE_OFFSET + 1)
 _SCORE_CELLS = len(_SCORES)
@@ -30,7 +109,7 @@ AXES: dict[str, Axes] = {
         "seat": _SEATS,
         "role": _ROLES,
         "trumps": _UP_TO_FIVE,
-        "bauers": _BAUERS,
+        "bauers": _BAUERS_HELD,
         "tricks": _UP_TO_FIVE,
         "company": _SEATS,
     },
@@ -51,7 +130,7 @@ def _company(state: State, seat: int) -> int:
 
 def _seat_cell(state: State, seat: int) -> int:
     cell = (seat * _ROLES + state.role[seat]) * _UP_TO_FIVE + state.trumps_held[seat]
-    cell = (cell * _BAUERS + state.bauers_held[seat]) * _UP_TO_FIVE + state.tricks[seat]
+    cell = (cell * _BAUERS_HELD + state.bauers_held[seat]) * _UP_TO_FIVE + state.tricks[seat]
     return cell * _SEATS + _company(state, seat)
 
 

@@ -1,17 +1,69 @@
-"""A Dirty Clubs simulation on one screen."""
+"""A simulation of Dirty Clubs as tables, as a summary of those, and as the columns of `sample`."""
 
+import numpy as np
 import pandas as pd
 
-from clubs_sim.dirty_clubs.rules import HAND_SIZE
+from clubs_sim.cards.sets import ACES
+from clubs_sim.cards.words import SUIT_LETTERS
+from clubs_sim.dirty_clubs.play.scoring import points_range
+from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, IDLE, NO_SUIT, ROLES
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.dirty_clubs.tallies import AXES, KIND_PLACES, KINDS, SCORE_OFFSET, card_odds
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
+from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
 from clubs_sim.model.tabulation import (
     BY_SEAT_NOTE,
     FEWEST_SHOWN,
+    FLAG,
     RARE_SHARE,
     is_usual,
     made_by_seat,
 )
-from clubs_sim.stats.tables import Tables
+from clubs_sim.stats.tables import Tables, distribution, frame, means, shares, with_moments
+from clubs_sim.stats.tallies import Tallies
+
+
+def tables(rules: DirtyClubs, tallies: Tallies, hands: int) -> Tables:
+    seats, scores, auctions = (
+        frame(tallies[n], list(AXES[n])) for n in ("seats", "scores", "auctions")
+    )
+    scores["score"] -= SCORE_OFFSET
+    auctions["score"] -= SCORE_OFFSET
+    limits = points_range(rules)
+
+    bids = with_moments(auctions, -auctions["score"]).query("bid > 0")
+    bids = bids.assign(made=bids["count"] * (bids["score"] < 0))
+    bid_seats = bids.groupby("seat")["count"].sum()
+    by_seat = with_moments(scores, -scores["score"])
+    by_seat["bids"] = by_seat["seat"].map(bid_seats).fillna(0) * ~by_seat["seat"].duplicated()
+
+    playing = seats[seats["role"].isin([BIDDER, DEFENDER, DIRTY])]
+    first_seat = seats[seats["seat"] == 1].groupby("role")["count"].sum()
+    kinds = {
+        "dirty": int(first_seat.get(DIRTY, 0)),
+        "void": int(first_seat.get(IDLE, 0)),
+        "walkover": int(bids["count"][bids["walkover"] == 1].sum()),
+    }
+    return {
+        "bid_success": means(bids, ["bid"], limits, {"p_made": "made"}),
+        "bid_success_by_seat": means(bids, ["seat", "bid"], limits, {"p_made": "made"}),
+        "trick_odds": _trick_odds(playing, ["role", "trumps"]),
+        "trick_odds_by_bauers": _trick_odds(playing, ["role", "trumps", "bauers"]),
+        "trick_odds_by_seat": _trick_odds(
+            playing.assign(company=1), ["role", "seat", "trumps", "bauers"]
+        ),
+        "card_odds": card_odds(tallies["cards"]),
+        "scores": distribution(scores, ["seat"], "score"),
+        "scores_by_bid": distribution(bids, ["bid"], "score"),
+        "seats": means(by_seat, ["seat"], limits, {"p_bidder": "bids"}),
+        "outcomes": shares("outcome", kinds, hands),
+    }
+
+
+def _trick_odds(seats: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    odds = distribution(seats, keys, "tricks", range(HAND_SIZE + 1))
+    return odds.assign(role=[ROLES[role] for role in odds["role"]])
+
 
 _CARDS_SHOWN = (
     "right bauer", "left bauer", "ace of trumps", "king of trumps", "ten of trumps", "side ace",
@@ -120,3 +172,40 @@ def _scores(tables: Tables) -> Section:
         for row, by_score in zip(rows_of(tables["seats"]), rows_of(chances), strict=True)
     ]
     return Section("Scores by seat, in % (lower is better)", text_table(rows))
+
+
+CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS, "made": FLAG}
+
+
+def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
+    """Whether the seat had a bid to make, and whether it made it."""
+    bidding = batch["role", seat] == BIDDER
+    return bidding, bidding & (batch["tricks", seat] >= batch["high_bid"])
+
+
+def columns(batch: Hands, seat: int) -> Columns:
+    has_bid, made = contract(batch, seat)
+    trump, aces = batch["trump"], batch["dealt", seat] & ACES
+    small = {
+        "role": batch["role", seat],
+        "bid": batch["bids", seat],
+        "winning_bid": batch["high_bid"],
+        "trump": np.where(trump == NO_SUIT, -1, trump),
+        "trumps": batch["trumps_held", seat],
+        "bauers": batch["bauers_held", seat],
+        "side_aces": np.bitwise_count(aces & ~batch["trumps"]),
+        "made": np.where(has_bid, made, -1),
+    }
+    return {
+        "upcard": batch["upcard"],
+        **{name: values.astype(np.int8) for name, values in small.items()},
+    }
+
+
+def play_columns(batch: Hands, lanes: Ints, seats: Ints, cards: Ints) -> Columns:
+    trump = batch["trump"][lanes]
+    return {
+        "kind": KIND_PLACES[cards ^ trump],
+        "role": batch["role"][lanes, seats - 1].astype(np.int8),
+        "trump": trump.astype(np.int8),
+    }

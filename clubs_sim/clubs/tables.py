@@ -1,0 +1,293 @@
+"""A simulation of Clubs as tables, as a summary of those, and as the columns of `sample`."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from clubs_sim.cards.notation import rank_text
+from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS, rank_cards
+from clubs_sim.cards.words import RANK_NAMES
+from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS
+from clubs_sim.clubs.play.melds import (
+    clubs_laid,
+    natural_clubs,
+    pairs_laid,
+    ranks_laid,
+    tresses_laid,
+)
+from clubs_sim.clubs.play.notation import bid_name
+from clubs_sim.clubs.play.scoring import card_value, points_range
+from clubs_sim.clubs.rules import Clubs
+from clubs_sim.clubs.tallies import APART, AXES, HOLDINGS, SCORE_OFFSET, SUMS, holdings
+from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_of, text_table
+from clubs_sim.model.arrays import Columns, Flags, Hands, Ints, elementwise
+from clubs_sim.model.tabulation import BY_SEAT_NOTE, is_usual, made_by_seat
+from clubs_sim.stats.intervals import bounded_mean, effects, share
+from clubs_sim.stats.tables import Tables, distribution, frame, means, shares, sums, with_moments
+from clubs_sim.stats.tallies import Tallies
+
+KINDS = ("pair", "tres", "wild club", "natural club", "eight for ten")
+
+_KIND_BY_DIGIT = {2: 0, 3: 1, 11: 1, 12: 2, 4: 3}
+_OWNERS = (2, 2, 2, 1, 1)  # how many seats can hold such a meld of one rank in one hand
+_CHANCES = {"p_made": "made", "p_natural_club": "natural_club"}
+
+
+def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
+    scores, melds, lengths = (
+        frame(tallies[n], list(AXES[n])) for n in ("scores", "melds", "lengths")
+    )
+    bids, dealt, apart = (
+        sums(tallies[n], list(AXES[n])[:-1], SUMS) for n in ("bids", "holdings", "apart")
+    )
+    holdings, values = _holdings(dealt, HOLDINGS, rules), _holding_values(dealt, HOLDINGS, rules)
+    if len(apart):
+        holdings = pd.concat([holdings, _holdings(apart, APART[-2:], rules)], ignore_index=True)
+        values = pd.concat([values, _holding_values(apart, APART, rules)[-2:]], ignore_index=True)
+    scores["score"] -= SCORE_OFFSET
+    by_bid = frame(tallies["bid_scores"], list(AXES["bid_scores"]))
+    by_bid = by_bid.assign(score=5 * by_bid["fives"] - SCORE_OFFSET, company=rules.players)
+    limits, seat_hands = points_range(rules), hands * rules.players
+    melds = _named_melds(melds)
+    stalled = int(lengths["count"][lengths["stalled"] == 1].sum())
+    return {
+        "bid_success": _named_bids(means(bids, ["bid"], limits, _CHANCES, "company")),
+        "bid_success_by_seat": _named_bids(means(bids, ["seat", "bid"], limits, _CHANCES)),
+        "meld_values": _meld_values(melds, seat_hands),
+        "meld_kinds": _meld_kinds(melds, rules.players, hands),
+        "holdings": holdings,
+        "holding_values": values,
+        "scores": distribution(scores, ["seat"], "score"),
+        "scores_by_bid": _named_bids(distribution(by_bid, ["bid"], "score")),
+        "seats": means(bids, ["seat"], limits, _CHANCES | {"p_out": "out"}),
+        "lengths": shares("tricks", lengths.groupby("tricks")["count"].sum().to_dict(), hands),
+        "outcomes": shares("outcome", {"stalled": stalled}, hands),
+    }
+
+
+def _named_bids(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(bid=[bid_name(LEGAL_BIDS[bid]) for bid in table["bid"]])
+
+
+def _named_melds(melds: pd.DataFrame) -> pd.DataFrame:
+    rows = list(zip(melds["digit"], melds["rank"], strict=True))
+    return melds.assign(
+        kind=np.array([len(KINDS) - 1 if r == 2 else _KIND_BY_DIGIT[d] for d, r in rows], int),
+        worth=np.array([(digit & 7) * card_value(rank_cards(rank)) for digit, rank in rows], int),
+    )
+
+
+def _meld_values(melds: pd.DataFrame, seat_hands: int) -> pd.DataFrame:
+    counted = melds.assign(counted=melds["count"] * melds["counted"])
+    table = counted.groupby(["kind", "rank", "worth"], as_index=False)[["count", "counted"]].sum()
+    owners = np.take(_OWNERS, table["kind"])
+    p_counted = share(table.pop("counted"), table["count"], owners)
+    return table.assign(
+        kind=[KINDS[kind] for kind in table["kind"]],
+        rank=[rank_text(rank) for rank in table["rank"]],
+        samples=seat_hands,
+        **share(table["count"], seat_hands, owners).columns("p_laid"),
+        **p_counted.columns("p_counted"),
+        **p_counted.times(table["worth"].to_numpy()).columns("value"),
+    )
+
+
+def _meld_kinds(melds: pd.DataFrame, players: int, hands: int) -> pd.DataFrame:
+    table = with_moments(melds, melds["worth"] * melds["counted"]).groupby("kind").sum()
+    # A hand has a dozen melds at most, and few of them of one kind.
+    company = np.maximum(2 * table["count"] / max(hands, 1), 1) + 1
+    value = bounded_mean(table["samples"], table["total"], table["squares"], (0, 80), company)
+    cells = 12 * players * hands  # each seat may own a meld of each natural rank
+    per_seat = share(table["count"], cells, company).times(12)
+    return pd.DataFrame(
+        {
+            "kind": [KINDS[kind] for kind in table.index],
+            "count": table["count"].to_numpy(),
+            **per_seat.columns("per_seat"),
+            **value.columns("value"),
+        }
+    )
+
+
+def _holdings(dealt: pd.DataFrame, names: Sequence[str], rules: Clubs) -> pd.DataFrame:
+    chances = {"p_natural_club": "natural_club"}
+    parts = [
+        means(dealt.assign(held=dealt[name]), ["held"], points_range(rules), chances, rules.players)
+        for name in names
+    ]
+    return (
+        pd.concat(parts, keys=names, names=["holding", None]).reset_index(0).reset_index(drop=True)
+    )
+
+
+def _holding_values(dealt: pd.DataFrame, names: Sequence[str], rules: Clubs) -> pd.DataFrame:
+    """Each one's worth in place of odd cards: slopes with the seat and the others held fixed."""
+    players = rules.players
+    design = np.hstack([dealt[list(names)], np.eye(players)[dealt["seat"] - 1]]).astype(float)
+    samples, total, squares, clubs = (dealt[name].to_numpy() for name in SUMS[:4])
+    columns = effects(design, samples, total, squares, players).columns("points")
+    columns |= effects(design, samples, clubs, clubs, players).columns("p_natural_club")
+    return pd.DataFrame({"holding": names} | {n: c[: len(names)] for n, c in columns.items()})
+
+
+POINTS = "points"
+
+_BIDS_SHOWN = 6
+_MOST_MEANT = 4  # melds, in a bid that a player hopes to make
+_WHY_WIDE = (
+    "It is hardly ever made, and is not meant to be: only the melds that you bid can score, so a "
+    "large bid gives up the contract bonus to let every meld count."
+)
+_ONE_OF = {
+    "fours": "four of a kind",
+    "threes": "three of a kind",
+    "pairs": "pair",
+    "wilds": "wild card",
+    "twos": "deuce (a 2)",
+    "jokers": "joker",
+}
+
+
+def findings(tables: Tables) -> list[str]:
+    [stalled], lengths = rows_of(tables["outcomes"]), tables["lengths"]
+    best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
+    usual = max(rows_of(tables["bid_success"]), key=lambda row: row["samples"])
+    stalls = (
+        f"; {percent(stalled, 'p', 3)} of hands reach the limit on tricks"
+        if stalled["p"] > 0
+        else ""
+    )
+    return [
+        f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average{stalls}.",
+        f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
+        "A bid counts pairs (P), tresses of three cards (T) and clubs of four (C).",
+        f"The most common bid is {usual['bid']}, worth {estimate(usual, 'points', 1)} points.",
+        *([_WHY_WIDE] if usual["p_made"] < 0.01 and _is_wide(usual["bid"]) else []),
+    ]
+
+
+def _is_wide(name: str) -> bool:
+    return sum(map(int, re.findall(r"\d+", name))) > _MOST_MEANT
+
+
+def sections(tables: Tables) -> list[Section]:
+    return [
+        _bids(tables),
+        _melds(tables),
+        _holdings_section(tables["holding_values"]),
+        _scores(tables),
+    ]
+
+
+def _bids(tables: Tables) -> Section:
+    bids = tables["bid_success"]
+    rows = [
+        {
+            "bid": row["bid"],
+            "share": f"{row['samples'] / bids['samples'].sum():.1%}",
+            "made": percent(row, "p_made"),
+            POINTS: estimate(row, "points", 1),
+            **made_by_seat(tables, row["bid"]),
+        }
+        for row in rows_of(bids[is_usual(bids["samples"])].nlargest(_BIDS_SHOWN, "samples"))
+    ]
+    note = BY_SEAT_NOTE
+    return Section(
+        "The usual bids: how common they are, and how often they succeed", text_table(rows), note
+    )
+
+
+def _melds(tables: Tables) -> Section:
+    values, rows = tables["meld_values"], []
+    for row in rows_of(tables["meld_kinds"]):
+        of_kind = values[values["kind"] == row["kind"]]
+        earned = {}
+        for title, ranks in (("3-9", "3456789"), ("T Q K", "TQK"), ("J A", "JA")):
+            some = of_kind[of_kind["rank"].isin(list(ranks))]
+            earned[title] = (
+                f"{some['value'] @ some['count'] / some['count'].sum():.1f}" if len(some) else "-"
+            )
+        laid = estimate(row, "per_seat", 3)
+        rows.append(
+            {
+                "meld": row["kind"],
+                "laid per seat": laid,
+                "earns": estimate(row, "value", 1),
+                **earned,
+            }
+        )
+    note = (
+        "These are averages, in which a meld beyond its owner's bid earns nothing. The kinds "
+        "differ in all partly because they are laid in different ranks."
+    )
+    return Section("What a meld earns, in all and by its rank", text_table(rows), note)
+
+
+def _holdings_section(values: pd.DataFrame) -> Section:
+    rows = [
+        {
+            "dealt": _ONE_OF[row["holding"]],
+            POINTS: estimate(row, "points", 1, "+"),
+            "chance of a natural club": percent(row, "p_natural_club", 1, "+"),
+        }
+        for row in rows_of(values)
+        if row["holding"] != "wilds" or "jokers" not in set(values["holding"])
+    ]
+    return Section(
+        "What it is worth to be dealt one more, in place of unmatched cards", text_table(rows)
+    )
+
+
+def _scores(tables: Tables) -> Section:
+    rows = []
+    for row in rows_of(tables["seats"]):
+        scores = tables["scores"].query("seat == @row['seat']")
+        rows.append(
+            {
+                "seat": row["seat"],
+                POINTS: estimate(row, "points", 1),
+                "natural club": percent(row, "p_natural_club"),
+                "out": percent(row, "p_out"),
+                "poor, middling, good score": ", ".join(
+                    map(str, quantiles(scores, "score", 0.1, 0.5, 0.9))
+                ),
+            }
+        )
+    note = "One score in ten is below the poor one, and one in ten above the good one."
+    return Section("Scores by seat (higher is better)", text_table(rows), note)
+
+
+CATEGORIES = {"bid": [bid_name(bid) for bid in LEGAL_BIDS], "kind": [*RANK_NAMES, "joker"]}
+
+_LAID = {
+    "melds": ranks_laid,
+    "pairs_laid": pairs_laid,
+    "tresses_laid": tresses_laid,
+    "clubs_laid": clubs_laid,
+}
+
+
+def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
+    """Whether the seat had a bid to make, and whether it made it."""
+    return np.ones(batch.size, bool), batch["contract", seat] == 1
+
+
+def columns(batch: Hands, seat: int) -> Columns:
+    melds = batch["melds", seat]
+    sets = dict(zip(HOLDINGS, holdings(batch["dealt", seat]), strict=True))
+    sets |= {"twos": sets["wilds"] & TWOS, "jokers": sets["wilds"] & JOKERS}
+    sets |= {name: elementwise(laid)(melds) & EACH_RANK for name, laid in _LAID.items()}
+    return {
+        "bid": BID_PLACES[batch["bids", seat]],
+        **{name: np.bitwise_count(bits).astype(np.int8) for name, bits in sets.items()},
+        "natural_club": elementwise(natural_clubs)(melds) != 0,
+        "out": batch["out"] == seat,
+        "contract": contract(batch, seat)[1],
+        "stalled": batch["out"] == 0,
+    }
+
+
+def play_columns(_batch: Hands, _lanes: Ints, _seats: Ints, cards: Ints) -> Columns:
+    return {"kind": (cards // 4).astype(np.int8)}

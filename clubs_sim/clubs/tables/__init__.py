@@ -1,1 +1,0 @@
-"""From finished hands of Clubs to tables."""

@@ -1,1 +1,0 @@
-"""From finished hands of Dirty Clubs to tables."""
