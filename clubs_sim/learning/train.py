@@ -155,6 +155,8 @@ def training(
     unsaved: Unsaved,
 ) -> Training:
     game, seed, workers = game_of(rules), parse_seed(seed), Workers.of(threads)
+    if not game.learning:
+        raise InputError(f"{rules.title} has no features for a network to learn from")
     weights, games = _starting_weights(game, rules, start), parse_count(games, "games")
     config = TrainingConfig(
         game=game,
