@@ -41,7 +41,7 @@ RESULTS = {  # by the kind that a saved file names
     "replay": "records.replay:Replay",
     "solution": "solving.solve:Solution",
 }
-SEARCH = "advice.search:SearchPlayer"
+SEARCH = "advice.search_player:SearchPlayer"
 
 
 def imported(place: str) -> Any:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from clubs_sim.advice.move_tables import in_order, moves_table, tricks_table
 from clubs_sim.advice.page import move_name
-from clubs_sim.advice.ranking import weigh
 from clubs_sim.advice.reasons import bluff_warning, why
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
+from clubs_sim.advice.weighing import weigh
 from clubs_sim.display.page import rows_of
 from clubs_sim.engine.engine import Engine, expect_play
 from clubs_sim.hidden_cards.guessing import expect_guessing

@@ -15,9 +15,9 @@ import numpy as np
 
 from clubs_sim.advice.adviser import MEASURES, expect_advice
 from clubs_sim.advice.race import Gaps, Look, gaps_to, paired_gaps, race
-from clubs_sim.advice.ranking import Rollouts, shortlist
 from clubs_sim.advice.reasons import why
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
+from clubs_sim.advice.weighing import Rollouts, shortlist
 from clubs_sim.coaching.stories import MARKS
 from clubs_sim.engine.engine import Engine
 from clubs_sim.jobs.chunks import Workers

@@ -76,4 +76,5 @@ def distribution(
 def shares(key: str, counts: Mapping[Key, int], samples: int) -> pd.DataFrame:
     """The chance `p` of each of some events that happen at most once a sample."""
     table = pd.DataFrame({key: list(counts), "count": list(counts.values()), "samples": samples})
+    table = table if samples else table[:0]
     return table.assign(**share(table["count"], samples).columns("p"))

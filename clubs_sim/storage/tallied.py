@@ -71,7 +71,8 @@ class Tallied(Played):
 
     def _identity(self) -> Row:
         """All that two results must share to be parts of one."""
-        return {k: v for k, v in self._about().items() if k not in _OF_THE_PART}
+        about = structs.asdict(self._heading) | self._about()  # which leaves out the defaults
+        return {k: v for k, v in about.items() if k not in _OF_THE_PART}
 
     def _contents(self) -> Row:
         return {"asked": self._asked, "tallies": self._tallies.rows()}
