@@ -62,10 +62,9 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         entries[key] = entry
-    unsaid = "" if made_for else f"{name} does not say which rules it was made for."
     if full:
         player = _full_player(game, rules, full, entries, situations, name)
-        return replace(player, made_for=made_for, unsaid=unsaid)
+        return replace(player, made_for=made_for, is_table=True)
     known = []
     for situation in situations:
         for *kind, share in card.kinds(rules, situation[0]).itertuples(index=False):
@@ -74,7 +73,7 @@ def table_player(game: Game, rules: Rules, rows: PlacedRows, name: str) -> Scala
             elif share:
                 raise InputError(f"{name} has no row for {_in_words(card.keys, key)}; {_CUT_OFF}")
     player = card_player(game, rules, pd.DataFrame(known, columns=[*card.keys, "bid"]), name=name)
-    return replace(player, made_for=made_for, unsaid=unsaid)
+    return replace(player, made_for=made_for, is_table=True)
 
 
 def rules_cell(rules: Rules) -> str:

@@ -34,7 +34,7 @@ class ScalarPlayer(Player):
     base: Player | None = None
     edition: str = ""  # a built-in's stated version; others go by their code
     made_for: Rules | None = None  # of a bid table
-    unsaid: str = ""  # or the note that it does not say
+    is_table: bool = False
 
     @property
     def version(self) -> str:
@@ -53,7 +53,9 @@ class ScalarPlayer(Player):
         return self.base.slowness if self.base else 1
 
     def made_for_others(self, rules: Rules) -> str:
-        own = other_rules_note(self.name, self.made_for, rules) or self.unsaid
+        if self.is_table and self.made_for is None:
+            return f"{self.name} does not say which rules it was made for."
+        own = other_rules_note(self.name, self.made_for, rules)
         return own or (self.base.made_for_others(rules) if self.base else "")
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:

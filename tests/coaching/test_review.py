@@ -232,7 +232,7 @@ def test_without_a_person_the_hand_that_does_not_follow_is_named(slip):
 def test_a_computer_player_is_never_called_you():
     said = " ".join(str(cs.review(game_of_a_person()[1:2], seat=3, seed=1)).split())
     assert not re.search(r"\b[Yy]our?\b", said) and "Player 3" in said
-    assert "The person at this table began in seat 2" in said
+    assert "The person at this table has seat 2 in the first of these hands" in said
 
 
 @pytest.mark.parametrize("name", ["card.csv", "house.npz", "mine.py:basic"])

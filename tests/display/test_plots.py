@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, findfont, fontManager
@@ -259,7 +260,10 @@ def test_all_of_a_crowded_card_lies_on_both_a4_and_letter(section):
     figure = figure_of([("card", partial(draw_sheet, page=page))])
     figure.set_dpi(180)  # as in a file; on a coarser screen, hinting widens the letters
     [ax] = figure.axes
-    corners = [text.get_window_extent().get_points() for text in [ax._left_title, *ax.texts]]
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    corners = [
+        text.get_window_extent(renderer).get_points() for text in [ax._left_title, *ax.texts]
+    ]
     for boxes in ax.collections:
         corners += [ax.transData.transform(path.vertices) for path in boxes.get_paths()]
     assert len(corners) > 2 * page.sections[0].table.size  # a text and a box for each cell

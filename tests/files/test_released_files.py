@@ -107,6 +107,7 @@ def test_a_run_merges_with_later_deals():
     assert merged == of_released_tallies(f"{command} 16")
 
 
+@pytest.mark.filterwarnings("ignore:.* does not say which rules")
 @pytest.mark.parametrize("kind", ["json", "csv"])
 @pytest.mark.parametrize("game", GAMES)
 def test_a_card_bids_what_it_says(game, kind):

@@ -220,8 +220,8 @@ def test_a_run_says_that_it_waits_for_a_worker_and_then_carries_on(monkeypatch):
 
 def test_a_scheduler_that_dies_gets_one_line_and_the_run_is_saved(in_empty_folder):
     here = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file at"
-    code = "from clubs_sim import cli; from clubs_sim.results import checkpoints\n"
-    code += f"checkpoints.SAVE_SECONDS = 0; cli.cluster.CONNECT_SECONDS = {PATIENCE}; cli.main()"
+    code = "from clubs_sim import cli; from clubs_sim.storage import autosave\n"
+    code += f"autosave.SAVE_SECONDS = 0; cli.cluster.CONNECT_SECONDS = {PATIENCE}; cli.main()"
     with ExitStack() as stack:
 
         def started(*arguments, line):

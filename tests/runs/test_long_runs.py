@@ -98,7 +98,7 @@ def test_after_ctrl_c_the_records_are_the_hands_tallied(game):
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_run_ended_by_a_signal_leaves_a_true_checkpoint(name):
-    code = "from clubs_sim import cli; from clubs_sim.results import autosave\n"
+    code = "from clubs_sim import cli; from clubs_sim.storage import autosave\n"
     code += "autosave.SAVE_SECONDS = 0\n"
     # A shell's background job would otherwise pass on that it ignores Ctrl-C.
     code += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); cli.main()"

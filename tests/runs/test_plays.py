@@ -133,7 +133,7 @@ def test_a_released_run_merges_and_the_new_figures_rest_on_the_new_hands(game):
     else:
         assert old.tables["card_odds"].empty and "right bauer" not in str(old)
         assert_frame_equal(both.tables["card_odds"], new.tables["card_odds"])
-        assert "not counted here" in " ".join(str(both).split()) and "not counted" not in str(new)
+        assert "only some" in " ".join(str(both).split()) and "only some" not in str(new)
 
 
 def test_a_table_of_both_games_goes_into_parquet():
