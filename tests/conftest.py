@@ -6,6 +6,7 @@ import pytest
 from high_low import HighLow
 from hypothesis import HealthCheck, settings
 
+import clubs_sim as cs
 from clubs_sim import games
 
 settings.register_profile(
@@ -16,6 +17,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Compile what most tests need before the workers start, or each would do it again."""
+    if getattr(config.option, "numprocesses", None) and not hasattr(config, "workerinput"):
+        for kind in games.RULES.values():
+            players = ["strong", "basic", "casual", "random"]
+            cs.simulate(kind(), 1, strategies=players)
 
 
 @pytest.fixture

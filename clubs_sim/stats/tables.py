@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from clubs_sim.stats.intervals import bounded_mean, share
 
@@ -36,6 +38,20 @@ def with_moments(counts: pd.DataFrame, points: pd.Series) -> pd.DataFrame:
     return counts.assign(samples=weight, total=weight * points, squares=weight * points**2)
 
 
+class _Groups:
+    """Rows by their keys, in order. On tables this small, pandas takes ten times as long."""
+
+    def __init__(self, rows: pd.DataFrame, keys: Sequence[str]) -> None:
+        columns = [rows[key].to_numpy() for key in keys]
+        codes = np.column_stack([np.unique(each, return_inverse=True)[1] for each in columns])
+        _, firsts, self.of_row = np.unique(codes, return_index=True, return_inverse=True, axis=0)
+        self.keys = {key: each[firsts] for key, each in zip(keys, columns, strict=True)}
+        self.size = len(firsts)
+
+    def sum(self, values: ArrayLike) -> NDArray[np.float64]:
+        return np.bincount(self.of_row, np.asarray(values, float), self.size).astype(float)
+
+
 def means(
     rows: pd.DataFrame,
     keys: list[str],
@@ -47,30 +63,29 @@ def means(
 
     `company` is a number, or the column that sums it over the samples.
     """
-    summed = rows.groupby(keys, as_index=False, observed=True).sum(numeric_only=True)
-    n = summed["samples"]
-    crowd = summed[company] / n if isinstance(company, str) else company
-    table = summed[keys].assign(samples=n.astype("int64"))
+    groups = _Groups(rows, keys)
+    n, total, squares = (groups.sum(rows[name]) for name in ("samples", "total", "squares"))
+    crowd = groups.sum(rows[company]) / n if isinstance(company, str) else company
+    columns = {**groups.keys, "samples": n.astype(np.int64)}
     for name, column in chances.items():
-        table = table.assign(**share(summed[column], n, crowd).columns(name))
-    points = bounded_mean(n, summed["total"], summed["squares"], limits, crowd)
-    return table.assign(**points.columns("points"))
+        columns |= share(groups.sum(rows[column]), n, crowd).columns(name)
+    return pd.DataFrame(columns | bounded_mean(n, total, squares, limits, crowd).columns("points"))
 
 
 def distribution(
     counts: pd.DataFrame, keys: list[str], outcome: str, values: Sequence[int] | None = None
 ) -> pd.DataFrame:
     """For each key, the chance `p` of each outcome; with `values`, also of those never seen."""
-    company = counts["count"].astype(float) * counts.get("company", 1)
-    groups = counts.assign(company=company).groupby(keys, as_index=False, observed=True)
-    totals = groups.agg(samples=("count", "sum"), company=("company", "sum"))
-    table = counts.groupby([*keys, outcome], as_index=False, observed=True)[["count"]].sum()
-    if values is not None:
-        cells = totals[keys].merge(pd.DataFrame({outcome: values}), how="cross")
-        table = cells.merge(table, how="left").fillna({"count": 0}).astype({"count": "int64"})
-    table = table.merge(totals, on=keys)
-    chance = share(table["count"], table["samples"], table.pop("company") / table["samples"])
-    return table.assign(**chance.columns("p"))
+    groups, count = _Groups(counts, keys), counts["count"].to_numpy()
+    outcomes = np.unique(counts[outcome].to_numpy() if values is None else values)
+    cells = np.zeros((groups.size, len(outcomes)), np.int64)
+    np.add.at(cells, (groups.of_row, np.searchsorted(outcomes, counts[outcome])), count)
+    group, place = np.nonzero(cells if values is None else cells >= 0)
+    samples = cells.sum(axis=1)[group]
+    company = groups.sum(count.astype(float) * counts.get("company", 1))[group] / samples
+    columns = {key: each[group] for key, each in groups.keys.items()}
+    columns |= {outcome: outcomes[place], "count": cells[group, place], "samples": samples}
+    return pd.DataFrame(columns | share(cells[group, place], samples, company).columns("p"))
 
 
 def shares(key: str, counts: Mapping[Key, int], samples: int) -> pd.DataFrame:

@@ -75,10 +75,11 @@ def slips(record, viewer):
 def test_advice_agrees_with_full_enumeration(number):
     position = dirty_endgame(number)
     table = moves_of(position, strategies="basic", samples=20_000)
+    records = list(worlds(position))
+    weights = [0.02 ** slips(record, position.seat) for record in records]
     for move in position.legal_moves():
-        points, weights = [], []
-        for record in worlds(position):
-            weights.append(0.02 ** slips(record, position.seat))
+        points = []
+        for record in records:
             world = cs.Position.from_record(record)
             world.apply(move)
             while not world.over:
