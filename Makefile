@@ -25,30 +25,42 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.strength
 
 SEED ?= 1
-TRAIN := $(BIN)/clubs-sim train --variety 30 --seed $(SEED) --force
-TRAIN_ON := $(BIN)/clubs-sim train --variety 10 --seed $(SEED) --force --start strong
+TRAIN := OPENBLAS_NUM_THREADS=1 $(BIN)/clubs-sim train --variety 20 --seed $(SEED) --threads 1 --force
 DIRTY := clubs_sim/dirty_clubs/players/weights
 CLUBS := clubs_sim/clubs/players/weights
 NO_TRICK := --game dirty-clubs --set no_trick_penalty=5
+SIZES := 3 5 6
 
-weights: $(VENV)/.installed
-	$(TRAIN) --game dirty-clubs --start nothing --hands 2M --out $(DIRTY)/4.npz
-	$(TRAIN) $(NO_TRICK) --start $(DIRTY)/4.npz --hands 1.5M --out $(DIRTY)/4-no-trick.npz
-	$(TRAIN) --rules euchre-deck --start $(DIRTY)/4-no-trick.npz --hands 1.5M --out $(DIRTY)/euchre-deck.npz
-	set -e; for n in 3 5 6; do \
-	  $(TRAIN) --game dirty-clubs --players $$n --start $(DIRTY)/4.npz --hands 1M --out $(DIRTY)/$$n.npz; \
-	  $(TRAIN) $(NO_TRICK) --players $$n --start $(DIRTY)/4-no-trick.npz --hands 1.2M --out $(DIRTY)/$$n-no-trick.npz; \
-	done
-	$(TRAIN) --game clubs --start nothing --hands 1.5M --out $(CLUBS)/4.npz
-	$(TRAIN) --game clubs --players 3 --start $(CLUBS)/4.npz --hands 1M --out $(CLUBS)/3.npz
-	$(TRAIN) --game clubs --players 5 --start $(CLUBS)/4.npz --hands 800k --out $(CLUBS)/5.npz
-	$(TRAIN) --game clubs --set partners=true --start $(CLUBS)/4.npz --hands 1M --out $(CLUBS)/partners.npz
-	$(TRAIN) --rules honest-bids --start $(CLUBS)/4.npz --hands 800k --out $(CLUBS)/honest-bids.npz
-	$(TRAIN_ON) $(NO_TRICK) --players 3 --hands 4M --out $(DIRTY)/3-no-trick.npz
-	$(TRAIN_ON) --rules euchre-deck --hands 2.5M --out $(DIRTY)/euchre-deck.npz
-	$(TRAIN_ON) --game clubs --hands 2.5M --out $(CLUBS)/4.npz
-	$(TRAIN_ON) --game clubs --set partners=true --hands 2.5M --out $(CLUBS)/partners.npz
+# Each player trains on one core, so give make as many --jobs as there are cores.
+weights: clubs-3 clubs-5 clubs-partners clubs-honest-bids euchre-deck $(SIZES:%=dirty-%) $(SIZES:%=no-trick-%)
 	$(BIN)/python -m analysis.win_chances
+
+clubs-4: $(VENV)/.installed
+	$(TRAIN) --game clubs --start nothing --hands 36M --out $(CLUBS)/4.npz
+
+clubs-3 clubs-5: clubs-%: clubs-4
+	$(TRAIN) --game clubs --players $* --start $(CLUBS)/4.npz --hands 6M --out $(CLUBS)/$*.npz
+
+clubs-partners: clubs-4
+	$(TRAIN) --game clubs --set partners=true --start $(CLUBS)/4.npz --hands 8M --out $(CLUBS)/partners.npz
+
+clubs-honest-bids: clubs-4
+	$(TRAIN) --rules honest-bids --start $(CLUBS)/4.npz --hands 5M --out $(CLUBS)/honest-bids.npz
+
+dirty-4: $(VENV)/.installed
+	$(TRAIN) --game dirty-clubs --start nothing --hands 10M --out $(DIRTY)/4.npz
+
+no-trick-4: $(VENV)/.installed
+	$(TRAIN) $(NO_TRICK) --start nothing --hands 14M --out $(DIRTY)/4-no-trick.npz
+
+euchre-deck: no-trick-4
+	$(TRAIN) --rules euchre-deck --start $(DIRTY)/4-no-trick.npz --hands 10M --out $(DIRTY)/euchre-deck.npz
+
+$(SIZES:%=dirty-%): dirty-%: dirty-4
+	$(TRAIN) --game dirty-clubs --players $* --start $(DIRTY)/4.npz --hands 5M --out $(DIRTY)/$*.npz
+
+$(SIZES:%=no-trick-%): no-trick-%: no-trick-4
+	$(TRAIN) $(NO_TRICK) --players $* --start $(DIRTY)/4-no-trick.npz --hands 8M --out $(DIRTY)/$*-no-trick.npz
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

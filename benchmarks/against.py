@@ -11,9 +11,11 @@ import numpy as np
 import clubs_sim as cs
 from benchmarks.commits import CHECKOUT, RELEASE, checked_out, run_in
 from benchmarks.play import heading
-from benchmarks.processes import command
-from benchmarks.rates import TABLES
+from benchmarks.processes import BUILDS, command
+from benchmarks.rates import FOUR_PLAYERS, TABLES
 from benchmarks.report import Row
+from clubs_sim.model.options import Rules
+from clubs_sim.stats.intervals import Doubles
 
 _TURNS = 3
 _SCRIPT = """
@@ -28,35 +30,59 @@ for kind, options in json.loads(sys.argv[1]):
         cs.simulate(rules, times * hands, seed=1, strategies=strategy, threads=1)
         print(time.process_time() - start)
 """
+_MAIN = "--hands 1e7"
 _ADVISE = 'advise --game dirty-clubs --hand "JH 9H 8H AS 7C" --seat 3 --moves "bid 1, bid 2"'
 _RECORD = "--game dirty-clubs --strategy basic --hands 100k --seed 1 --force --records {file}"
 # Each command, whether it starts with an empty compile cache, and its turns.
 _COMMANDS = [
     (_ADVISE, True, _TURNS),
     ("--hands 1000", True, _TURNS),  # which leaves its cache to the rest
-    ("--hands 1e7", False, _TURNS),
+    (_ADVISE, False, _TURNS),
     (_RECORD, False, 1),
     ("replay {file}", False, 1),
 ]
 
 
-def hands(commit: str = RELEASE) -> Iterator[Row]:
-    """Time for a hand on one core, as a share of the commit's: the median of three turns."""
-    tables = [*TABLES, cs.load_rules("euchre-deck")]
+def _shares(tables: list[Rules], other: Path, **environment: str) -> Doubles:
+    """[table, basic and strong]: the median of three turns on one core."""
     # Only what differs from the usual, for an old commit does not know every option.
     asked = [
         (type(rules).__name__, dict(vars(rules).items() - vars(cs.load_rules(rules.game)).items()))
         for rules in tables
     ]
-    with checked_out(commit) as other:
-        turns = [
-            [run_in(tree, _SCRIPT, json.dumps(asked)).split() for tree in (CHECKOUT, other)]
-            for _ in range(_TURNS)
+    turns = [
+        [
+            run_in(tree, _SCRIPT, json.dumps(asked), **environment).split()
+            for tree in (CHECKOUT, other)
         ]
+        for _ in range(_TURNS)
+    ]
     seconds = np.array(turns, float)
-    shares = np.median(seconds[:, 0] / seconds[:, 1], axis=0).reshape(-1, 2)
+    return np.asarray(np.median(seconds[:, 0] / seconds[:, 1], axis=0).reshape(-1, 2))
+
+
+def hands(commit: str = RELEASE) -> Iterator[Row]:
+    """Time for a hand on one core, as a share of the commit's."""
+    tables = [*TABLES, cs.load_rules("euchre-deck")]
+    with checked_out(commit) as other:
+        shares = _shares(tables, other)
     for rules, (basic, strong) in zip(tables, shares, strict=True):
         yield {"table": heading(rules)["table"], "basic": f"{basic:.2f}", "strong": f"{strong:.2f}"}
+
+
+def builds(commit: str = RELEASE) -> Iterator[Row]:
+    """The same with four players, and the main job on all cores, with and without AVX-512."""
+    with checked_out(commit) as other:
+        for build in ("this machine", "AVX2 only"):
+            row: Row = {"build": build}
+            shares = _shares(FOUR_PLAYERS, other, **BUILDS[build])
+            for rules, (basic, strong) in zip(FOUR_PLAYERS, shares, strict=True):
+                row[rules.title] = f"basic {basic:.2f}, strong {strong:.2f}"
+            ours, theirs = (command(_MAIN, tree, **BUILDS[build]) for tree in (CHECKOUT, other))
+            yield row | {
+                _MAIN: f"{ours.seconds:.1f} s, {ours.seconds / theirs.seconds:.2f}",
+                "peak MB": f"{ours.megabytes:.0f}, against {theirs.megabytes:.0f}",
+            }
 
 
 def commands(commit: str = RELEASE) -> Iterator[Row]:

@@ -20,11 +20,11 @@ def checked_out(commit: str) -> Iterator[Path]:
         yield Path(folder)
 
 
-def run_in(tree: Path, script: str, *arguments: object) -> str:
+def run_in(tree: Path, script: str, *arguments: object, **environment: str) -> str:
     """What the script prints. It imports the package from `tree`, and numpy keeps to one core."""
     return subprocess.check_output(
         [sys.executable, "-c", script, *map(str, arguments)],
         cwd=tree,
-        env=os.environ | {"PYTHONPATH": str(tree), "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"PYTHONPATH": str(tree), "OPENBLAS_NUM_THREADS": "1"} | environment,
         text=True,
     ).strip()

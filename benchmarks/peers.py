@@ -37,10 +37,11 @@ _PEERS: dict[str, Callable[[], float]] = {
 
 
 def peers() -> Iterator[Row]:
-    """Hands of random play a second on one core. The peers play related games, not these."""
+    """Hands a second on one core. The peers play at random, and related games, not these."""
     for rules in (cs.DirtyClubs(), cs.Clubs()):
-        speed = 1e6 * rate(rules, "random")[0]
-        yield {"engine": f"clubs-sim {rules.title}", "hands a second": f"{speed:,.0f}"}
+        for strategy in ("random", "strong"):
+            speed = f"{1e6 * rate(rules, strategy)[0]:,.0f}"
+            yield {"engine": f"clubs-sim {rules.title}, {strategy}", "hands a second": speed}
     for name, measure in _PEERS.items():
         try:
             yield {"engine": name, "hands a second": f"{measure():,.0f}"}

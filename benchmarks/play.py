@@ -46,6 +46,20 @@ def ladder() -> Iterator[Row]:
         yield row | {"stalls in 100,000": outcomes.set_index("outcome")["count"].get("stalled", "")}
 
 
+def amateur() -> Iterator[Row]:
+    """The hands in a game with `casual` in all seats, and with `strong`; one `strong`'s share."""
+    house = cs.DirtyClubs(
+        deck=24, start_score=25, no_trick_penalty=5, min_bid=2, stick_the_dealer=True
+    )
+    for rules in (*TRAINED_TABLES, house):
+        row = heading(rules)
+        for name in ("casual", "strong"):
+            games = cs.match(rules, [name] * rules.players, games=3000, seed=SEED).tables["games"]
+            row[f"hands of {name}"] = f"{games['hands'][0]:.1f}"
+        match = cs.match(rules, seated(rules, "strong", "casual"), games=6000, seed=SEED)
+        yield row | {"strong among casual": percent(rows_of(match.tables["standings"])[0], "p_win")}
+
+
 def _extremes_of(usual: Rules) -> Iterator[Rules]:
     for option in fields(usual):
         for value in option.metadata.get("range", (False, True)):

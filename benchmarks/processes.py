@@ -26,7 +26,7 @@ start = time.perf_counter()
 status = subprocess.run(sys.argv[1:], capture_output=True).returncode
 print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-_BUILDS = {
+BUILDS = {
     "this machine": {},
     "AVX2 only": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""},
     "not vectorized": {"NUMBA_LOOP_VECTORIZE": "0"},
@@ -79,7 +79,7 @@ def memory() -> Iterator[Row]:
 
 def builds() -> Iterator[Row]:
     """Millions of four-player hands a second on one core. Equal hashes are equal results."""
-    for name, environment in _BUILDS.items():
+    for name, environment in BUILDS.items():
         output = subprocess.check_output(
             [sys.executable, "-c", _PROBE], env=os.environ | environment, text=True
         )

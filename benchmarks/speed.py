@@ -1,6 +1,6 @@
 """`python -m benchmarks.speed [SECTION...]`: every measurement of speed and memory, in one run.
 
-Two sections compare the checkout with the last release, or with any commit: `hands-against=HEAD~3`.
+Three sections compare the checkout with the last release, or any commit: `hands-against=HEAD~3`.
 """
 
 from benchmarks import against, learning, peers, processes, rates, reviews, stages
@@ -11,6 +11,7 @@ if __name__ == "__main__":
         {
             "rates": rates.rates,
             "hands-against": against.hands,
+            "builds-against": against.builds,
             "commands-against": against.commands,
             "stages": stages.shares,
             "threads": rates.threads,

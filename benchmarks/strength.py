@@ -8,6 +8,10 @@ if __name__ == "__main__":
         {
             "ladder": play.ladder,
             "extremes": play.extremes,
+            "amateur": play.amateur,
+            "released": rivals.released,
+            "searched": rivals.searched,
+            "other-bids": rivals.other_bids,
             "attacks": rivals.attacks,
             "teeth": rivals.teeth,
             "blunders": blunders.blunders,

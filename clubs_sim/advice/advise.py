@@ -42,7 +42,7 @@ def advise(
 
     The cards that it cannot see are dealt many times, in ways that fit the moves so far, and each
     move is played out. Moves are ranked by the chance of winning the game. They are then played out
-    against "casual" too, to see whether the advice holds against people.
+    against "casual" too, to see whether the advice holds against amateurs.
 
     Parameters
     ----------

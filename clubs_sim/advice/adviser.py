@@ -39,7 +39,7 @@ def parse_objective(objective: object) -> str:
 def expect_advice(game: Game, rules: Rules, players: Sequence[Player]) -> None:
     """Announce all that advice will compile, so that it is done on every core."""
     expect_play(game, rules, players)
-    expect_guessing(game)
+    expect_guessing(game, rules)
     listener_of(game).expect(game.layout)
 
 

@@ -77,7 +77,7 @@ class AdviceWords:
         if ours["p_bidder"] > 0.05 and max(ours["p_made"], best["p_made"]) > 0:
             made = "made only" if is_worse else "made"
             fares += f", and your bid is {made} {ours['p_made']:.0%} of the time"
-        opening = "Against casual players, who play as people do,"
+        opening = "Against casual players, our model of amateurs,"
         if ours is rows[0] or ours["too_close"]:
             return [f"{opening} nothing is clearly better. There it {fares}."]
         unit = "in the chance of winning" if self.by_wins else "points"

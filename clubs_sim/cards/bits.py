@@ -108,6 +108,11 @@ def top_bit32(bits: int) -> int:
     return top_bit(narrow(bits))
 
 
+def quotient(top: int, bottom: int) -> int:
+    """`top // bottom`, for positive numbers below 2**22. Unlike that, it can be vectorized."""
+    return top // bottom
+
+
 def wide_product(first: int, second: int) -> tuple[int, int]:
     """The high and low halves of the product of two 32-bit numbers."""
     return divmod(narrow(first) * narrow(second), 1 << 32)

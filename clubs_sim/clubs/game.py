@@ -48,7 +48,7 @@ GAME: Game[Clubs, State] = Game(
     players={
         "random": ScalarPlayer("random", functions_of(random, PHASES), edition="1"),
         "basic": ScalarPlayer("basic", functions_of(basic, PHASES), np.zeros(1), edition="1"),
-        "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="1"),
+        "casual": ScalarPlayer("casual", functions_of(casual, PHASES), edition="2"),
         "strong": ShippedPlayer("strong", LEARNING),
     },
     encoding=Encoding(

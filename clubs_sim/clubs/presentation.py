@@ -43,7 +43,7 @@ def _in_view(state: State, history: Sequence[Made], seat: int) -> dict[str, str]
 
 
 def _outcome(state: State, seat: int) -> str:
-    value, *others = score_parts(state, seat)
+    value, *others = score_parts(state, seat, state.melds[seat])
     named = zip(("contract", "out", "no natural club", "melds short"), others, strict=True)
     wasted = counted_melds(state.melds[seat], _EVERY_MELD)[1] - value
     laid = f"bid {bid_name(state.bids[seat])}: melds {value}" + (

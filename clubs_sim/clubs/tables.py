@@ -1,7 +1,7 @@
 """A simulation of Clubs as tables, as a summary of those, and as the columns of `sample`."""
 
-import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from clubs_sim.cards.notation import rank_text
 from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS, rank_cards
 from clubs_sim.cards.words import RANK_NAMES
-from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS
+from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS, WIDE_FROM, melds_bid
 from clubs_sim.clubs.play.melds import (
     clubs_laid,
     natural_clubs,
@@ -32,6 +32,9 @@ KINDS = ("pair", "tres", "wild club", "natural club", "eight for ten")
 
 _KIND_BY_DIGIT = {2: 0, 3: 1, 11: 1, 12: 2, 4: 3}
 _OWNERS = (2, 2, 2, 1, 1)  # how many seats can hold such a meld of one rank in one hand
+_WIDE = "wide"
+_IS_WIDE = [melds_bid(bid) >= WIDE_FROM for bid in LEGAL_BIDS]
+_WIDE_NAMES = [bid_name(bid) for bid in compress(LEGAL_BIDS, _IS_WIDE)]
 _CHANCES = {"p_made": "made", "p_natural_club": "natural_club"}
 
 
@@ -55,6 +58,7 @@ def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
     return {
         "bid_success": _named_bids(means(bids, ["bid"], limits, _CHANCES, "company")),
         "bid_success_by_seat": _named_bids(means(bids, ["seat", "bid"], limits, _CHANCES)),
+        "wide_bids": _wide_bids(bids, rules),
         "meld_values": _meld_values(melds, seat_hands),
         "meld_kinds": _meld_kinds(melds, rules.players, hands),
         "holdings": holdings,
@@ -69,6 +73,12 @@ def tables(rules: Clubs, tallies: Tallies, hands: int) -> Tables:
 
 def _named_bids(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(bid=[bid_name(LEGAL_BIDS[bid]) for bid in table["bid"]])
+
+
+def _wide_bids(bids: pd.DataFrame, rules: Clubs) -> pd.DataFrame:
+    """All together, for it is mere habit which of them a player makes."""
+    wide = bids[np.take(_IS_WIDE, bids["bid"])].assign(bid=0)
+    return means(wide, ["bid"], points_range(rules), _CHANCES, rules.players).assign(bid=_WIDE)
 
 
 def _named_melds(melds: pd.DataFrame) -> pd.DataFrame:
@@ -135,10 +145,9 @@ def _holding_values(dealt: pd.DataFrame, names: Sequence[str], rules: Clubs) -> 
 POINTS = "points"
 
 _BIDS_SHOWN = 6
-_MOST_MEANT = 4  # melds, in a bid that a player hopes to make
-_WHY_WIDE = (
-    "It is hardly ever made, and is not meant to be: only the melds that you bid can score, so a "
-    "large bid gives up the contract bonus to let every meld count."
+_WHAT_IS_WIDE = (
+    f"A wide bid is any of {WIDE_FROM} melds or more, such as 4P4T5C. It is not meant to be made: "
+    "only the melds that you bid can score, so it gives up the contract bonus to let them count."
 )
 _ONE_OF = {
     "fours": "four of a kind",
@@ -153,7 +162,8 @@ _ONE_OF = {
 def findings(tables: Tables) -> list[str]:
     [stalled], lengths = rows_of(tables["outcomes"]), tables["lengths"]
     best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
-    usual = max(rows_of(tables["bid_success"]), key=lambda row: row["samples"])
+    usual, *others = rows_of(_usual_bids(tables))
+    name = "a wide one" if usual["bid"] == _WIDE else usual["bid"]
     stalls = (
         f"; {percent(stalled, 'p', 3)} of hands reach the limit on tricks"
         if stalled["p"] > 0
@@ -163,13 +173,17 @@ def findings(tables: Tables) -> list[str]:
         f"A hand lasts {lengths['tricks'] @ lengths['p']:.1f} tricks on average{stalls}.",
         f"Seat {best['seat']} does best: {estimate(best, 'points', 1)} points a hand.",
         "A bid counts pairs (P), tresses of three cards (T) and clubs of four (C).",
-        f"The most common bid is {usual['bid']}, worth {estimate(usual, 'points', 1)} points.",
-        *([_WHY_WIDE] if usual["p_made"] < 0.01 and _is_wide(usual["bid"]) else []),
+        f"The most common bid is {name}, worth {estimate(usual, 'points', 1)} points.",
+        *([_WHAT_IS_WIDE] if any(row["bid"] == _WIDE for row in (usual, *others)) else []),
     ]
 
 
-def _is_wide(name: str) -> bool:
-    return sum(map(int, re.findall(r"\d+", name))) > _MOST_MEANT
+def _usual_bids(tables: Tables) -> pd.DataFrame:
+    """The most common first, with their `share`."""
+    exact = tables["bid_success"][~tables["bid_success"]["bid"].isin(_WIDE_NAMES)]
+    bids = pd.concat([each for each in (exact, tables["wide_bids"]) if len(each)])
+    bids["share"] = bids["samples"] / bids["samples"].sum()
+    return bids[is_usual(bids["samples"])].nlargest(_BIDS_SHOWN, "samples")
 
 
 def sections(tables: Tables) -> list[Section]:
@@ -182,16 +196,21 @@ def sections(tables: Tables) -> list[Section]:
 
 
 def _bids(tables: Tables) -> Section:
-    bids = tables["bid_success"]
+    by_seat = tables["bid_success_by_seat"]
+    wide = by_seat[by_seat["bid"].isin(_WIDE_NAMES)]
+    wide = wide.assign(made=wide["samples"] * wide["p_made"])[["seat", "samples", "made"]]
+    wide = wide.groupby("seat").sum().reset_index()
+    wide = wide.assign(bid=_WIDE, p_made=wide["made"] / wide["samples"])
+    with_wide = {**tables, "bid_success_by_seat": wide}
     rows = [
         {
             "bid": row["bid"],
-            "share": f"{row['samples'] / bids['samples'].sum():.1%}",
+            "share": f"{row['share']:.1%}",
             "made": percent(row, "p_made"),
             POINTS: estimate(row, "points", 1),
-            **made_by_seat(tables, row["bid"]),
+            **made_by_seat(with_wide if row["bid"] == _WIDE else tables, row["bid"]),
         }
-        for row in rows_of(bids[is_usual(bids["samples"])].nlargest(_BIDS_SHOWN, "samples"))
+        for row in rows_of(_usual_bids(tables))
     ]
     note = BY_SEAT_NOTE
     return Section(

@@ -10,7 +10,7 @@ from clubs_sim.cards.words import RANK_NAMES
 from clubs_sim.dirty_clubs.play.state import BIDDER, DIRTY, ROLES, State
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY, DirtyClubs
 from clubs_sim.engine.batch import blocks_in, lanes_in
-from clubs_sim.engine.memory import Memory, onward, scratch
+from clubs_sim.engine.memory import Memory, onward, scratch, store_spaced
 from clubs_sim.engine.routines import batch_routine
 from clubs_sim.engine.vectors import prefer_wide_vectors
 from clubs_sim.inputs.errors import require
@@ -32,6 +32,8 @@ _TRUMPS = [f"{rank} of trumps" for rank in _RANKS if rank != "jack"]
 KINDS = [*_BAUERS.values(), *_TRUMPS, *(f"side {rank}" for rank in _RANKS)]
 
 _EVENTS, _HALF, _CLUBS = len(EVENTS), CARDS // 2, EACH_RANK & 0xFFFFFFFF
+_FOLDS = 8  # so many cards can be summed in a digit
+_FOLDED, _ROLE_CELLS, _EVENT_CELLS = LANES // _FOLDS, 3 * LANES, _EVENTS * LANES
 
 
 def _kind(card: int) -> str:
@@ -49,32 +51,49 @@ def _as_if_clubs(cards: Cards, trump: int) -> Cards:
     return where(trump & 2, narrow(cards << 2) & 12 * _CLUBS | cards >> 2 & 3 * _CLUBS, cards)
 
 
-def _played_in(state: State, role: int) -> Cards:
-    bidders = state.dealt[state.bidder]
-    called = where(state.dirty, 0, where(role == BIDDER, bidders, ~bidders))
-    return narrow(state.seen & where(role == DIRTY, where(state.dirty, -1, 0), called))
-
-
-def _add_each(cards: Memory[np.uint32], lanes: int, counts: Ints) -> None:
-    """Two cards at a time are summed over all lanes, one in each half of a word."""
-    for card in range(_HALF):
-        both = np.uint32(0)
-        for lane in range(whole_strips(lanes)):
-            both = np.uint32(both + (narrow(cards[lane] >> card) & 0x10001))
-        counts[card * _EVENTS] += both & 0xFFFF
-        counts[(card + _HALF) * _EVENTS] += both >> 16
+def _add_each(cards: Memory[np.uint32], folded: int, counts: Ints) -> None:
+    """Count each card over a block's lanes: first eight at a time, and then two."""
+    digits = scratch(LANES, np.uint32)
+    for suit in range(4):
+        for lane in range(folded):
+            total = narrow(0)
+            for fold in range(_FOLDS):
+                total = narrow(
+                    total + (narrow(cards[fold * _FOLDED + lane] >> (suit & 3)) & _CLUBS)
+                )
+            digits[lane] = total
+        for card in range(suit, _HALF, 4):
+            both = narrow(0)
+            for lane in range(folded):
+                both = narrow(both + (narrow(digits[lane] >> (card & 12)) & 0xF000F))
+            counts[card * _EVENTS] += both & 0xFFFF
+            counts[(card + _HALF) * _EVENTS] += both >> 16
 
 
 def count_cards(block: Block[State], lanes: int, counts: Ints) -> None:
+    by_role, by_event = scratch(_ROLE_CELLS, np.uint32), scratch(_EVENT_CELLS, np.uint32)
+    for lane in range(LANES):
+        state = block[lane]
+        seen = _as_if_clubs(where(lane < lanes, state.seen, 0), state.trump)
+        bidders = _as_if_clubs(state.dealt[state.bidder], state.trump)
+        takers, leads = (
+            _as_if_clubs(state.takers, state.trump),
+            _as_if_clubs(state.leads, state.trump),
+        )
+        called = where(state.dirty, 0, seen)
+        store_spaced(by_role, lane, LANES, (called & bidders, called & ~bidders, seen ^ called))
+        store_spaced(by_event, lane, LANES, (seen, takers, leads, takers & leads))
     cards = scratch(LANES, np.uint32)
+    folded = _FOLDED + (
+        block[0].zero & _FOLDED
+    )  # LLVM would unroll a known length into scalar code
     for role in range(BIDDER, DIRTY + 1):
         for event in range(_EVENTS):
-            for lane in range(whole_strips(lanes)):
-                state = block[lane]
-                only = where(event & 1, state.takers, -1) & where(event & 2, state.leads, -1)
-                found = _as_if_clubs(_played_in(state, role) & only, state.trump)
-                cards[lane] = where(lane < lanes, found, 0)
-            _add_each(cards, lanes, onward(counts, role * CARDS * _EVENTS + event))
+            for lane in range(LANES):
+                cards[lane] = (
+                    by_role[(role - BIDDER) * LANES + lane] & by_event[event * LANES + lane]
+                )
+            _add_each(cards, folded, onward(counts, role * CARDS * _EVENTS + event))
 
 
 def card_odds(histogram: Histogram) -> pd.DataFrame:
@@ -121,17 +140,17 @@ AXES: dict[str, Axes] = {
 
 def _company(state: State, seat: int) -> int:
     """How many seats, this one too, share its role and number of trumps. Intervals need it."""
-    role, trumps, company = state.role[seat], state.trumps_held[seat], 0
+    role, trumps, company = state.role[seat], state.trumps_held[seat], narrow(0)
     for other in range(1, MAX_SEATS + 1):
         alike = (state.role[other] == role) & (state.trumps_held[other] == trumps)
-        company += alike & (other <= state.players)
+        company = narrow(company + (alike & (narrow(other) <= state.players)))
     return company
 
 
 def _seat_cell(state: State, seat: int) -> int:
-    cell = (seat * _ROLES + state.role[seat]) * _UP_TO_FIVE + state.trumps_held[seat]
+    cell = (narrow(seat) * _ROLES + state.role[seat]) * _UP_TO_FIVE + state.trumps_held[seat]
     cell = (cell * _BAUERS_HELD + state.bauers_held[seat]) * _UP_TO_FIVE + state.tricks[seat]
-    return cell * _SEATS + _company(state, seat)
+    return narrow(cell * _SEATS + _company(state, seat))
 
 
 def _auction_cell(state: State) -> int:

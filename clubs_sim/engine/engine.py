@@ -17,6 +17,7 @@ from clubs_sim.engine.user_errors import raised_at
 from clubs_sim.inputs.errors import StrategyError
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.game import Game
+from clubs_sim.model.layout import Layout
 from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
@@ -37,11 +38,15 @@ class Stages(NamedTuple):
     steps: dict[Phase, Routine]
 
 
+def stages_of(game: Game, rules: Rules) -> Stages:
+    return _stages_of(game, game.layout.for_rules(rules))
+
+
 @cache
-def stages_of(game: Game) -> Stages:
-    routine = partial(block_routine, layout=game.layout)
+def _stages_of(game: Game, layout: Layout) -> Stages:
+    routine = partial(block_routine, layout=layout)
     return Stages(
-        routine(stages.summon),
+        block_routine(stages.summon, game.layout),
         routine(stages.refreshing(game.begin_turn)),
         routine(stages.seat_by_seat(game.scoring.score_seat)),
         routine(stages.seat_by_seat(game.scoring.note_outcome)),
@@ -51,7 +56,7 @@ def stages_of(game: Game) -> Stages:
 
 def expect_play(game: Game, rules: Rules, players: Sequence[Player]) -> None:
     """Announce the routines that an engine will need, the longest to compile first."""
-    layout, stages = game.layout, stages_of(game)
+    layout, stages = game.layout, stages_of(game, rules)
     for player in dict.fromkeys(players):
         for phase in game.phases:
             if phase.decision:
@@ -80,7 +85,7 @@ class Engine:
             for phase in game.phases:
                 if phase.decision:
                     self._add_policy(player, phase)
-        self._stages = stages_of(game)
+        self._stages = stages_of(game, rules)
         self._program = np.array([*chain(*map(self._lines_of, game.phases)), driver.END])
 
     def _add_policy(self, player: Player, phase: Phase) -> None:

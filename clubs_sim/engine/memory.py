@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from clubs_sim.model.blocks import Block, compiled_only
 from clubs_sim.model.state import HandState
 
-REPEATS = 8
-
 Number = TypeVar("Number", bound=np.number)
 Memory = NDArray[Number]  # to a type checker; compiled code can only index it
 
@@ -48,9 +46,4 @@ def store_spaced(
     memory: Memory[np.integer], start: int, step: int, values: tuple[int, ...]
 ) -> None:
     """`memory[start::step] = values`, for a tuple of mixed types. It takes an array too."""
-    compiled_only()
-
-
-def store_repeated(memory: Memory[np.integer], start: int, value: int) -> None:
-    """`memory[start : start + REPEATS] = value`."""
     compiled_only()

@@ -78,14 +78,14 @@ def seat_by_seat(rule: Callable[[HandState, int], None]) -> BlockFunction:
 def summon(block: Block[HandState], lanes: int, flag: int, players: int) -> int:
     """Mark the lanes where one of `players` has a choice to make. Returns whether any has."""
     prefer_wide_vectors()
-    anyone = False
+    anyone = np.uint32(0)
     for lane in range(whole_strips(lanes)):
         state = block[lane]
         theirs = players == EVERYONE or has_seat(narrow(players), state.player_at[state.seat])
-        asked = (state.phase == flag) & theirs & (state.move == UNDECIDED)
+        asked = (state.phase == narrow(flag)) & theirs & (state.move == UNDECIDED)
         only_if(state, asked).move = ASKED
-        anyone |= asked
-    return anyone
+        anyone = np.uint32(anyone | asked)
+    return int(anyone)
 
 
 def deciding(choose: Decision, word_bits: int) -> BlockFunction:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clubs_sim.model.blocks import compiled_only
 
-GROUP = 16
+GROUP = 8
 
 
 class Vector(Protocol):
@@ -51,13 +51,23 @@ def dot_in_parts(first: Vector, second: Vector) -> Vector:
     compiled_only()
 
 
-def part_totals(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector:
-    """Four times over: the sum of four neighbours in `a`, of the same four in `b`, and so on."""
+def totals(parts: tuple[Vector, ...]) -> Vector:
+    """The sum of each of `GROUP` such vectors."""
     compiled_only()
 
 
-def totals(a: Vector, b: Vector, c: Vector, d: Vector) -> Vector:
-    """The sum of each of the `GROUP` vectors that these four `part_totals` were made from."""
+def row_offsets(values: tuple[int, ...], levels: int, row_bytes: int) -> tuple[int, ...]:
+    """For each value, modulo `levels`: where that row begins within a table."""
+    compiled_only()
+
+
+def paired(values: tuple[int, ...], levels: int) -> tuple[int, ...]:
+    """Each two values, modulo `levels`, as the digits of one. An odd one is followed by 0."""
+    compiled_only()
+
+
+def sum_of_rows(tables: Vectors, levels: int, offsets: tuple[int, ...]) -> Vector:
+    """One row from each of some tables of `levels` rows, which lie end to end."""
     compiled_only()
 
 

@@ -18,6 +18,7 @@ from clubs_sim.hidden_cards.deal_sampling import complete_piles, deal_hidden
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.state import OVER, HandState
 from clubs_sim.stats.intervals import Doubles
@@ -26,9 +27,9 @@ _GUESS_ROUNDS = 1 << 30  # apart from the rounds that number the hands of a game
 _FAITHFUL = 0.99  # the share of the guesses' weight that must be left once the best are levelled
 
 
-def expect_guessing(game: Game) -> None:
-    layout = game.layout
-    for routine in (complete_piles.of(layout), gather.of(layout), stages_of(game).refresh):
+def expect_guessing(game: Game, rules: Rules) -> None:
+    layout, refresh = game.layout, stages_of(game, rules).refresh
+    for routine in (complete_piles.of(layout), gather.of(layout), refresh):
         routine.expect(layout)
 
 

@@ -21,16 +21,26 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.layout import LANES
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import OVER
-from clubs_sim.players.layers import Bytes, Longs
+from clubs_sim.players.network_stage import (
+    LINE,
+    LOGIT,
+    MOVE,
+    NETWORK_WORDS,
+    SHARPNESS,
+    listener_kinds,
+)
+from clubs_sim.players.trained import heard_by
 from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS
 from clubs_sim.stats.intervals import Doubles
 
 FITS = -1
 
 # A trained player is taken to be careless now and then, and to tell its moves apart less sharply.
-_CARELESS, _BLUR, _UNHEARD_OF = 0.05, 4, 1e-5
+_CARELESS, _BLUR, _LEAST = 0.05, 4, 1e-5
 # Or the person in its seat is a stranger to its ways: always careless, and often just whimsical.
 _STRANGER, _WHIMSICAL = 0.1, 0.3
+# The chances of a move that the network does not even weigh, from the player and from a stranger.
+_UNLISTED = 1e-3, 0.08
 # Any other player says only which move it makes. Each step away from that has these odds.
 _SLIP = 0.02
 
@@ -96,57 +106,45 @@ def _misfit(engine: Engine, hands: Batch, seat: int, turn: Turn) -> Doubles:
 
 
 def move_chances(engine: Engine, hands: Batch, seat: int, phase: Phase, made: Ints) -> Doubles:
-    """[the player or a stranger, hand], from a network's ratings. Without a choice it is 1."""
+    """[the player or a stranger, hand], from a network's logits. A forced move has 1."""
     game, policy = engine.game, engine.policy_of(seat, phase)
-    assert policy.network is not None
-    chances = np.ones((len(hands.words) * LANES, 2))
+    chances = np.ones((hands.size, 2))
     where = hands.address, game.layout.block_bytes, chances.ctypes.data, made.ctypes.data
-    network = np.array([*policy.network[:2], listener_of(game).address, phase.flag, *where])
+    network = heard_by(listener_of(game), policy, [phase.flag, *where])
     if engine.summon(hands, phase, seat_bit(seat)):
-        stage_job(hands, policy.function, policy.first, network.ctypes.data).do()
-    return chances[: hands.size].T
+        stage_job(hands, policy.function, network.ctypes.data).do()
+    return chances.T
 
 
 @cache
 def listener_of(game: Game) -> Routine:
-    word = np.uint32 if game.layout.word_bits == 32 else np.int64
-    kinds = int, np.int64, np.uint8, np.uint8, word, np.int32, int
-    return Routine(_listening(game.inference.move_class), kinds)
+    return Routine(_listening(game.inference.move_class), (int, *listener_kinds(game.layout)[1:]))
 
 
 def _listening(move_class: Callable[[int, int], int]) -> Callable[..., int]:
     def listen(
-        block: int,
-        network: Ints,
-        lanes: Bytes,
-        owners: Bytes,
-        moves: Ints,
-        ratings: Longs,
-        listed: int,
+        block: int, lane: int, network: Ints, lines: Ints, listed: int, picked: int, _table: int
     ) -> int:
-        """Called by a `network_stage` with a run of rated moves."""
         phase, first_block, block_bytes, address, made_at = loaded_like(
-            (0, 0, 0, 0, 0), network, 3, 1
+            (0, 0, 0, 0, 0), network, NETWORK_WORDS, 1
         )
-        chances, made, stop = memory_at(address, np.float64), memory_at(made_at, np.int64), 0
-        first_lane = (block - first_block) // block_bytes * LANES
-        while stop < listed:
-            start, best = stop, ratings[stop]
-            while stop < listed and owners[stop] == owners[start]:
-                best, stop = max(best, ratings[stop]), stop + 1
-            lane = first_lane + lanes[owners[start]]
-            heard = move_class(phase, made[lane])
-            odds = careless = whim = all_odds = all_careless = 0.0
-            for place in range(start, stop):
-                behind = (best - ratings[place]) * network[1]
-                step = min(behind >> UNIT_BITS + OUTPUT_BITS - _STEP_BITS, _STEPS - 1)
-                is_heard = move_class(phase, moves[place]) == heard
-                odds, all_odds = odds + is_heard * _ODDS[step], all_odds + _ODDS[step]
-                careless += is_heard * _CARELESS_ODDS[step]
-                all_careless, whim = all_careless + _CARELESS_ODDS[step], whim + is_heard
-            odds, careless, whim = odds / all_odds, careless / all_careless, whim / (stop - start)
-            chances[2 * lane] = odds + _CARELESS * (careless - odds) + _UNHEARD_OF
-            chances[2 * lane + 1] = careless + _WHIMSICAL * (whim - careless) + _UNHEARD_OF
-        return 0
+        hand = (block - first_block) // block_bytes * LANES + lane
+        heard, best = move_class(phase, memory_at(made_at, np.int64)[hand]), lines[LOGIT]
+        for line in range(LINE, LINE * listed, LINE):
+            best = max(best, lines[line + LOGIT])
+        odds = careless = whim = all_odds = all_careless = 0.0
+        for line in range(0, LINE * listed, LINE):
+            behind = (best - lines[line + LOGIT]) * network[SHARPNESS]
+            step = min(behind >> UNIT_BITS + OUTPUT_BITS - _STEP_BITS, _STEPS - 1)
+            is_heard = move_class(phase, lines[line + MOVE]) == heard
+            odds, all_odds = odds + is_heard * _ODDS[step], all_odds + _ODDS[step]
+            careless += is_heard * _CARELESS_ODDS[step]
+            all_careless, whim = all_careless + _CARELESS_ODDS[step], whim + is_heard
+        odds, careless, whim = odds / all_odds, careless / all_careless, whim / listed
+        usual = odds + _CARELESS * (careless - odds) + _LEAST
+        stranger = careless + _WHIMSICAL * (whim - careless) + _LEAST
+        chances = memory_at(address, np.float64)
+        chances[2 * hand], chances[2 * hand + 1] = (usual, stranger) if whim else _UNLISTED
+        return picked
 
     return listen

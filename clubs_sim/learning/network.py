@@ -14,51 +14,62 @@ from numpy.typing import NDArray
 
 from clubs_sim.engine.memory import scratch
 from clubs_sim.engine.routines import kernel
-from clubs_sim.engine.vectors import Vector, Vectors, float_dot, if_positive, vectors_at, zeros_like
+from clubs_sim.engine.vectors import (
+    Vector,
+    Vectors,
+    float_dot,
+    if_positive,
+    prefer_wide_vectors,
+    vectors_at,
+    zeros_like,
+)
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.learning import LEVELS, MOST_MOVES
 from clubs_sim.players.weights import Floats, Shape, Shorts, aligned_zeros
 
 Bytes = NDArray[np.uint8]
 
-_MINIBATCH = 1536  # decisions
+_MINIBATCH = 4096  # decisions
 _BETA1, _BETA2, _EPSILON = 0.9, 0.998, 1e-3  # of Adam (Kingma and Ba, 2015)
+_SLIGHT, _SELDOM = 1e-3, 8  # a derivative so slight is passed back one time in so many
+_SURVEYED, _REMEMBERED = 200, 50  # decisions in a survey; and surveys
+_MOST_OFF_CENTRE, _PULL = 1.2, 50  # standard deviations; and in times the learning rate
 _MIX_RATE = 0.5  # every decision moves the mix, so it takes smaller steps
-_NEGLIGIBLE = 1e-5
 # Unlike the entropy bonus, it does not fade with a move's odds, so none is given up for good.
 _LOG_BARRIER = 0.3
 
 
 class Inputs(NamedTuple):
-    """The features of some decisions. Compiled code takes the arrays to be contiguous."""
+    """The features of some decisions. A network reads as many columns as it has rows for."""
 
     table: Bytes  # [decision, feature]
     moves: Bytes  # [move, feature], one decision's after another's
     starts: Ints  # [decision]: where its moves begin
     choices: Ints  # [decision]: how many it has
 
-    @classmethod
-    def of(cls, table: Bytes, moves: Bytes, choices: Ints) -> "Inputs":
-        table, moves = np.ascontiguousarray(table), np.ascontiguousarray(moves)
-        return cls(table, moves, np.cumsum(choices) - choices, np.ascontiguousarray(choices))
+
+# What a target is, and so what training raises:
+ADVANTAGE = 0  # of each move; the policy's mean advantage
+SAMPLED = 1  # the advantage of the one move that was sampled, and 0 for the others; likewise
+RETURN = 2  # of each decision; minus half the critic's squared error
 
 
 class Objective(NamedTuple):
-    """What training raises: a policy's mean advantage, or minus half a critic's squared error."""
-
-    targets: Floats  # [move]: its advantage; or for a critic, [decision]: its return
+    kind: int
+    targets: Floats  # [move]
     entropy_bonus: float = 0.0
-    is_critic: bool = False
 
 
 class Network:
     def __init__(self, shape: Shape, rng: np.random.Generator, start: Shorts | None) -> None:
         """It plays as `start` does, though it may be wider."""
-        self.shape, self._steps = shape, 0
+        self.shape, self._steps, self._surveys = shape, 0, 0
+        self._is_new = start is None
+        self._usage = np.zeros(shape.rows, np.float32)
         self._weights, self._gradient, self._means, self._squares = (
             aligned_zeros((shape.rows, shape.width), np.float32) for _ in range(4)
         )
-        self._row_rates = np.ones((shape.rows, 1), np.float32)
+        self._row_rates = np.ones(shape.rows, np.float32)
         self._row_rates[shape.first_mix_row :] = _MIX_RATE
         self._randomize(rng)
         self._known = np.zeros(shape.rows, bool)  # the rows of features that have ever occurred
@@ -89,38 +100,99 @@ class Network:
         unknown[self.shape.first_mix_row :] = False
         return self.shape.rounded(self._weights * ~(unknown & (self._steps > 0))[:, None])
 
-    def logits(self, inputs: Inputs) -> Floats:
+    def write_logits(self, inputs: Inputs, decisions: Ints, logits: Floats) -> None:
         """A critic's are its values."""
-        return logits_of(self._weights, inputs)
+        passes(self.shape.width).write_logits(self._weights, self.shape, inputs, decisions, logits)
 
-    def probabilities(self, inputs: Inputs) -> Floats:
-        logits, starts, choices = self.logits(inputs), inputs.starts, inputs.choices
-        odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(choices))
-        return np.asarray(odds / np.add.reduceat(odds, starts).repeat(choices))
-
-    def learn(self, inputs: Inputs, objective: Objective, order: Ints, rate: float) -> None:
-        """One epoch over the decisions in `order`, with a step of Adam for each minibatch."""
-        add_gradient = passes(self.shape.width).add_gradient
-        for minibatch in np.array_split(order, max(1, round(len(order) / _MINIBATCH))):
-            self._gradient.fill(0)
-            add_gradient(self._weights, inputs, objective, minibatch, self._gradient)
+    def learn(self, inputs: Inputs, objective: Objective, decisions: Ints, rate: float) -> None:
+        """One epoch over these decisions, with a step of Adam for each minibatch."""
+        add_gradient, weights = passes(self.shape.width).add_gradient, self._weights
+        self._survey(inputs, decisions[:: 1 + len(decisions) // _SURVEYED], rate)
+        steps = max(1, round(len(decisions) / _MINIBATCH))
+        for step in range(steps):
+            minibatch = decisions[step::steps].copy()  # for neighbours are of one turn, and alike
+            add_gradient(weights, self.shape, inputs, objective, minibatch, self._gradient)
             self._steps += 1
-            self._means += (1 - _BETA1) * (self._gradient - self._means)
-            self._squares += (1 - _BETA2) * (self._gradient**2 - self._squares)
             size = rate * (1 - _BETA2**self._steps) ** 0.5 / (1 - _BETA1**self._steps)
-            spread = np.sqrt(self._squares) + _EPSILON
-            self._weights += size * self._row_rates * self._means / spread
+            moments = self._gradient, self._means, self._squares
+            _adam(weights, self.shape, *moments, self._usage, size * self._row_rates)
+
+    def _survey(self, inputs: Inputs, some: Ints, rate: float) -> None:
+        """Note how often each row is used, and in a new network, pull back units that never switch.
+
+        Such a unit is wasted, and one that is always off gets no gradient to bring it back.
+        """
+        shape, weights, choices = self.shape, self._weights, inputs.choices[some]
+        moves = (inputs.starts[some] - choices.cumsum() + choices).repeat(choices)
+        moves += np.arange(len(moves))
+        rows = LEVELS * np.arange(shape.table_features + shape.move_features)
+        of_table = rows[: shape.table_features] + inputs.table[some, : shape.table_features]
+        of_moves = rows[shape.table_features :] + inputs.moves[moves, : shape.move_features]
+        usage = sum(
+            np.bincount(each.ravel(), minlength=shape.rows) / len(each)
+            for each in (of_table, of_moves)
+        )
+        self._surveys += 1
+        self._usage += (usage - self._usage) / min(self._surveys, _REMEMBERED)
+        if not self._is_new or len(some) < _SURVEYED // 2:
+            return
+        first = weights[of_table].sum(axis=1)
+        weights[:LEVELS] -= _PULL * rate * _excess(first)
+        if shape.move_features:
+            second = (np.maximum(first, 0) @ weights[shape.first_mix_row : -1]).repeat(choices, 0)
+            second += weights[of_moves].sum(axis=1)
+            weights[shape.first_move_row :][:LEVELS] -= _PULL * rate * _excess(second)
 
 
-def logits_of(weights: Floats, inputs: Inputs) -> Floats:
-    logits = np.empty(len(inputs.moves), np.float32)
-    passes(weights.shape[1]).write_logits(weights, inputs, logits)
-    return logits
+def _excess(sums: Floats) -> Floats:
+    """Of each unit's mean, over what would leave it on some of the time and off the rest."""
+    means, limits = sums.mean(axis=0), _MOST_OFF_CENTRE * sums.std(axis=0)
+    return np.asarray(means - means.clip(-limits, limits))
+
+
+@kernel
+def _adam(
+    weights: Floats,
+    shape: Shape,
+    gradient: Floats,
+    means: Floats,
+    squares: Floats,
+    usage: Floats,
+    rates: Floats,
+) -> None:
+    """One step, as if the features were centred. It leaves the gradient at 0.
+
+    Otherwise all of them would shift a unit's mean together. Only a layer's first feature may.
+    """
+    move_rows, mix, _ = _first_rows(shape)
+    width = weights.shape[1]
+    total, drift = np.zeros(width, np.float32), np.zeros(width, np.float32)
+    for start, stop in ((0, move_rows), (move_rows, mix), (mix, len(weights))):
+        for unit in range(width):
+            total[unit] = drift[unit] = 0
+        for row in range(start, min(start + LEVELS, stop)):
+            for unit in range(width):
+                total[unit] += gradient[row, unit]
+        for row in range(start, stop):
+            share = usage[row] * np.float32(row >= start + LEVELS)
+            for unit in range(width):
+                slope, gradient[row, unit] = gradient[row, unit] - share * total[unit], 0
+                mean = means[row, unit] + np.float32(1 - _BETA1) * (slope - means[row, unit])
+                square = squares[row, unit] + np.float32(1 - _BETA2) * (
+                    slope**2 - squares[row, unit]
+                )
+                step = rates[row] * mean / (np.sqrt(square) + np.float32(_EPSILON))
+                means[row, unit], squares[row, unit] = mean, square
+                weights[row, unit] += step
+                drift[unit] += share * step
+        for row in range(start, min(start + LEVELS, stop)):
+            for unit in range(width):
+                weights[row, unit] -= drift[unit]
 
 
 class Passes(NamedTuple):
-    write_logits: Callable[[Floats, Inputs, Floats], None]
-    add_gradient: Callable[[Floats, Inputs, Objective, Ints, Floats], None]
+    write_logits: Callable[[Floats, Shape, Inputs, Ints, Floats], None]
+    add_gradient: Callable[[Floats, Shape, Inputs, Objective, Ints, Floats], None]
 
 
 class _Activations(NamedTuple):
@@ -135,19 +207,24 @@ class _Activations(NamedTuple):
 def passes(width: int) -> Passes:
     second_cells, mix_cells = width * MOST_MOVES, width * width
 
-    def forward(rows: Vectors, inputs: Inputs, decision: int, found: _Activations) -> None:
-        move_rows, mix, output = _first_rows(inputs, width)
-        first = _with_rows(zeros_like(rows[0]), rows, 0, inputs.table, decision)
+    def forward(
+        rows: Vectors, shape: Shape, inputs: Inputs, decision: int, found: _Activations
+    ) -> None:
+        move_rows, mix, output = _first_rows(shape)
+        table = inputs.table[decision, : shape.table_features]
+        first = _with_rows(zeros_like(rows[0]), rows, 0, table)
         vectors_at(found.first, np.float32, width)[0] = if_positive(first, first)
         mixed, start = _weighted_sum(rows, mix, found.first, width), inputs.starts[decision]
         for move in range(inputs.choices[decision]):
-            second = _with_rows(mixed, rows, move_rows, inputs.moves, start + move)
+            features = inputs.moves[start + move, : shape.move_features]
+            second = _with_rows(mixed, rows, move_rows, features)
             found.second[move] = if_positive(second, second)
             found.logits[move] = float_dot(found.second[move], rows[output])
 
     def backward(
         rows: Vectors,
         transposed_mix: Vectors,
+        shape: Shape,
         inputs: Inputs,
         decision: int,
         found: _Activations,
@@ -155,48 +232,64 @@ def passes(width: int) -> Passes:
         gradient: Vectors,
     ) -> None:
         """Each `by_…` is the objective's derivative by a layer's sums."""
-        move_rows, mix, output = _first_rows(inputs, width)
+        move_rows, mix, output = _first_rows(shape)
         by_mixed, start = zeros_like(rows[0]), inputs.starts[decision]
+        by_output = gradient[output]
         for move in range(inputs.choices[decision]):
-            if abs(by_logit[move]) > _NEGLIGIBLE:
-                gradient[output] += found.second[move] * by_logit[move]
-                by_second = if_positive(found.second[move], rows[output] * by_logit[move])
-                _add_to_rows(by_second, gradient, move_rows, inputs.moves, start + move)
-                by_mixed += by_second
+            slope = by_logit[move]
+            if abs(slope) < _SLIGHT:
+                if (start + move) % _SELDOM:
+                    continue
+                slope *= np.float32(_SELDOM)
+            by_output += found.second[move] * slope
+            by_second = if_positive(found.second[move], rows[output] * slope)
+            features = inputs.moves[start + move, : shape.move_features]
+            _add_to_rows(by_second, gradient, move_rows, features)
+            by_mixed += by_second
+        gradient[output] = by_output
         for unit in range(width):
             gradient[mix + unit] += by_mixed * found.first[unit]
         factors = scratch(width, np.float32)
         vectors_at(factors, np.float32, width)[0] = by_mixed
         first = vectors_at(found.first, np.float32, width)[0]
         by_first = if_positive(first, _weighted_sum(transposed_mix, 0, factors, width))
-        _add_to_rows(by_first, gradient, 0, inputs.table, decision)
+        _add_to_rows(by_first, gradient, 0, inputs.table[decision, : shape.table_features])
 
-    def write_logits(weights: Floats, inputs: Inputs, logits: Floats) -> None:
+    def write_logits(
+        weights: Floats, shape: Shape, inputs: Inputs, decisions: Ints, logits: Floats
+    ) -> None:
+        prefer_wide_vectors()
         second = vectors_at(scratch(second_cells, np.float32), np.float32, width)
         found = _Activations(scratch(width, np.float32), second, scratch(MOST_MOVES, np.float32))
-        for decision in range(len(inputs.table)):
-            forward(vectors_at(weights, np.float32, width), inputs, decision, found)
+        for decision in decisions:
+            forward(vectors_at(weights, np.float32, width), shape, inputs, decision, found)
             for move in range(inputs.choices[decision]):
                 logits[inputs.starts[decision] + move] = found.logits[move]
 
     def add_gradient(
-        weights: Floats, inputs: Inputs, objective: Objective, minibatch: Ints, gradient: Floats
+        weights: Floats,
+        shape: Shape,
+        inputs: Inputs,
+        objective: Objective,
+        minibatch: Ints,
+        gradient: Floats,
     ) -> None:
+        prefer_wide_vectors()
         second = vectors_at(scratch(second_cells, np.float32), np.float32, width)
         found = _Activations(scratch(width, np.float32), second, scratch(MOST_MOVES, np.float32))
         by_logit, cells = scratch(MOST_MOVES, np.float32), scratch(mix_cells, np.float32)
         rows, sums = vectors_at(weights, np.float32, width), vectors_at(gradient, np.float32, width)
-        mix, transposed_mix = _first_rows(inputs, width)[1], vectors_at(cells, np.float32, width)
+        mix, transposed_mix = _first_rows(shape)[1], vectors_at(cells, np.float32, width)
         for cell in range(mix_cells):
             cells[cell] = weights[mix + cell % width, cell // width]
         for decision in minibatch:
-            forward(rows, inputs, decision, found)
+            forward(rows, shape, inputs, decision, found)
             start, moves = inputs.starts[decision], inputs.choices[decision]
-            if objective.is_critic:
+            if objective.kind == RETURN:
                 by_logit[0] = objective.targets[start] - found.logits[0]
             else:
                 _policy_gradient(found.logits, objective, start, moves, by_logit)
-            backward(rows, transposed_mix, inputs, decision, found, by_logit, sums)
+            backward(rows, transposed_mix, shape, inputs, decision, found, by_logit, sums)
 
     return Passes(kernel(write_logits), kernel(add_gradient))
 
@@ -205,37 +298,38 @@ def _policy_gradient(
     logits: Floats, objective: Objective, start: int, moves: int, by_logit: Floats
 ) -> None:
     """Of the mean advantage under the softmax of one decision's logits, plus the entropy bonus."""
-    odds, gains = scratch(MOST_MOVES, np.float32), scratch(MOST_MOVES, np.float32)
-    best, bonus = logits[0], objective.entropy_bonus
+    odds, best, bonus = scratch(MOST_MOVES, np.float32), logits[0], objective.entropy_bonus
     for move in range(1, moves):
         best = max(best, logits[move])
     total = mean = 0.0
     for move in range(moves):
-        behind = logits[move] - best
-        odds[move] = math.exp(behind) if behind > -16 else 0.0
-        gains[move] = objective.targets[start + move] - bonus * behind
-        total, mean = total + odds[move], mean + odds[move] * gains[move]
+        odds[move] = math.exp(np.float32(logits[move] - best))
+        total += odds[move]
     for move in range(moves):
-        by_logit[move] = odds[move] / total * (gains[move] - mean / total)
-        by_logit[move] += _LOG_BARRIER * bonus * (1 / moves - odds[move] / total)
+        odds[move] /= total
+        weight = 1.0 if objective.kind == SAMPLED else odds[move]
+        gain = weight * objective.targets[start + move]
+        by_logit[move] = gain - odds[move] * bonus * (logits[move] - best)
+        mean += by_logit[move]
+    for move in range(moves):
+        by_logit[move] += _LOG_BARRIER * bonus * (1 / moves - odds[move]) - odds[move] * mean
 
 
-def _first_rows(inputs: Inputs, width: int) -> tuple[int, int, int]:
-    """Of a move's features, of the mix and of the output, as in `Shape`."""
-    move_rows = LEVELS * inputs.table.shape[1]
-    mix = move_rows + LEVELS * inputs.moves.shape[1]
-    return move_rows, mix, mix + width
+def _first_rows(shape: Shape) -> tuple[int, int, int]:
+    """Of a move's features, of the mix and of the output. Compiled code has no properties."""
+    mix = LEVELS * (shape.table_features + shape.move_features)
+    return LEVELS * shape.table_features, mix, mix + shape.width
 
 
-def _with_rows(total: Vector, rows: Vectors, first: int, features: Bytes, line: int) -> Vector:
-    for feature in range(features.shape[1]):
-        total += rows[first + LEVELS * feature + features[line, feature]]
+def _with_rows(total: Vector, rows: Vectors, first: int, features: Bytes) -> Vector:
+    for feature in range(len(features)):
+        total += rows[first + LEVELS * feature + features[feature]]
     return total
 
 
-def _add_to_rows(vector: Vector, rows: Vectors, first: int, features: Bytes, line: int) -> None:
-    for feature in range(features.shape[1]):
-        rows[first + LEVELS * feature + features[line, feature]] += vector
+def _add_to_rows(vector: Vector, rows: Vectors, first: int, features: Bytes) -> None:
+    for feature in range(len(features)):
+        rows[first + LEVELS * feature + features[feature]] += vector
 
 
 def _weighted_sum(rows: Vectors, first: int, factors: Floats, width: int) -> Vector:

@@ -44,7 +44,7 @@ class Training(Match):
         return NetworkPlayer(self.strategies[0], game.learning, self._weights)
 
     def _own_file(self, kind: str) -> bytes:
-        return weights_content(self._game.learning, self._weights)
+        return weights_content(self._weights)
 
     def _stopped(self) -> str:
         return "during practice" if self._weights.is_partial else super()._stopped()
@@ -96,7 +96,7 @@ def train(
         the seed alone does not repeat it.
     start : str, path or result of `train`, optional
         The player to go on from, or "nothing". By default, "strong".
-    width : {32, 64, 128}, optional
+    width : {16, 32, 64, 128}, optional
         The units in each layer of its networks; by default, as many as `start` has. Wider ones can
         learn more, and play more slowly.
     variety : int, default 0
@@ -183,7 +183,7 @@ def training(
 
         def keep(latest: Trained) -> None:
             if file:
-                file.update(partial(weights_content, game.learning, latest.weights))
+                file.update(partial(weights_content, latest.weights))
                 file.save_if_due()
 
         trained = run_training(config, workers.threads, report, keep)

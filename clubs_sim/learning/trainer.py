@@ -13,8 +13,9 @@ from clubs_sim.engine.stopping import Threads, awaited, ctrl_c_held_back
 from clubs_sim.inputs.errors import Interrupted
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import Progress
-from clubs_sim.learning.network import Network, Objective
-from clubs_sim.learning.rollouts import Describer, Rollouts, TrainingBatch, pads_of_games
+from clubs_sim.learning.experience import PHASE, Experience, critic_columns
+from clubs_sim.learning.network import RETURN, Network, Objective
+from clubs_sim.learning.rollouts import Rollouts, TrainingBatch, pads_of_games
 from clubs_sim.matches.win_chances import WinChances, win_chances
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
@@ -30,9 +31,10 @@ _UPDATE_HANDS = 4096
 _ACTORS = 2  # share an update's hands; each may have its own rules, and its own thread
 
 # The learning rate and the entropy bonus are both annealed. A trained start needs less of either.
-_FIRST_RATE, _LAST_RATE = 3.5e-3, 1e-4
-_FIRST_BONUS, _FIRST_BONUS_FROM_NOTHING = 3, 10  # times the last
-_CRITIC_RATE, _CRITIC_WIDTH = 2e-3, 64
+_FIRST_RATE, _LAST_RATE = 5e-3, 1e-4
+_FIRST_BONUS, _FIRST_BONUS_FROM_NOTHING = 3, 4  # times the last
+_CRITIC_RATE, _CRITIC_WIDTH = 2e-3, 32
+_CRITIC_STRIDE = 3  # it learns from one decision in so many
 _CRITIC_WARMUP = 6  # updates in which only the critics learn, if that is under a quarter of all
 
 _SURVEYS, _LONGEST_GAME = 6, 40  # of the score pads that come up, which change as the play does
@@ -40,7 +42,7 @@ _GLANCED_GAMES, _LONGEST_GLANCED_GAME = 128, 16  # for the score pads under othe
 _AMONG_OTHERS = 0.25  # of the varied rollouts, so that it also knows players unlike itself
 
 # Training keeps every move in play, to go on learning about it. The finished player need not.
-_SHARPNESS_OF_SELF_PLAY, _SHARPNESS_OF_RESPONSE = 3, 8
+_SHARPNESS_OF_RESPONSE = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +68,7 @@ def run_training(
     """Ctrl-C ends it with the player as it was after the last whole update, which `keep` gets."""
     pool = Threads(threads)
     trainer = Trainer(config, win_chances(config.game, config.rules, Workers(threads)), pool)
-    sharpness = _SHARPNESS_OF_RESPONSE if config.against else _SHARPNESS_OF_SELF_PLAY
+    sharpness = _SHARPNESS_OF_RESPONSE if config.against else config.game.learning.sharpness
     latest: Trained | None = None
     hands, done, began = 0, 0.0, None
     try:
@@ -101,18 +103,22 @@ class Trainer:
         self._critics: dict[int, Network] = {}
         game, rules, rng = config.game, config.rules, np.random.default_rng(config.seed)
         rule_features = game.learning.rule_features(rules)
-        for phase, feature_set in game.learning.feature_sets.items():
+        self._edition = config.start.edition if config.start else max(game.learning.editions)
+        self._feature_sets = game.learning.editions[self._edition]
+        hands = -(-min(_UPDATE_HANDS, config.hands or _UPDATE_HANDS) // _ACTORS)
+        self._experiences = [Experience(game, rules, hands) for _ in range(_ACTORS)]
+        for phase, feature_set in self._feature_sets.items():
             shape = shape_of(feature_set, game.layout, rule_features, config.width)
             start = config.start.matrices[feature_set.name] if config.start else None
             self._policies[phase] = Network(shape, rng, start)
             if game.learning.critic_features:
-                features = shape.table_features + Describer(game, rules).critic_columns
+                features = shape.table_features + critic_columns(game, rules)
                 self._critics[phase] = Network(Shape(features, 0, _CRITIC_WIDTH), rng, None)
 
     def weights(self, sharpness: int = 1) -> Weights:
-        sets = self._config.game.learning.feature_sets
+        sets = self._feature_sets
         matrices = {sets[phase].name: policy.rounded() for phase, policy in self._policies.items()}
-        return Weights(matrices, sharpness)
+        return Weights(matrices, self._edition, sharpness)
 
     def update(self, hands: int, done: float) -> None:
         """Play so many hands, and learn from them. `done` is the share of training that is past."""
@@ -124,43 +130,43 @@ class Trainer:
             games = partial(pads_of_games, engine, games=hands, most_hands=_LONGEST_GAME)
             [self._pads] = self._each(games, [_seed_from(survey)])
             self._surveys += 1
-        usual = Rollouts(
-            engine, learner, self._pads, self._win_chances, self._policies, self._critics
-        )
-        batches = self._each(partial(self._collect, usual, -(-hands // _ACTORS)), actors)
+        usual = Rollouts(engine, learner, self._pads, self._win_chances, self._critics)
+        collect = partial(self._collect, usual, -(-hands // _ACTORS))
+        batches = self._each(collect, zip(self._experiences, actors, strict=True))
         self._each(partial(self._optimize, batches, 1 - done), self._policies)
         self._updates += 1
 
     def _collect(
-        self, usual: Rollouts, hands: int, rng: np.random.Generator
-    ) -> dict[int, TrainingBatch]:
-        """One actor's batch for each phase."""
+        self, usual: Rollouts, hands: int, actor: tuple[Experience, np.random.Generator]
+    ) -> TrainingBatch:
+        experience, rng = actor
         game, others = self._config.game, self._config.against
         if rng.random() >= self._config.variety:
-            return usual.collect(hands, rng)
+            return usual.collect(hands, experience, rng)
         rules = game.learning.other_rules(self._config.rules, rng)
         if others is None and rng.random() < _AMONG_OTHERS:
             others = game.players[rng.choice(["basic", "casual"])]
         engine = self._engine(rules, usual.learner, others)
         pads = pads_of_games(engine, _seed_from(rng), _GLANCED_GAMES, _LONGEST_GLANCED_GAME)
         fit = usual.win_chances.rescaled(rules, pads.points)
-        return replace(usual, engine=engine, pads=pads, win_chances=fit).collect(hands, rng)
+        return replace(usual, engine=engine, pads=pads, win_chances=fit).collect(
+            hands, experience, rng
+        )
 
-    def _optimize(self, batches: list[dict[int, TrainingBatch]], left: float, phase: int) -> None:
-        own = [by_phase[phase] for by_phase in batches if phase in by_phase]
-        if not own:
-            return
-        config, (decisions, advantages, returns) = self._config, TrainingBatch.joined(own)
-        order = np.random.default_rng([config.seed, self._updates, phase]).permutation(len(returns))
-        if critic := self._critics.get(phase):
-            objective, rate = Objective(returns, is_critic=True), _CRITIC_RATE * (0.2 + left)
-            critic.learn(decisions.for_critic(), objective, order[::2], rate)
-        if not critic or self._updates >= _CRITIC_WARMUP or left <= 0.75:
-            rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * left
-            first_bonus = _FIRST_BONUS if config.start else _FIRST_BONUS_FROM_NOTHING
-            bonus = config.game.learning.feature_sets[phase].entropy_bonus * first_bonus**left
-            objective = Objective(advantages, bonus)
-            self._policies[phase].learn(decisions.for_policy(), objective, order, rate)
+    def _optimize(self, batches: list[TrainingBatch], left: float, phase: int) -> None:
+        critic, policy = self._critics.get(phase), self._policies[phase]
+        first_bonus = _FIRST_BONUS if self._config.start else _FIRST_BONUS_FROM_NOTHING
+        bonus = self._feature_sets[phase].entropy_bonus * first_bonus**left
+        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * left
+        for experience, objective, returns in batches:
+            if not len(order := np.flatnonzero(experience[PHASE] == phase)):
+                continue
+            if critic and returns is not None:
+                inputs, some = experience.for_critic(), order[::_CRITIC_STRIDE]
+                critic.learn(inputs, Objective(RETURN, returns), some, _CRITIC_RATE * (0.2 + left))
+            if not critic or self._updates >= _CRITIC_WARMUP or left <= 0.75:
+                objective = objective._replace(entropy_bonus=bonus)
+                policy.learn(experience.for_policy(), objective, order, rate)
 
     def _engine(self, rules: Rules, learner: Player, others: Player | None) -> Engine:
         game = self._config.game

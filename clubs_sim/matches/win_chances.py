@@ -107,8 +107,10 @@ class WinChances:
 
     def worth(self, hands: Batch, swing: float = USUAL_SWING) -> Doubles:
         """[hand, seat]: the chance of winning after a finished hand, plus a little for points."""
-        points = (hands["points"] / self.spread).clip(-4, 4)
-        return np.asarray(self.after(hands) + _POINTS_WEIGHT * swing * points)
+        return self.after(hands) + self.for_points(hands, swing)
+
+    def for_points(self, hands: Batch, swing: float) -> Doubles:
+        return np.asarray(_POINTS_WEIGHT * swing * (hands["points"] / self.spread).clip(-4, 4))
 
     def margin(self, chance: Doubles) -> Doubles:
         """About how far a chance may be from the true one: half a 95% interval."""

@@ -26,6 +26,11 @@ def block_at(batch: Hands, number: int) -> Block[S]:
     compiled_only()
 
 
+def block_like(block: Block[S], address: int) -> Hands:
+    """The batch at an address, which has the same layout."""
+    compiled_only()
+
+
 def only_if(state: S, condition: bool) -> S:
     """The same hand, but writes to it take effect only under `condition`. Costs no branch."""
     return state if condition else cast(S, _Ignoring(state))

@@ -4,10 +4,11 @@ A block is a matrix with one row per field and one column, or lane, per hand. Ro
 shared fields. The outcome rows come last, so that a hand in play can be moved without them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic
 
+from clubs_sim.model.options import Rules, options_of
 from clubs_sim.model.state import Field, S, SeatView, fields_of
 
 LANES = 256
@@ -26,6 +27,22 @@ class Layout(Generic[S]):
     view: type[SeatView]
     word_bits: int
     seats: int
+    usual_rules: Rules | None = None  # those that most hands are played by
+    constants: tuple[tuple[str, int], ...] = ()  # shared fields that compiled code takes as given
+
+    def for_rules(self, rules: Rules) -> "Layout[S]":
+        """The same, but with the table's size and the switches as constants if they are the usual.
+
+        That leaves out a fifth of the code. Other rules share one version, to spare compiling.
+        """
+        is_usual = all(getattr(rules, name) == value for name, value in self._usual.constants)
+        return self._usual if is_usual else self
+
+    @cached_property
+    def _usual(self) -> "Layout[S]":
+        options = options_of(self.usual_rules) if self.usual_rules else {}
+        given = [(k, int(v)) for k, v in options.items() if k == "players" or isinstance(v, bool)]
+        return replace(self, constants=tuple(given)) if given else self
 
     @cached_property
     def fields(self) -> dict[str, Field]:

@@ -24,7 +24,7 @@ class Policy:
     first: int = 0  # its two integers, which mostly say where its parameters lie
     second: int = 0
     keeps: object = None  # whatever those addresses point into
-    network: Ints | None = None  # what `second` points to, if it has a network
+    network: Ints | None = None  # what `first` points to, if it has a network
     rerun: Callable[[SeatView], int] | None = None  # the same in Python, to explain a fault
     trace: Callable[[HandState], str] | None = None  # why it fails compiled, though not in Python
     source: str = ""  # where it is defined, likewise

@@ -1,56 +1,40 @@
-"""Sampling one move for each decision from the softmax of its logits, by the Gumbel-max trick."""
+"""Sampling from the softmax of some logits by the Gumbel-max trick: add noise, and take the best.
+
+The logarithms are our own, so that they can be vectorized, and are the same on every machine.
+"""
+
+import math
 
 import numpy as np
 
 from clubs_sim.cards.bits import narrow
-from clubs_sim.engine.memory import Memory, scratch
-from clubs_sim.engine.routines import Routine
-from clubs_sim.engine.vectors import prefer_wide_vectors
-from clubs_sim.model.arrays import Ints
-from clubs_sim.players.layers import PIECE, Bytes, Longs
 from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS
 
-Seeds = Memory[np.uint32]
+_MULTIPLIER = 0x2C9277B5  # of a congruential generator (L'Ecuyer, 1999)
+_LEVEL_BITS = 9  # of noise, so that a move with odds of under 1 in 5,000 is never made
+_SCALE = np.float32(math.log(2) * 2 ** (UNIT_BITS + OUTPUT_BITS))
 
-_PLACE_BITS, _OWNER_SHIFT = 12, 52  # a move's key is its decision, its logit and its place
-STEP = 0x9E3779B9  # from one move's seed to the next: the golden ratio
-_STIRS = 0x7FEB352D, 0x846CA68B  # the multipliers of Wellons's hash, lowbias32
-
-# Gumbel noise, rounded so coarsely that no machine's `log` gives other numbers.
-_NOISE = np.rint(-16 * np.log(-np.log((np.arange(256) + 0.5) / 256))).astype(np.int64)
-_NOISE <<= UNIT_BITS + OUTPUT_BITS - 4 + _PLACE_BITS
+_ONE, _BIAS, _PER_BIT = np.float32(1), np.float32(127), np.float32(2**-23)
+_BULGE, _SKEW = np.float32(0.4228), np.float32(0.156)  # of a cubic that is within 0.001 of log2
+_ALL_LEVELS = np.float32(_LEVEL_BITS)
 
 
-def _sample(
-    sharpness: int, seeds: Seeds, owners: Bytes, logits: Longs, moves: int, best_keys: Ints
-) -> int:
-    """Give each decision its highest key. A later decision's keys exceed all before them."""
-    prefer_wide_vectors()
-    keys, noises = scratch(PIECE, np.int64), scratch(PIECE, np.uint32)
-    highest, factor = -(1 << _OWNER_SHIFT), (sharpness & 31) << _PLACE_BITS
-    for start in range(0, moves, PIECE):
-        for move in range(PIECE):
-            place = start + move
-            noises[move] = _stirred(seeds[place] + place * STEP)
-        for move in range(PIECE):  # apart, because its 64 bits would halve the lanes
-            place = start + move
-            keys[move] = (owners[place] << _OWNER_SHIFT) + logits[place] * factor + place
-        for move in range(min(PIECE, moves - start)):
-            highest = max(highest, keys[move] + _NOISE[noises[move]])
-            best_keys[owners[start + move]] = highest
-    return 0
+def next_bits(bits: int) -> int:
+    """From those of one move in a decision to those of the next."""
+    return narrow(bits * _MULTIPLIER + 1)
 
 
-sample = Routine(_sample, (int, np.uint32, np.uint8, np.int32, int, np.int64))
+def noise_scale(sharpness: int) -> np.float32:
+    return _SCALE / np.float32(sharpness)
 
 
-def place_in(key: int) -> int:
-    """Where in its run the move with this key is."""
-    return key % (1 << _PLACE_BITS)
+def noisy(logit: int, bits: int, scale: np.float32) -> np.float32:
+    level = np.float32(np.int32(bits >> 32 - _LEVEL_BITS | 1))
+    return np.float32(logit) - scale * _log2(_ALL_LEVELS - _log2(level))
 
 
-def _stirred(seed: int) -> int:
-    """Eight bits that are unlike those of any other seed."""
-    bits = narrow(seed)
-    bits = narrow((bits ^ narrow(bits >> 16)) * _STIRS[0])
-    return narrow((bits ^ narrow(bits >> 15)) * _STIRS[1]) >> 24
+def _log2(number: np.float32) -> np.float32:
+    bits = np.float32(number).view(np.int32)
+    fraction = np.float32(np.int32(bits & 0x7FFFFF)) * _PER_BIT
+    straight = np.float32(bits) * _PER_BIT - _BIAS
+    return straight + fraction * (_ONE - fraction) * (_BULGE - _SKEW * fraction)

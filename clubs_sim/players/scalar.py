@@ -63,7 +63,7 @@ class ScalarPlayer(Player):
         if choose is None and self.base:
             self.base.expect(layout, rules, phase)
         elif choose and self.edition:
-            _built_in(choose, layout).expect(layout)
+            _built_in(choose, layout.for_rules(rules)).expect(layout)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         choose = self.functions.get(phase.decision)
@@ -71,7 +71,7 @@ class ScalarPlayer(Player):
             assert self.base is not None, f"{self.name} has no {phase.decision} and no base"
             return self.base.policy(layout, rules, phase)
         if self.edition:
-            function = _built_in(choose, layout).address
+            function = _built_in(choose, layout.for_rules(rules)).address
         else:
             warn_of_unseeded_draws(self.name, cast(FunctionType, choose))
             with compile_failure(self.name, cast(FunctionType, choose)):

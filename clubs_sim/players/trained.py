@@ -7,23 +7,33 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.driver import stage_job
 from clubs_sim.engine.routines import Routine, block_routine
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.layout import Layout
-from clubs_sim.model.learning import MOST_MOVES, FeatureSet, Learning
+from clubs_sim.model.learning import FeatureSet, Learning
 from clubs_sim.model.options import Rules, rule_text
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy, digest, other_rules_note
 from clubs_sim.model.state import ASKED, HandState
-from clubs_sim.players.layers import Longs, forward_pass, packed
-from clubs_sim.players.network_stage import network_stage
-from clubs_sim.players.sampling import sample
+from clubs_sim.players.layers import packed
+from clubs_sim.players.network_stage import (
+    LINE,
+    LINE_WORDS,
+    LINES,
+    LISTENER,
+    LOGIT,
+    MOVE,
+    NETWORK_WORDS,
+    listener_kinds,
+    network_stage,
+)
 from clubs_sim.players.weights import Weights, load_weights, shape_of
 
-_HEARD = 4  # after a network's three words and a count, `_copy_logits` writes each move and logit
+_LISTED = NETWORK_WORDS  # where `_count_lines` writes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,24 +47,25 @@ class Rater(Player):
     def weights_for(self, layout: Layout, rules: Rules) -> Weights: ...
 
     def expect(self, layout: Layout, rules: Rules, phase: Phase) -> None:
-        _stage(self.learning.feature_sets[phase.flag], layout).expect(layout)
-        forward_pass(self.weights_for(layout, rules).width).expect(layout)
-        sample.expect(layout)
+        weights = self.weights_for(layout, rules)
+        feature_set = self.learning.editions[weights.edition][phase.flag]
+        _stage(feature_set, layout.for_rules(rules), weights.width).expect(layout)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         return _policy(self, layout, rules, phase.flag)
 
     def logits(self, layout: Layout, rules: Rules, state: HandState) -> dict[int, int]:
-        """Each candidate move in one hand, with its logit in fixed point. A lone move gets 0."""
+        """Each candidate move in one hand, with its logit in fixed point."""
+        return dict(self.weighed(layout, rules, state)[:, [MOVE, LOGIT]].tolist())
+
+    def weighed(self, layout: Layout, rules: Rules, state: HandState) -> Ints:
+        """What a listener hears of one hand: a line for each candidate move."""
         policy = _remembered_policy(self, layout, rules, state.phase)
-        assert policy.network is not None
-        network = np.zeros(_HEARD + 2 * MOST_MOVES, np.int64)
-        network[:3] = *policy.network[:2], _logit_copier(layout).address
+        network = heard_by(_line_counter(layout), policy, [0])
         hand = Batch.of(layout, state, 1)
         hand["move"] = ASKED
-        stage_job(hand, policy.function, policy.first, network.ctypes.data).do()
-        heard = network[_HEARD:].reshape(-1, 2)[: network[_HEARD - 1]]
-        return dict(heard.tolist()) or {int(hand["move"][0]): 0}
+        stage_job(hand, policy.function, network.ctypes.data).do()
+        return network[-LINE_WORDS:].reshape(-1, LINE)[: network[_LISTED]].copy()
 
     def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
         """The candidate moves in one hand, best first."""
@@ -71,7 +82,7 @@ class NetworkPlayer(Rater):
     @property
     def version(self) -> str:
         matrices = (matrix for _, matrix in sorted(self.weights.matrices.items()))
-        return digest("network", self.weights.sharpness, *matrices)
+        return digest("network 2", self.weights.sharpness, *matrices)
 
     def weights_for(self, layout: Layout, rules: Rules) -> Weights:
         return self.weights
@@ -120,36 +131,40 @@ def _version_of(folder: Path) -> str:
 
 
 @cache
-def _stage(feature_set: FeatureSet, layout: Layout) -> Routine:
-    return block_routine(network_stage(feature_set, layout), layout, is_short=False)
+def _stage(feature_set: FeatureSet, layout: Layout, width: int) -> Routine:
+    return block_routine(network_stage(feature_set, layout, width), layout, is_short=False)
 
 
 def _policy(player: Rater, layout: Layout, rules: Rules, phase: int) -> Policy:
-    feature_set, weights = player.learning.feature_sets[phase], player.weights_for(layout, rules)
-    rule_features = player.learning.rule_features(rules)
+    weights, rule_features = player.weights_for(layout, rules), player.learning.rule_features(rules)
+    feature_set = player.learning.editions[weights.edition][phase]
     shape = shape_of(feature_set, layout, rule_features, weights.width)
     rows = packed(weights.matrices[feature_set.name], shape, rule_features)
-    stage = _stage(feature_set, layout).address
-    routines = np.array([forward_pass(weights.width).address, sample.address], np.int64)
-    network = np.array([rows.ctypes.data, weights.sharpness, 0], np.int64)
-    addresses = routines.ctypes.data, network.ctypes.data
-    return Policy(stage, *addresses, keeps=(rows, routines), network=network)
+    network = np.array([rows.ctypes.data, weights.sharpness, 0, 0], np.int64)
+    stage = _stage(feature_set, layout.for_rules(rules), weights.width).address
+    return Policy(stage, network.ctypes.data, keeps=rows, network=network)
 
 
 _remembered_policy = lru_cache(maxsize=16)(_policy)  # packing takes longer than one decision
 
 
+def heard_by(listener: Routine, policy: Policy, words: ArrayLike) -> Ints:
+    """The policy's network with a listener, and some words for that to read or write."""
+    assert policy.network is not None
+    own = NETWORK_WORDS + np.size(words)
+    network = np.empty(own + LINE_WORDS, np.int64)
+    network[:NETWORK_WORDS], network[NETWORK_WORDS:own] = policy.network, words
+    network[LISTENER], network[LINES] = listener.address, network[own:].ctypes.data
+    return network
+
+
 @cache
-def _logit_copier(layout: Layout) -> Routine:
-    word = np.uint32 if layout.word_bits == 32 else np.int64
-    return Routine(_copy_logits, (int, np.int64, int, int, word, np.int32, int))
+def _line_counter(layout: Layout) -> Routine:
+    return Routine(_count_lines, listener_kinds(layout))
 
 
-def _copy_logits(
-    _block: int, network: Ints, _lanes: int, _owners: int, moves: Ints, logits: Longs, listed: int
+def _count_lines(
+    _block: int, _lane: int, network: Ints, _lines: int, listed: int, picked: int, _table: int
 ) -> int:
-    """A listener for a lone hand."""
-    network[_HEARD - 1] = listed
-    for place in range(listed):
-        network[_HEARD + 2 * place], network[_HEARD + 2 * place + 1] = moves[place], logits[place]
-    return 0
+    network[_LISTED] = listed
+    return picked

@@ -29,7 +29,7 @@ Shorts = NDArray[np.int16]
 Floats = NDArray[np.float32]
 
 _CACHE_LINE = 64
-WIDTHS = (32, 64, 128)
+WIDTHS = (16, 32, 64, 128)
 UNIT_BITS, MIX_BITS, OUTPUT_BITS = 7, 10, 8  # binary places, in fixed point
 
 
@@ -74,16 +74,22 @@ class Shape(NamedTuple):
 class Sizes(NamedTuple):
     table_features: int
     move_features: int
-    context: int
+    candidates: int  # words
+    context: int  # words
+
+    @property
+    def move_pairs(self) -> int:
+        return (self.move_features + 1) // 2
 
 
 @cache
 def sizes_of(feature_set: FeatureSet, layout: Layout) -> Sizes:
     state = layout.state()
-    state.players = state.seat = state.leader = 1
+    state.players, state.seat, state.leader = layout.seats, 1, 1
+    table, candidates = feature_set.table_features(state), feature_set.candidates(state)
     context = feature_set.context(state)
-    table, move = feature_set.table_features(state), feature_set.move_features(context, 1)
-    return Sizes(len(table), len(move), len(context))
+    move = feature_set.move_features(context, 0)
+    return Sizes(len(table), len(move), len(candidates), len(context))
 
 
 def shape_of(feature_set: FeatureSet, layout: Layout, rule_features: Features, width: int) -> Shape:
@@ -97,6 +103,7 @@ class Weights:
     """All that a trained player knows."""
 
     matrices: Mapping[str, Shorts]  # by the name of each phase's feature set
+    edition: int  # of those feature sets
     sharpness: int = 1  # multiplies the logits, as an inverse temperature
     rules: Rules | None = None  # those that it was trained for, if its file says
     is_partial: bool = False  # its training was stopped
@@ -113,14 +120,14 @@ _MOST_SHARPNESS = 16
 Arrays = Mapping[str, NDArray[np.generic]]
 
 
-def weights_content(learning: Learning, weights: Weights) -> bytes:
+def weights_content(weights: Weights) -> bytes:
     assert weights.rules
     heading = {
         "format": WEIGHTS_FORMAT,
         "game": weights.rules.game,
         "rules": json.dumps(changed_options(weights.rules)),
         "partial": weights.is_partial,
-        "edition": learning.edition,
+        "edition": weights.edition,
         "sharpness": weights.sharpness,
     }
     arrays = {name: np.array(value) for name, value in heading.items()} | {**weights.matrices}
@@ -167,7 +174,7 @@ def _check_heading(arrays: Arrays, path: PathLike, learning: Learning, rules: Ru
         raise InputError(f"{path} has format {quoted(number)}, which is unknown; upgrade clubs-sim")
     if (name := _single(arrays, "game")) != rules.game:
         raise InputError(f"{path} was trained for {quoted(name)}, not for {rules.title}")
-    if (edition := _single(arrays, "edition")) != learning.edition:
+    if (edition := _single(arrays, "edition")) not in learning.editions:
         raise InputError(
             f"{path} is of edition {quoted(edition)}, which is unknown; upgrade clubs-sim"
         )
@@ -176,7 +183,8 @@ def _check_heading(arrays: Arrays, path: PathLike, learning: Learning, rules: Ru
 def _weights_in(arrays: Arrays, learning: Learning, layout: Layout, rules: Rules) -> Weights:
     sharpness, matrices = _single(arrays, "sharpness"), {}
     require(sharpness in range(1, _MOST_SHARPNESS + 1), f"its sharpness is {quoted(sharpness)}")
-    for feature_set in learning.feature_sets.values():
+    edition = int(arrays["edition"])
+    for feature_set in learning.editions[edition].values():
         require(feature_set.name in arrays, f"it has no matrix for {feature_set.name}")
         matrix = arrays[feature_set.name]
         shapes = (shape_of(feature_set, layout, learning.rule_features(rules), w) for w in WIDTHS)
@@ -188,7 +196,9 @@ def _weights_in(arrays: Arrays, learning: Learning, layout: Layout, rules: Rules
         matrices[feature_set.name] = matrix.astype(np.int16)
     require(len({m.shape[1] for m in matrices.values()}) == 1, "its matrices differ in width")
     is_partial = "partial" in arrays and bool(_single(arrays, "partial"))
-    return Weights(matrices, int(arrays["sharpness"]), _rules_in(arrays, rules), is_partial)
+    return Weights(
+        matrices, edition, int(arrays["sharpness"]), _rules_in(arrays, rules), is_partial
+    )
 
 
 def _rules_in(arrays: Arrays, like: Rules) -> Rules | None:

@@ -47,7 +47,7 @@ def test_a_bluff_is_called_one_with_its_cost():
     said, [best, *_] = words_of(advice), advice.tables["moves"].itertuples()
     assert "bid 5 in H is a bluff: it works only if all drop" in said
     assert "to your score" in said.split("If one of them stays in")[1]
-    assert "Against casual players, who play as people do, pass is better" in said
+    assert "Against casual players, our model of amateurs, pass is better" in said
     against_casual = advice.tables["casual"].query("move == 'bid 5' and trump == 'H'")
     assert against_casual["p_made"].item() < best.p_made / 2
 

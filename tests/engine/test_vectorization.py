@@ -43,7 +43,7 @@ def scalar_decisions(player, game, rules):
 
 @each_game
 def test_the_rules_and_the_scoring_are_vectorized(game, rules):
-    *others, steps = stages_of(game)
+    *others, steps = stages_of(game, rules)
     stages = [*others, *steps.values()]
     assert [each.function.__name__ for each in stages if not is_vectorized(each.address)] == []
 
@@ -55,12 +55,11 @@ def test_the_built_in_players_are_vectorized(game, rules):
 
 
 @each_game
-def test_a_network_finds_its_facts_about_cards_in_vectors(game, rules):
+def test_a_network_finds_its_features_in_vectors(game, rules):
     for phase in (phase for phase in game.phases if phase.shows_cards):
-        policy = game.strong.policy(game.layout, rules, phase)
-        # Facts have 8 bits. Only one other thing does: the lane of a decision.
-        singly = re.findall(r"store i8 %", code_at(policy.function))
-        assert len(singly) == 1
+        code = code_at(game.strong.policy(game.layout, rules, phase).function)
+        # The offsets of features' rows, and nothing else, have 16 bits.
+        assert re.search(r"store <\d+ x i16>", code) and not re.search(r"store i16 %", code)
 
 
 def trump_by_a_loop(view, params):

@@ -136,9 +136,13 @@ def test_a_run_that_only_nearly_fits_its_moves_is_not_carried_on():
     assert "only nearly fit" in refusal(f"{command} --hands 40 --out run.json --resume")
 
 
-def test_a_trained_player_plays_as_it_did():
-    run = cs.simulate(cs.DirtyClubs(), 200, seed=1, strategies=EXTENDED / "trained.npz")
-    assert run.tables["seats"].points.tolist() == pytest.approx([1.09, 1.07, 0.735, 0.975])
+@pytest.mark.parametrize(
+    ("rules", "file", "then"),
+    [(cs.DirtyClubs(), "trained.npz", 1.239), (cs.Clubs(), "trained-clubs.npz", 108.7)],
+)
+def test_a_trained_player_plays_as_well_as_it_did(rules, file, then):
+    match = cs.match(rules, [EXTENDED / file, "basic", "basic", "basic"], hands=20_000, seed=1)
+    assert match.tables["standings"].points[0] == pytest.approx(then, rel=0.005)
 
 
 def test_a_game_with_a_person_is_reviewed_again():

@@ -1,7 +1,8 @@
-"""A network weighs every legal move, and its forward pass in play agrees with that in training."""
+"""A network weighs every move worth weighing, and plays as it was trained to."""
 
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,59 +12,80 @@ from scipy.stats import chisquare
 
 import clubs_sim as cs
 from clubs_sim import testing
-from clubs_sim.cards.sets import JOKERS, TWOS
-from clubs_sim.clubs.play.state import DECK, NATURALS
+from clubs_sim.clubs.play.melds import kind_of_move, rank_of_move
+from clubs_sim.clubs.play.state import DECK, WILDS
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.games import RULES, game_of
-from clubs_sim.learning.network import Inputs, Network, Objective, logits_of, passes
-from clubs_sim.learning.rollouts import Describer
-from clubs_sim.model.learning import LEVELS, MOST_MOVES
+from clubs_sim.learning.experience import CHOICES, MADE, Experience, Recorded
+from clubs_sim.learning.network import (
+    ADVANTAGE,
+    RETURN,
+    SAMPLED,
+    Inputs,
+    Network,
+    Objective,
+    passes,
+)
+from clubs_sim.model.learning import LEVELS, WORD_BITS
 from clubs_sim.model.views import view_from
 from clubs_sim.players.trained import NetworkPlayer
 from clubs_sim.players.weights import OUTPUT_BITS, UNIT_BITS, Shape, Weights, shape_of
+from clubs_sim.strategies.lookup import player_for
+
+ONLY = np.zeros(1, np.int64)
 
 
-def read(hand):
+def read(hand, feature_set, proves=True):
     """The moves, the table's features and each move's, worked out in Python from the view alone."""
-    learning, view = hand.game.learning, view_from(hand.game, hand.state)
-    feature_set, moves = learning.feature_sets[hand.phase.flag], [0] * MOST_MOVES
-    moves = [int(move) for move in moves[: feature_set.list_moves(view, moves)]]
-    table = learning.rule_features(hand.rules) + feature_set.table_features(view)
+    view = view_from(hand.game, hand.state)
+    words = feature_set.candidates(view)
+    if proves and feature_set.is_provable(view):
+        words = feature_set.best_of(view, words)
+    indexes = [
+        i for i in range(WORD_BITS * len(words)) if words[i // WORD_BITS] >> i % WORD_BITS & 1
+    ]
+    table = hand.game.learning.rule_features(hand.rules) + feature_set.table_features(view)
     return (
-        moves,
+        [feature_set.move_at(view, index) for index in indexes],
         table,
-        [feature_set.move_features(feature_set.context(view), move) for move in moves],
+        [feature_set.move_features(feature_set.context(view), index) for index in indexes],
     )
 
 
 def inputs_of(table, features):
     """One decision."""
     moves = np.array(features, np.uint8)
-    return Inputs.of(np.array([table], np.uint8), moves, np.array([len(moves)]))
+    return Inputs(np.array([table], np.uint8), moves, ONLY, np.array([len(moves)]))
 
 
 def plain_logits(weights, table, features):
-    return logits_of(weights, inputs_of(table, features)).astype(float)
+    """In numpy, by the description in `players.weights`."""
+    rows, width = LEVELS * np.arange(len(table) + len(features[0])), weights.shape[1]
+    first = np.maximum(weights[rows[: len(table)] + table].sum(axis=0, dtype=float), 0)
+    second = first @ weights[-1 - width : -1] + weights[rows[len(table) :] + features].sum(axis=1)
+    return np.maximum(second, 0) @ weights[-1]
 
 
-def up_to_suits(move):
-    return move & ~DECK, *((move & cards).bit_count() for cards in (NATURALS, TWOS, JOKERS))
+def outcome(move):
+    return kind_of_move(move), rank_of_move(move), (move & DECK).bit_count()
 
 
 @pytest.mark.parametrize("game", RULES)
-def test_every_legal_move_is_listed_and_every_feature_has_its_row(game):
+def test_the_candidates_are_legal_and_every_feature_has_its_row(game):
     @settings(max_examples=120)
     @given(testing.positions(game))
     def check(position):
         hand = position._hand
-        (moves, table, features), legal = read(hand), hand.legal_moves()
-        assert set(moves) <= set(legal)
-        if hand.phase.decision == "meld":
-            assert sorted(map(up_to_suits, moves)) == sorted(set(map(up_to_suits, legal)))
-        elif len(legal) < 400:  # of the bids of Clubs, it has a short list
-            assert sorted(moves) == sorted(legal)
-        assert all(0 <= feature < LEVELS for each in (table, *features) for feature in each)
+        legal = hand.legal_moves()
+        for edition in hand.game.learning.editions.values():
+            moves, table, features = read(hand, edition[hand.phase.flag], proves=False)
+            assert moves and set(moves) <= set(legal) and len(set(moves)) == len(moves)
+            if hand.phase.decision == "meld":
+                assert set(map(outcome, moves)) == set(map(outcome, legal))
+                natural = [{outcome(m) for m in each if not m & WILDS} for each in (moves, legal)]
+                assert natural[0] == natural[1]
+            assert all(0 <= feature < LEVELS for each in (table, *features) for feature in each)
 
     check()
 
@@ -81,74 +103,102 @@ def choices(rules, count):
             hand.make(rng.choice(legal))
 
 
-@pytest.mark.parametrize("rules", [cs.DirtyClubs(no_trick_penalty=5), cs.Clubs(partners=True)])
-def test_compiled_code_reads_and_weighs_as_plain_python_does(rules):
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [
+        (cs.DirtyClubs(no_trick_penalty=5), "strong"),
+        (cs.Clubs(partners=True), "strong"),
+        (cs.Clubs(), Path(__file__).parents[1] / "saved/extended/trained-clubs.npz"),
+    ],
+)
+def test_compiled_code_reads_and_weighs_as_plain_python_does(rules, name):
     game = game_of(rules)
-    matrices = game.strong.weights_for(game.layout, rules).matrices
-    player = NetworkPlayer("sure", game.learning, Weights(matrices, sharpness=16))
-    engine, describe = Engine(game, rules, [player] * rules.players), Describer(game, rules)
+    usual = player_for(game, rules, name).weights_for(game.layout, rules)
+    player = NetworkPlayer("sure", game.learning, Weights(usual.matrices, usual.edition, 16))
+    engine, sets = (
+        Engine(game, rules, [player] * rules.players),
+        game.learning.editions[usual.edition],
+    )
     phases = set()
     for hand in choices(rules, 6):
-        (moves, table, features), feature_set = (
-            read(hand),
-            game.learning.feature_sets[hand.phase.flag],
-        )
-        batch = Batch.of_each(game.layout, [hand.state])
-        _, found, listed = describe(hand.phase.flag, batch, np.zeros(1, np.int64))
-        assert (listed.tolist(), found.table.tolist()) == (moves, [list(table)])
-        assert found.move_features.tolist() == [list(each) for each in features]
-
-        shape = shape_of(feature_set, game.layout, game.learning.rule_features(rules), 32)
-        expected = plain_logits(shape.unrounded(matrices[feature_set.name]), table, features)
-        network = Network(shape, np.random.default_rng(1), matrices[feature_set.name])
-        assert network.logits(found.for_policy()) == pytest.approx(expected, abs=1e-3)
+        feature_set = sets[hand.phase.flag]
+        moves, table, features = read(hand, feature_set)
+        shape = shape_of(feature_set, game.layout, game.learning.rule_features(rules), usual.width)
+        expected = plain_logits(shape.unrounded(usual.matrices[feature_set.name]), table, features)
         in_play = player.logits(game.layout, rules, hand.state)
         assert list(in_play) == moves
         quick = np.array(list(in_play.values())) / 2 ** (UNIT_BITS + OUTPUT_BITS)
-        assert len(moves) == 1 or quick == pytest.approx(expected, abs=0.1)
+        assert quick == pytest.approx(expected, abs=0.1)
         # The noise spans 8, which at this sharpness is half a logit.
         assert expected[moves.index(engine.usual_move(hand.state))] > expected.max() - 0.6
         ranked = player.ranked_moves(game.layout, rules, hand.state)
         assert np.diff(expected[[moves.index(move) for move in ranked]]).max(initial=0) < 0.1
         phases.add(hand.phase.flag)
-    assert phases == set(game.learning.feature_sets)
+    assert phases == set(sets)
+
+
+@pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs()])
+def test_training_learns_from_what_the_player_read(rules):
+    game, heard = game_of(rules), 0
+    weights = game.strong.weights_for(game.layout, rules)
+    learner, experience = (
+        NetworkPlayer("learner", game.learning, weights),
+        Experience(game, rules, 1),
+    )
+    engine = Engine(game, rules, [Recorded("learner", learner, game, experience)] * rules.players)
+    for hand in choices(rules, 3):
+        feature_set = game.learning.editions[weights.edition][hand.phase.flag]
+        moves, table, features = read(hand, feature_set)
+        experience.clear(Batch.of(game.layout, hand.state, 1))
+        move = engine.usual_move(hand.state)
+        assert experience[CHOICES].tolist() == ([len(moves)] if len(moves) > 1 else [])
+        if len(moves) > 1:
+            assert (experience.moves.tolist(), moves[experience[MADE][0]]) == (moves, move)
+            shape = shape_of(feature_set, game.layout, game.learning.rule_features(rules), 16)
+            matrix, logits = weights.matrices[feature_set.name], np.empty(len(moves), np.float32)
+            network = Network(shape, np.random.default_rng(1), matrix)
+            network.write_logits(experience.for_policy(), ONLY, logits)
+            expected = plain_logits(shape.unrounded(matrix), table, features)
+            assert logits == pytest.approx(expected, abs=1e-3)
+            heard += 1
+    assert heard > 10
 
 
 def test_moves_are_sampled_by_their_logits():
     rules = cs.DirtyClubs()
     game, hand = game_of(rules), next(h for h in choices(rules, 9) if h.phase.decision == "bid")
-    matrices = game.strong.weights_for(game.layout, rules).matrices
-    shape = shape_of(
-        game.learning.feature_sets[2], game.layout, game.learning.rule_features(rules), 32
-    )
-    mild = matrices["bid"].copy()
+    usual = game.strong.weights_for(game.layout, rules)
+    feature_set = game.learning.editions[usual.edition][hand.phase.flag]
+    shape = shape_of(feature_set, game.layout, game.learning.rule_features(rules), usual.width)
+    mild = usual.matrices["bid"].copy()
     mild[-1] //= 6
-    player = NetworkPlayer("unsure", game.learning, Weights({**matrices, "bid": mild}))
-    batch = Batch.of(game.layout, hand.state, 4000)
-    engine = Engine(game, rules, [player] * 4)
+    weights = Weights({**usual.matrices, "bid": mild}, usual.edition)
+    batch = Batch.of(game.layout, hand.state, 20_000)
+    engine = Engine(game, rules, [NetworkPlayer("unsure", game.learning, weights)] * 4)
     engine.refresh(batch)
     engine.ask(batch, hand.phase)
-    (moves, table, features), made = read(hand), Counter(batch["move"].tolist())
+    (moves, table, features), made = read(hand, feature_set), Counter(batch["move"].tolist())
     chances = softmax(plain_logits(shape.unrounded(mild), table, features))
     assert 0.005 < chances.min() < chances.max() / 3
-    assert chisquare([made[move] for move in moves], 4000 * chances).pvalue > 0.001
+    assert chisquare([made[move] for move in moves], 20_000 * chances).pvalue > 0.001
 
 
-@pytest.mark.parametrize(("is_critic", "moves"), [(True, 1), (False, 4)])
-def test_the_gradient_is_that_of_the_objective(is_critic, moves):
-    rng, shape = np.random.default_rng(1), Shape(3, 2, 32)
-    weights = rng.normal(0, 0.3, (shape.rows, 32)).astype(np.float32)
+@pytest.mark.parametrize(("kind", "moves"), [(RETURN, 1), (ADVANTAGE, 4), (SAMPLED, 4)])
+def test_the_gradient_is_that_of_the_objective(kind, moves):
+    rng, shape = np.random.default_rng(1), Shape(3, 2, 16)
+    weights = rng.normal(0, 0.3, (shape.rows, 16)).astype(np.float32)
     table, features = rng.integers(LEVELS, size=3), rng.integers(LEVELS, size=(moves, 2))
     targets, gradient = rng.normal(size=moves).astype(np.float32), np.zeros_like(weights)
-    inputs, only = inputs_of(table, features), np.zeros(1, np.int64)
-    passes(32).add_gradient(weights, inputs, Objective(targets, 0.5, is_critic), only, gradient)
+    inputs = inputs_of(table, features)
+    passes(16).add_gradient(weights, shape, inputs, Objective(kind, targets, 0.5), ONLY, gradient)
 
     def objective(weights):
         logits = plain_logits(weights, table, features)
-        if is_critic:
+        if kind == RETURN:
             return -((logits[0] - targets[0]) ** 2) / 2
         p = softmax(logits)
-        return p @ targets + 0.5 * (-p @ np.log(p) + 0.3 * np.log(p).mean())
+        gain = (np.log(p) if kind == SAMPLED else p) @ targets
+        return gain + 0.5 * (-p @ np.log(p) + 0.3 * np.log(p).mean())
 
     for _ in range(5):
         # Large enough for float32, and small enough to switch no unit on or off.
@@ -158,11 +208,13 @@ def test_the_gradient_is_that_of_the_objective(is_critic, moves):
 
 
 def test_a_widened_network_begins_by_playing_as_before():
-    rng, narrow = np.random.default_rng(1), Shape(3, 2, 32)
+    rng, narrow = np.random.default_rng(1), Shape(3, 2, 16)
     start = Network(narrow, rng, None).rounded()
     wide = narrow._replace(width=128)
     widened = wide.unrounded(Network(wide, rng, start).rounded())
-    before = plain_logits(narrow.unrounded(start), [1, 5, 9], [[0, 1], [7, 2]])
-    assert plain_logits(widened, [1, 5, 9], [[0, 1], [7, 2]]) == pytest.approx(before, abs=1e-5)
+    before = plain_logits(narrow.unrounded(start), [1, 5, 9], np.array([[0, 1], [7, 2]]))
+    assert plain_logits(widened, [1, 5, 9], np.array([[0, 1], [7, 2]])) == pytest.approx(
+        before, abs=1e-5
+    )
     assert before[0] != before[1]
     assert widened.size >= 4 * start.size

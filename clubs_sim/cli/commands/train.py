@@ -29,7 +29,7 @@ def train(
     ] = None,
     start: Annotated[str | None, typer.Option(metavar="FILE.npz", help=_START)] = None,
     width: Annotated[
-        str | None, typer.Option(metavar="N", help="Units in a layer: 32, 64 or 128.")
+        str | None, typer.Option(metavar="N", help="Units in a layer: 16, 32, 64 or 128.")
     ] = None,
     variety: Annotated[
         str, typer.Option(metavar="PERCENT", help="The share of practice under other options.")

@@ -46,7 +46,7 @@ def pocket_page(rules: Clubs, tables: Tables) -> Page:
             "it is made, and how many points a hand it gives up."
         )
     if has_casual:
-        notes.append("Casual players, like most people, bid what they expect to lay, and lay it.")
+        notes.append("Casual players, our model of amateurs, bid what they hope to lay.")
     sections = []
     for case, title in _TITLES.items():
         rows = [r for r in rows_of(pocket) if (r["jokers"], r["after_small_bid"]) == case]

@@ -262,7 +262,7 @@ def _digit_shift(move: int) -> int:
 
 def meld_foul(view: View, move: int) -> str:
     kind, cards, shift = kind_of_move(move), move & DECK, _digit_shift(move)
-    melds = view.melds[_owner(view, move)]
+    melds, is_held = view.melds[_owner(view, move)], cards & ~view.hand == 0
     before, naturals = melds >> shift & 15, cards & NATURALS
     size = (before & 7) + count(cards)
     is_wild = (cards & WILDS != 0) | (before >= _WILD)
@@ -273,7 +273,7 @@ def meld_foul(view: View, move: int) -> str:
         return fair()
     if (cards == 0) | (kind < NEW) | (kind > GIVE) | (rank_of_move(move) > ACE):
         return foul("a meld move is a new meld, an addition to one, or a skip (C8)")
-    if cards & ~view.hand != 0:
+    if not is_held:
         return foul("it does not hold those cards (C8)")
     if (kind == GIVE) & (view.partners == 0):
         return foul("only a partner's meld can be given to, and there are no partners (C12)")
@@ -296,8 +296,12 @@ def meld_foul(view: View, move: int) -> str:
 
 def melds_after(melds: int, move: int) -> int:
     """The owner's melds once `move` is made."""
-    shift = _digit_shift(move)
-    return melds + (count(move & DECK) << shift) | where(move & WILDS, _WILD, 0) << shift
+    return melds_with(melds, _digit_shift(move), count(move & DECK), move & WILDS != 0)
+
+
+def melds_with(melds: int, shift: int, cards: int, is_wild: bool) -> int:
+    """With so many more cards in one digit."""
+    return melds + (cards << shift) | where(is_wild, _WILD, 0) << shift
 
 
 def make_meld(state: State, move: int) -> None:

@@ -12,7 +12,7 @@ from clubs_sim.clubs.play.melds import (
     pairs_laid,
     tresses_laid,
 )
-from clubs_sim.clubs.play.state import NATURALS, State, partner_of
+from clubs_sim.clubs.play.state import NATURALS, State, View, partner_of
 from clubs_sim.clubs.rules import Clubs
 
 # C16, per card. Twos stand for themselves only in eight for ten, which is worth 80.
@@ -111,20 +111,20 @@ def melds_short(melds: int, bid: int) -> int:
     )
 
 
-def score_parts(state: State, seat: int) -> tuple[int, int, int, int, int]:
-    """C19, as the hand lies: melds, the contract, going out, no natural club, and melds short."""
-    melds, bid = state.melds[seat], state.bids[seat]
+def score_parts(view: View, seat: int, melds: int) -> tuple[int, int, int, int, int]:
+    """C19, with these melds: those, the contract, going out, no natural club, and melds short."""
+    bid = view.bids[seat]
     return (
         counted_melds(melds, bid)[1],
-        where(_is_made(melds, bid), state.contract_bonus, 0),
-        where(state.out == seat, state.out_bonus, 0),
-        where(natural_clubs(melds), 0, -state.no_club_penalty),
-        -melds_short(melds, bid) * state.shortfall_penalty,
+        where(_is_made(melds, bid), view.contract_bonus, 0),
+        where(view.out == seat, view.out_bonus, 0),
+        where(natural_clubs(melds), 0, -view.no_club_penalty),
+        -melds_short(melds, bid) * view.shortfall_penalty,
     )
 
 
-def score_now(state: State, seat: int) -> int:
-    value, contract, out, no_club, short = score_parts(state, seat)
+def score_with(view: View, seat: int, melds: int) -> int:
+    value, contract, out, no_club, short = score_parts(view, seat, melds)
     return value + contract + out + no_club + short
 
 
@@ -134,7 +134,8 @@ def _is_made(melds: int, bid: int) -> bool:
 
 
 def score_seat(state: State, seat: int) -> None:
-    melds, bid, score = state.melds[seat], state.bids[seat], score_now(state, seat)
+    melds, bid = state.melds[seat], state.bids[seat]
+    score = score_with(state, seat, melds)
     state.counted[seat] = counted_melds(melds, bid)[0]
     state.contract[seat], state.score[seat] = int(_is_made(melds, bid)), score
 

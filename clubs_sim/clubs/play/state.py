@@ -104,7 +104,7 @@ class State(View, HandState):
     contract: BySeat = outcome(bits=1)
 
 
-LAYOUT = Layout(State, View, word_bits=64, seats=MOST_SEATS)
+LAYOUT = Layout(State, View, word_bits=64, seats=MOST_SEATS, usual_rules=Clubs())
 
 
 def partner_of(view: View, seat: int) -> int:

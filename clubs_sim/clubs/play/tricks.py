@@ -40,13 +40,13 @@ def suit_named(move: int) -> int:
 
 
 def play_foul(view: View, move: int) -> str:
-    card, suit = move & DECK, suit_named(move)
+    card, suit, hand, legal = move & DECK, suit_named(move), view.hand, view.legal
     leads_joker = (view.trick == 0) & (card & JOKERS != 0)
     if not is_single(card):
         return foul("a play is one card (C4)")
-    if card & view.hand == 0:
+    if card & hand == 0:
         return foul("it does not hold that card (C4)")
-    if card & view.legal == 0:
+    if card & legal == 0:
         return foul("after a led joker it must play the suit named, as it can (C6)")
     if leads_joker & ((suit < 0) | (suit > 3)):
         return foul("a led joker must name a suit, as in 'play JO H' (C6)")

@@ -1,8 +1,13 @@
-"""`casual`: plays as people do. It bids what it expects to lay, and then tries to lay just that."""
+"""`casual`: our model of an amateur.
+
+It bids what it hopes to lay, fishes with a joker, ducks other tricks, and lays what its bid lacks.
+It sees its hand, the trick and the melds, and remembers nothing.
+"""
 
 from clubs_sim.clubs.kit import (
     JOKERS,
     NATURALS,
+    TWOS,
     WILDS,
     Cards,
     Params,
@@ -10,6 +15,8 @@ from clubs_sim.clubs.kit import (
     add_to,
     bid_of,
     clubs_bid,
+    clubs_laid,
+    count,
     first_nonempty,
     give_to,
     highest,
@@ -34,70 +41,106 @@ from clubs_sim.clubs.kit import (
     wild_melds,
 )
 
-_PATIENCE = 30  # tricks, after which it only wants the hand to end
+_PATIENCE = 12  # tricks, after which it only wants the hand to end
 
 
 def bid(view: View, params: Params) -> int:
-    """Its best rank is to become the club. The other threes and a pair or two are bid as held."""
-    clubs = max(ranks_in(of_a_kind(view.hand, 4)), 1)
-    tresses = max(ranks_in(of_a_kind(view.hand, 3)) - clubs, 0)
-    pairs = max(ranks_in(of_a_kind(view.hand, 2)) - clubs - tresses, 0)
-    return bid_of(min(pairs, 2), tresses, clubs)
+    """With its club in sight it bids little more, to be safe. Otherwise it bids what it holds."""
+    hand = view.hand
+    fours, threes = ranks_in(of_a_kind(hand, 4)), ranks_in(of_a_kind(hand, 3))
+    pairs, twos = ranks_in(of_a_kind(hand, 2)) - threes, count(hand & TWOS)
+    safe = bid_of(0, int(threes >= 2), 1)
+    tresses = min(threes + twos, 2)
+    hopeful = bid_of(min(pairs, 3, 4 - tresses), tresses, 1)
+    return where((fours > 0) | (hand & JOKERS != 0), safe, hopeful)
 
 
-def _missing(view: View, seat: int) -> tuple[int, int, int]:
-    """The pairs, tresses and natural clubs that a seat has still to lay; below 0, to spare."""
+def _has_club(view: View) -> bool:
+    """A natural one, laid or in hand."""
+    melds = view.melds[view.seat]
+    return natural_clubs(melds) | of_a_kind(view.hand, 4, melds) & ~wild_melds(melds) != 0
+
+
+def _sought(view: View, least: int) -> Cards:
+    """The cards that it lacks in ranks of which it has so many, if none is in another's meld."""
+    melds = view.melds[view.seat]
+    spoilt = whole_ranks(view.melded) & ~ranks_laid(melds) | wild_melds(melds)
+    return of_a_kind(view.hand, least, melds) & ~(spoilt | view.hand | view.melded)
+
+
+def play(view: View, params: Params) -> int:
+    hand, legal, melds = view.hand, view.legal, view.melds[view.seat]
+    fourths = _sought(view, 3)
+    sought = first_nonempty(fourths, _sought(view, 2))
+    is_fishing = (not _has_club(view)) & (view.tricks_played < _PATIENCE)
+    joker = where(is_fishing, highest(legal & JOKERS), 0)
+
+    spare = prefer(prefer(legal, ~JOKERS), ~of_a_kind(hand, 4, melds))
+    low = lowest(spare)
+    spare = prefer(prefer(spare, ~view.beating), ~of_a_kind(hand, 3, melds))
+    spare = prefer(prefer(spare, NATURALS), ~of_a_kind(hand, 2, melds))
+
+    card = first_nonempty(joker, where(_has_club(view), low, lowest(spare)))
+    lead = where(card & JOKERS, naming(card, suit_of(highest(sought))), card)
+    winners = where(view.winner == partner_of(view, view.seat), 0, legal & view.beating)
+    winner = where(view.trick & fourths, highest(winners), joker & winners)
+    return where(view.trick, first_nonempty(where(is_fishing, winner, 0), highest(spare)), lead)
+
+
+def _room(view: View, seat: int) -> tuple[int, int, int]:
+    """The pairs, tresses and clubs that a seat has still to lay; below 0, to spare."""
     melds, promised = view.melds[seat], view.bids[seat]
     return (
         pairs_bid(promised) - ranks_in(pairs_laid(melds)),
         tresses_bid(promised) - ranks_in(tresses_laid(melds)),
-        clubs_bid(promised) - ranks_in(natural_clubs(melds)),
+        clubs_bid(promised) - ranks_in(clubs_laid(melds)),
     )
 
 
-def play(view: View, params: Params) -> int:
-    """Win a trick that brings its bid nearer; otherwise throw the lowest odd card."""
-    hand, legal, melds = view.hand, view.legal, view.melds[view.seat]
-    pairs, tresses, clubs = _missing(view, view.seat)
-    wanted = where(max(tresses, clubs) > 0, of_a_kind(hand | view.trick, 3, melds), 0)
-    wanted |= where(pairs > 0, of_a_kind(hand | view.trick, 2) & ~of_a_kind(hand, 2, melds), 0)
-    winners = legal & view.beating
-    for_partner = view.winner == partner_of(view, view.seat)
-    is_patient = view.tricks_played < _PATIENCE
-    fights = (view.trick & wanted != 0) & (winners != 0) & (not for_partner) & is_patient
-
-    spare = prefer(prefer(legal, NATURALS), ~of_a_kind(hand, 3, melds))
-    spare = prefer(spare, ~of_a_kind(hand, 2, melds))
-    spare = prefer(where(is_patient, spare, legal), ~view.beating)
-    card = where(fights, highest(prefer(winners, JOKERS)), lowest(prefer(spare, ~JOKERS)))
-    leads_joker = (view.trick == 0) & (card & JOKERS != 0)
-    return where(leads_joker, naming(card, suit_of(card)), card)
+def _one_more(view: View, owner: int, wild: Cards) -> tuple[int, Cards]:
+    """A rank and a card for one of a seat's melds, unless its bid needs that meld as it is."""
+    melds, (pairs, tresses, clubs) = view.melds[owner], _room(view, owner)
+    has_club = natural_clubs(melds) != 0
+    ranks = where((pairs < 0) | (tresses > 0), pairs_laid(melds), 0)
+    may_go_wild = has_club | (view.natural_club_first == 0)
+    ranks |= where(may_go_wild & ((tresses < 0) | (clubs > 0)), tresses_laid(melds), 0)
+    card = most_valuable(view.hand & NATURALS & ranks)
+    rank = rank_of(first_nonempty(card, most_valuable(ranks)))
+    return rank, where(ranks, first_nonempty(card, wild), 0)
 
 
-def _growth(view: View, owner: int) -> Cards:
-    """A natural card for one of a seat's melds, unless its bid needs that meld as it is."""
-    melds = view.melds[owner]
-    pairs, tresses, clubs = _missing(view, owner)
-    ranks = where((pairs < 0) | (tresses > 0) | (clubs > 0), pairs_laid(melds), 0)
-    ranks |= where((tresses < 0) & (clubs <= 0), tresses_laid(melds), 0)
-    ranks |= where(clubs > 0, tresses_laid(melds) & ~wild_melds(melds), 0)
-    return highest(prefer(view.hand & NATURALS & ranks, tresses_laid(melds)))
+def _fresh_meld(view: View, wild: Cards) -> Cards:
+    """Of its best rank: the largest meld that the bid has room for, or else all that it can."""
+    melds, (pairs, tresses, clubs) = view.melds[view.seat], _room(view, view.seat)
+    fresh = view.hand & NATURALS & ~ranks_laid(melds)
+    only_pair = (pairs > 0) & (tresses <= 0)
+    threes = of_a_kind(fresh, 3)
+    best = prefer(of_a_kind(fresh, 2), where(only_pair & _has_club(view), ~threes, threes))
+    cards = fresh & whole_ranks(most_valuable(best))
+    cards ^= where(cards & of_a_kind(fresh, 4), lowest(cards), 0)
+    is_three = cards & threes != 0
+    may_go_wild = (natural_clubs(melds) != 0) | (view.natural_club_first == 0)
+    is_club = is_three & may_go_wild & (wild != 0) & (clubs > 0) & (not _has_club(view))
+    usual = where(
+        is_three,
+        where(only_pair, cards ^ lowest(cards), cards),
+        where(only_pair, cards, cards | wild),
+    )
+    return where(cards, where(is_club, cards | wild, usual), 0)
 
 
 def meld(view: View, params: Params) -> int:
-    """Lay what the bid still lacks, the biggest first. With the club down, shed all that it can."""
-    hand, mine = view.hand, view.melds[view.seat]
-    pairs, tresses, clubs = _missing(view, view.seat)
-    sheds = (clubs <= 0) | (view.tricks_played >= _PATIENCE)
-
-    fresh = hand & NATURALS & ~ranks_laid(mine)
-    fours, threes = of_a_kind(fresh, 4), of_a_kind(fresh, 3)
-    ready = where(sheds | (max(pairs, tresses) > 0), of_a_kind(fresh, 2), threes)
-    laid = fresh & whole_ranks(most_valuable(prefer(prefer(ready, threes), fours)))
-    own, given = _growth(view, view.seat), _growth(view, partner_of(view, view.seat))
-    # A wild card turns a pair that it can spare into a tres.
-    wild = where((pairs < 0) & (sheds | (tresses > 0)), highest(hand & WILDS), 0)
-
-    move = first_nonempty(where(fours, 0, add_to(rank_of(own), own)), new_meld(laid))
-    move = first_nonempty(move, add_to(rank_of(most_valuable(pairs_laid(mine))), wild))
-    return first_nonempty(move, give_to(rank_of(given), given))
+    """Its natural club comes first. It adds to a meld if that fills the bid, or as a last resort."""
+    hand, melds, partner = view.hand, view.melds[view.seat], partner_of(view, view.seat)
+    fours = of_a_kind(hand, 4, melds) & ~wild_melds(melds) & ~clubs_laid(melds)
+    pairs, tresses, clubs = _room(view, view.seat)
+    is_due = (natural_clubs(melds) == 0) | (clubs > 0) | (max(pairs, tresses) <= 0)
+    club = where(is_due, hand & whole_ranks(most_valuable(prefer(fours, ~ranks_laid(melds)))), 0)
+    keeps_joker = (not _has_club(view)) & (view.tricks_played < 3) & (view.out == 0)
+    wild = highest(hand & where(keeps_joker, TWOS, WILDS))
+    own, given = _one_more(view, view.seat, wild), _one_more(view, partner, 0)
+    move = where(club & ranks_laid(melds), add_to(rank_of(club), club), new_meld(club))
+    fresh = _fresh_meld(view, wild)
+    adds_first = (pairs < 0) & (tresses > 0) & (count(fresh) < 3) & (own[1] != 0)
+    move = first_nonempty(move, new_meld(where(adds_first, 0, fresh)))
+    return first_nonempty(first_nonempty(move, add_to(*own)), give_to(*given))

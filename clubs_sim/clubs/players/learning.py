@@ -7,7 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from clubs_sim.clubs.play.state import BID, FOLLOW, LEAD, MELD, State
-from clubs_sim.clubs.players import features
+from clubs_sim.clubs.players import critic
+from clubs_sim.clubs.players import features_1 as old
+from clubs_sim.clubs.players.features import BIDDING
+from clubs_sim.clubs.players.meld_features import MELDING
+from clubs_sim.clubs.players.trick_features import FOLLOWING, LEADING
 from clubs_sim.clubs.rules import MAX_TRICKS, Clubs
 from clubs_sim.model.learning import Features, Learning
 
@@ -61,17 +65,15 @@ def _other_rules(rules: Clubs, rng: np.random.Generator) -> Clubs:
 
 
 LEARNING: Learning[Clubs, State] = Learning(
-    feature_sets={
-        BID: features.BIDDING,
-        LEAD: features.LEADING,
-        FOLLOW: features.FOLLOWING,
-        MELD: features.MELDING,
+    editions={
+        1: {BID: old.BIDDING, LEAD: old.LEADING, FOLLOW: old.FOLLOWING, MELD: old.MELDING},
+        2: {BID: BIDDING, LEAD: LEADING, FOLLOW: FOLLOWING, MELD: MELDING},
     },
     rule_features=_rule_features,
-    edition=1,
+    sharpness=8,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
     familiar=_familiar,
     other_rules=_other_rules,
-    critic_features=features.critic_features,
+    critic_features=critic.seat_features,
 )

@@ -70,7 +70,7 @@ def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
     lines = []
     if any(pocket["casual_limit"] != pocket["limit"]):
         lines.append(
-            "Against casual players, who bid what they hold and stay in with any hope, take the "
+            "Against casual players, who bid what they hold and never bluff, take the "
             "plain limit in brackets, if there is one."
         )
     if any(pocket[list(LIMITS)].nunique(axis=1) > 1):

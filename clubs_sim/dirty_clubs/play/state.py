@@ -105,4 +105,4 @@ class State(View, HandState):
     bauers_held: BySeat = outcome(bits=4)
 
 
-LAYOUT = Layout(State, View, word_bits=32, seats=6)
+LAYOUT = Layout(State, View, word_bits=32, seats=6, usual_rules=DirtyClubs())

@@ -22,11 +22,12 @@ def begin_turn(state: State) -> None:
 
 
 def card_foul(view: View, card: Cards) -> str:
+    hand, legal = view.hand, view.legal
     if not is_single(card):
         return foul("a play is one card (D11)")
-    if card & view.hand == 0:
+    if card & hand == 0:
         return foul("it does not hold that card (D11)")
-    if card & view.legal == 0:
+    if card & legal == 0:
         return foul("it must follow the suit led; the left bauer counts as a trump (D9, D11)")
     return fair()
 

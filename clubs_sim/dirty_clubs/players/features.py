@@ -1,4 +1,6 @@
-"""What the networks of Dirty Clubs read, and the moves that they choose among."""
+"""What the networks of Dirty Clubs read."""
+
+from dataclasses import replace
 
 from clubs_sim.cards.bits import narrow, up_to
 from clubs_sim.cards.seats import all_seats, has_seat, seat_bit, seats_between
@@ -10,7 +12,6 @@ from clubs_sim.dirty_clubs.kit import (
     HEARTS,
     JACKS,
     KINGS,
-    PASS,
     QUEENS,
     SPADES,
     Cards,
@@ -18,7 +19,6 @@ from clubs_sim.dirty_clubs.kit import (
     count,
     left_bauer,
     lowest_bid,
-    must_bid,
     right_bauer,
     suit_with,
     trump_cards,
@@ -31,11 +31,11 @@ from clubs_sim.dirty_clubs.play.ranking import (
     suits_marked,
 )
 from clubs_sim.dirty_clubs.play.state import State
-from clubs_sim.dirty_clubs.rules import HAND_SIZE
-from clubs_sim.model.arrays import Ints
+from clubs_sim.dirty_clubs.players import candidates
+from clubs_sim.dirty_clubs.players.candidates import later_seats, standing
 from clubs_sim.model.learning import Context, Features, FeatureSet
 from clubs_sim.model.state import MAX_SEATS
-from clubs_sim.players.features import graded, graded_gap, list_cards
+from clubs_sim.players.features import graded, graded_gap
 
 # Every phase: the score pad and the hand.
 
@@ -43,11 +43,6 @@ _DECK = deck_of(32)
 _NONE_HELD = 9
 _OFFSET = 1 << 21  # added to a total, to keep it in 32-bit lanes
 _FAR = 16 * _OFFSET
-
-
-def standing(view: View, seat: int) -> int:
-    """A seat's total, less the tricks that it has taken so far."""
-    return view.totals[seat] - view.tricks[seat]
 
 
 def best_rivals(view: View) -> tuple[int, int, int]:
@@ -139,7 +134,7 @@ def _promise(view: View, suit: int) -> int:
     return 4 * (12 * count(trumps) + bauers + honours - where(trumps & ACES, 3, 0)) + suit
 
 
-def _later_seats(view: View) -> int:
+def _yet_to_speak(view: View) -> int:
     return all_seats(view.players) & -seat_bit(view.seat + 1)
 
 
@@ -156,17 +151,6 @@ def _auction_features(view: View) -> Features:
     return view.seat, view.high_bid, view.bidder, _other_bids(view)
 
 
-def _no_context(view: View) -> Context:
-    return (0,)
-
-
-def _list_bids(view: View, moves: Ints) -> int:
-    moves[0], listed = PASS, int(not must_bid(view))
-    for bid in range(lowest_bid(view), HAND_SIZE + 1):
-        moves[listed], listed = bid, listed + 1
-    return listed
-
-
 def _bidding_table(view: View) -> Features:
     """The hand is described for its likeliest trump, and in brief for the others."""
     clubs, diamonds = _promise(view, CLUBS), _promise(view, DIAMONDS)
@@ -179,7 +163,7 @@ def _bidding_table(view: View) -> Features:
         up_to(second >> 5, 7) + 8 * ((best ^ second) & 3 == 3),  # of one colour
         up_to(best >> 5, 7) + 8 * all_must_stay,
     )
-    table = _auction_features(view) + score_features(view, _later_seats(view))
+    table = _auction_features(view) + score_features(view, _yet_to_speak(view))
     return hand_features(view, best & 3) + others + table
 
 
@@ -192,12 +176,6 @@ def _bid_features(context: Context, bid: int) -> Features:
     return bid + 6 * (bid >= to_go), where(bid, 1 + up_to(bid - least, 3), 0) + 5 * is_dealer
 
 
-def _list_suits(view: View, moves: Ints) -> int:
-    for suit in range(4):
-        moves[suit] = suit
-    return 4
-
-
 def _naming_context(view: View) -> Context:
     return view.hand, unseen(view), view.upcard, view.called_clubs_dirty
 
@@ -207,44 +185,48 @@ def _trump_features(context: Context, suit: int) -> Features:
     return holding_features(hand, hidden, upcard, suit) + (clubs_are_dirty & (suit == CLUBS),)
 
 
-def _list_answers(view: View, moves: Ints) -> int:
-    moves[0], moves[1] = 1, 0
-    return 2
-
-
 def _staying_table(view: View) -> Features:
-    unasked = _later_seats(view) & ~seat_bit(view.bidder)
+    unasked = _yet_to_speak(view) & ~seat_bit(view.bidder)
     stayed = view.staying & (seat_bit(view.seat) - 1) & ~seat_bit(view.bidder)
     company = up_to(count(stayed), 3) + 4 * up_to(count(unasked), 3), count(view.staying)
     table = _auction_features(view) + score_features(view, unasked)
     return hand_features(view, view.trump) + company + table
 
 
-def _answer_features(_trick_context: Context, stays: int) -> Features:
+def _answer_features(_context: Context, stays: int) -> Features:
     return (stays,)
 
 
 BIDDING: FeatureSet[State] = FeatureSet(
-    "bid", _list_bids, _bidding_table, _bidding_context, _bid_features, entropy_bonus=0.004
+    name="bid",
+    candidates=candidates.bids,
+    move_at=candidates.as_numbered,
+    table_features=_bidding_table,
+    context=_bidding_context,
+    move_features=_bid_features,
+    entropy_bonus=0.004,
+    exploration=0.015,
 )
 NAMING: FeatureSet[State] = FeatureSet(
-    "trump", _list_suits, _auction_features, _naming_context, _trump_features, entropy_bonus=0.003
+    name="trump",
+    candidates=candidates.suits,
+    move_at=candidates.as_numbered,
+    table_features=_auction_features,
+    context=_naming_context,
+    move_features=_trump_features,
+    entropy_bonus=0.003,
 )
 STAYING: FeatureSet[State] = FeatureSet(
-    "stay", _list_answers, _staying_table, _no_context, _answer_features, entropy_bonus=0.003
+    name="stay",
+    candidates=candidates.answers,
+    move_at=candidates.as_numbered,
+    table_features=_staying_table,
+    move_features=_answer_features,
+    entropy_bonus=0.003,
 )
 
 
 # The tricks.
-
-
-def _list_cards(view: View, moves: Ints) -> int:
-    return list_cards(view.legal, moves)
-
-
-def _later(view: View) -> int:
-    """The seats that have yet to play to this trick."""
-    return view.staying & seats_between(view.seat, view.leader, view.players)
 
 
 def _voids(view: View, seats: int) -> tuple[Cards, int]:
@@ -258,7 +240,7 @@ def _voids(view: View, seats: int) -> tuple[Cards, int]:
 
 
 def _play_features(view: View) -> Features:
-    seat, bidder, later, held = view.seat, view.bidder, _later(view), count(view.hand)
+    seat, bidder, later, held = view.seat, view.bidder, later_seats(view), count(view.hand)
     needed = up_to(view.high_bid - view.tricks[bidder], 5)
     spare = where(needed, 1 + up_to(held - needed + 1, 3), 0)  # 0: made; 1: lost; 2: needs them all
     role = where(bidder, 1 + (seat == bidder), 0)
@@ -280,7 +262,7 @@ def _play_features(view: View) -> Features:
 
 
 def _following_table(view: View) -> Features:
-    later, hidden, winner = _later(view), unseen(view), view.winner
+    later, hidden, winner = later_seats(view), unseen(view), view.winner
     ruffed = _voids(view, later)[0]
     trick = (
         up_to(count(later), 3) + 4 * up_to(count(hidden & view.led) + 1 >> 1, 3),
@@ -300,15 +282,15 @@ def _following_table(view: View) -> Features:
 
 
 def _trick_context(view: View) -> Context:
-    ruffed = _voids(view, _later(view))[0]
+    ruffed = _voids(view, later_seats(view))[0]
     bidder_lacks = suits_marked(view.shown_out[view.bidder], view.trumps)
     return view.hand, view.legal & view.beating, view.trump, unseen(view), ruffed, bidder_lacks
 
 
-def _card_features(context: Context, card: Cards) -> Features:
+def _card_features(context: Context, index: int) -> Features:
     """Its place in its suit, among the hidden cards and the seat's own."""
     hand, winners, trump, hidden, ruffed, bidder_lacks = context
-    trumps = trump_cards(trump)
+    card, trumps = narrow(1 << (index & 31)), trump_cards(trump)
     suit = suit_with(card, trumps)
     higher = cards_beating(card, suit, trump, trumps) & suit
     lower = suit & ~higher & ~card
@@ -322,8 +304,16 @@ def _card_features(context: Context, card: Cards) -> Features:
 
 
 LEADING: FeatureSet[State] = FeatureSet(
-    "lead", _list_cards, _play_features, _trick_context, _card_features, entropy_bonus=0.002
+    name="lead",
+    candidates=candidates.leads,
+    move_at=candidates.card_at,
+    table_features=_play_features,
+    context=_trick_context,
+    move_features=_card_features,
+    is_provable=candidates.may_win_game,
+    best_of=candidates.taking_the_game,
+    entropy_bonus=0.002,
 )
-FOLLOWING: FeatureSet[State] = FeatureSet(
-    "follow", _list_cards, _following_table, _trick_context, _card_features, entropy_bonus=0.002
+FOLLOWING = replace(
+    LEADING, name="follow", candidates=candidates.follows, table_features=_following_table
 )

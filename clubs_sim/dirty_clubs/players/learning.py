@@ -12,6 +12,13 @@ from clubs_sim.dirty_clubs.players import features
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
 from clubs_sim.model.learning import Features, Learning
 
+_FEATURE_SETS = {
+    BID: features.BIDDING,
+    TRUMP: features.NAMING,
+    STAY: features.STAYING,
+    LEAD: features.LEADING,
+    FOLLOW: features.FOLLOWING,
+}
 _PENALTY_STEPS = 1, 2, 3, 5, 7, 13, 30
 
 
@@ -71,15 +78,9 @@ def _other_rules(rules: DirtyClubs, rng: np.random.Generator) -> DirtyClubs:
 
 
 LEARNING: Learning[DirtyClubs, State] = Learning(
-    feature_sets={
-        BID: features.BIDDING,
-        TRUMP: features.NAMING,
-        STAY: features.STAYING,
-        LEAD: features.LEADING,
-        FOLLOW: features.FOLLOWING,
-    },
+    editions={1: _FEATURE_SETS},
     rule_features=_rule_features,
-    edition=1,
+    sharpness=3,
     folder=Path(__file__).with_name("weights"),
     nearest=_nearest,
     familiar=_familiar,

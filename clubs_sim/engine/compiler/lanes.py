@@ -39,7 +39,7 @@ from clubs_sim.model.state import MAX_SEATS, fields_of
 def _name_of(layout: Layout) -> str:
     """numba and the cache tell types apart by name, so it stands for all that is read here."""
     shape = layout.word_bits, layout.seats, layout.rows, layout.places, layout.fields
-    digest = hashlib.sha256(repr((shape, fields_of(layout.view))).encode())
+    digest = hashlib.sha256(repr((shape, fields_of(layout.view), layout.constants)).encode())
     return f"layout_{digest.hexdigest()[:12]}"
 
 
@@ -94,12 +94,18 @@ def _unbox_batch(_kind: BlockType, batch: Any, unboxer: Any) -> Any:
     return NativeValue(value)
 
 
+class _Freeze(ir.Instruction):  # llvmlite has no name for it
+    def descr(self, parts: list[str]) -> None:
+        parts.append(f"freeze {self.type} {self.operands[0].get_reference()}\n")
+
+
 class _Lane:
     """Emits the loads and stores for one lane."""
 
     def __init__(self, builder: Any, layout: Layout, value: Any) -> None:
         self.builder, self.layout = builder, layout
-        self.word = ir.IntType(layout.word_bits)
+        self.word, self.constants = ir.IntType(layout.word_bits), dict(layout.constants)
+        self.seats = self.constants.get("players", layout.seats)
         address, self.lane, self.enabled = (builder.extract_value(value, i) for i in range(3))
         self.base = builder.inttoptr(address, self.word.as_pointer())
         # Known to be readable, so a load may move out of a branch or a loop.
@@ -114,6 +120,8 @@ class _Lane:
         return self.builder.gep(start, [self.lane], inbounds=True)
 
     def load(self, name: str, offset: int = 0) -> Any:
+        if name in self.constants:
+            return self.word(self.constants[name])
         word = tagged(self.builder.load(self._pointer(name, offset), align=1), in_block=True)
         if self.layout.fields[name].shared:
             word.set_metadata("invariant.load", self.builder.module.add_metadata([]))
@@ -121,13 +129,19 @@ class _Lane:
 
     def store(self, name: str, word: Any, condition: Any, offset: int = 0) -> None:
         builder, old = self.builder, self.load(name, offset)
-        takes_effect = builder.and_(condition, self.enabled)
-        if has_feature("avx512vl"):
-            new = builder.select(takes_effect, word, old)
-        else:  # a mask that LLVM can see through makes a masked store, many times slower with AVX2
-            mask = builder.xor(builder.sext(takes_effect, self.word), self.load("zero"))
-            new = builder.xor(old, builder.and_(builder.xor(old, word), mask))
+        if not has_feature("avx512vl"):  # or LLVM makes a masked store, many times slower with AVX2
+            builder._insert(old := _Freeze(builder.block, self.word, "freeze", [old]))
+        new = builder.select(condition, word, old)
         tagged(builder.store(new, self._pointer(name, offset), align=1), in_block=True)
+
+    def also(self, condition: Any) -> Any:
+        """Whether writes take effect, under one more condition."""
+        builder, both = self.builder, self.builder.and_(self.enabled, condition)
+        if has_feature("avx512vl"):
+            return both
+        # Without mask registers, LLVM packs and unpacks any conditions that it can see combined.
+        mask = builder.xor(builder.sext(both, self.word), self.load("zero"))
+        return builder.icmp_signed("<", mask, self.word(0))
 
     def widen(self, name: str, word: Any) -> Any:
         return self.builder.sext(word, I64) if self.layout.fields[name].signed else word
@@ -136,7 +150,7 @@ class _Lane:
         """Whether the seat exists, its shift within the word, and the mask of one value."""
         bits, builder = self.layout.fields[name].bits, self.builder
         place = builder.sub(seat, self.word(1))
-        exists = builder.icmp_unsigned("<", place, self.word(self.layout.seats))
+        exists = builder.icmp_unsigned("<", place, self.word(self.seats))
         return exists, builder.mul(place, self.word(bits)), self.word((1 << bits) - 1)
 
     def _is_seat(self, seat: Any, offset: int) -> Any:
@@ -148,7 +162,7 @@ class _Lane:
             exists, shift, mask = self._packing(name, seat)
             value = builder.and_(builder.lshr(self.load(name), shift), mask)
             return builder.select(exists, value, word)
-        for offset in range(self.layout.seats):
+        for offset in range(self.seats):
             word = builder.select(self._is_seat(seat, offset), self.load(name, offset), word)
         return word
 
@@ -156,11 +170,13 @@ class _Lane:
         builder = self.builder
         if self.layout.fields[name].bits:
             exists, shift, mask = self._packing(name, seat)
-            others = builder.and_(self.load(name), builder.not_(builder.shl(mask, shift)))
-            value = builder.shl(builder.and_(word, mask), shift)
-            self.store(name, builder.or_(others, value), exists)
+            old = self.load(name)
+            others = builder.and_(old, builder.not_(builder.shl(mask, shift)))
+            new = builder.or_(others, builder.shl(builder.and_(word, mask), shift))
+            self.store(name, builder.select(exists, new, old), self.enabled)
         else:
-            for offset in range(self.layout.seats):
+            seat = builder.select(self.enabled, seat, self.load("zero"))
+            for offset in range(self.seats):
                 self.store(name, word, self._is_seat(seat, offset), offset)
 
 
@@ -195,7 +211,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
         raise TypingError(f"a view is read-only, so view.{name} cannot be set")
     lane = _Lane(builder, signature.args[0].layout, args[0])
     [value] = converted(context, builder, signature.args[1:], args[1:])
-    lane.store(name, builder.trunc(value, lane.word), I1(1))
+    lane.store(name, builder.trunc(value, lane.word), lane.enabled)
 
 
 @type_callable(operator.getitem)
@@ -248,10 +264,15 @@ def _block_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.add(args[0], builder.mul(number, I64(signature.args[0].layout.block_bytes)))
 
 
+primitive(blocks.block_like, lambda block, address: block)(lambda *call: call[-1][1])
+
+
 @primitive(blocks.only_if, lambda state, condition: state if isinstance(state, StateType) else None)
-def _only_if(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+def _only_if(_context: Any, builder: Any, signature: Any, args: Any) -> Any:
     state, condition = args
-    return builder.insert_value(state, builder.and_(builder.extract_value(state, 2), condition), 2)
+    return builder.insert_value(
+        state, _Lane(builder, signature.args[0].layout, state).also(condition), 2
+    )
 
 
 def _state_behind(view: Any) -> Any:

@@ -136,16 +136,6 @@ def _store_spaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@primitive(memory.store_repeated, lambda numbers, start, value: types.none)
-def _store_repeated(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kind = signature.args[0]
-    [value] = converted(context, builder, signature.args[2:], args[2:], kind.dtype)
-    values = repeated(builder, value, memory.REPEATS)
-    place = builder.bitcast(_place(context, builder, signature, args), values.type.as_pointer())
-    _store(builder, kind, values, place).align = 1
-    return context.get_dummy_value()
-
-
 def _loaded_type(values: Any, numbers: Any, _start: Any, _step: Any) -> Any:
     return types.UniTuple(NARROW if numbers.dtype == types.uint32 else numbers.dtype, len(values))
 

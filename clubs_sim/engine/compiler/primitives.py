@@ -137,6 +137,13 @@ def _prefer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _nonzero_or(builder, builder.and_(cards, wanted), cards)
 
 
+@primitive(bits.quotient, lambda top, bottom: NARROW)
+def _quotient(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    numbers = converted(context, builder, signature.args, args, types.int32)
+    exact = builder.fdiv(*(builder.sitofp(number, ir.FloatType()) for number in numbers))
+    return builder.fptosi(exact, I32)
+
+
 @primitive(bits.wide_product, lambda first, second: types.UniTuple(types.int64, 2))
 def _wide_product(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     low_half = I64(0xFFFFFFFF)

@@ -1,6 +1,7 @@
 """Machine code for `engine.vectors`."""
 
 import operator
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -8,9 +9,10 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from clubs_sim.engine import vectors
+from clubs_sim.engine.compiler.internals import cgutils
 from clubs_sim.engine.compiler.memory_code import data_of, repeated
 from clubs_sim.engine.compiler.narrow import is_whole
-from clubs_sim.engine.compiler.primitives import I32, converted, primitive
+from clubs_sim.engine.compiler.primitives import I32, I64, converted, primitive
 
 
 class _OfWidth(types.Type):
@@ -156,32 +158,56 @@ def _dot_in_parts(_context: Any, builder: Any, _signature: Any, args: Any) -> An
     return _folded(builder, _pair_products(builder, *args), vectors.GROUP)
 
 
-def _added_twice(builder: Any, four: Any, *patterns: list[int]) -> Any:
-    """Halve four vectors to one. Each step adds the numbers at some places to those next along."""
-    for places in patterns:
-        distance = min(set(range(vectors.GROUP)) - set(places))
+# Each step halves the vectors, by adding the numbers at some places to those so far along. These
+# shuffles stay within 128 bits, or move them whole, which every processor does quickly.
+_HALVINGS = (
+    ((0, 8, 1, 9, 4, 12, 5, 13), 2),
+    ((0, 1, 8, 9, 4, 5, 12, 13), 2),
+    ((0, 1, 2, 3, 8, 9, 10, 11), 4),
+)
+
+
+@primitive(vectors.totals, lambda parts: parts[0])
+def _totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    parts = cgutils.unpack_tuple(builder, args[0])
+    for places, distance in _HALVINGS:
         masks = [[place + step for place in places] for step in (0, distance)]
         masks = [ir.VectorType(I32, vectors.GROUP)(mask) for mask in masks]
-        four = [
+        parts = [
             builder.add(*(builder.shuffle_vector(first, second, mask) for mask in masks))
-            for first, second in zip(four[::2], four[1::2], strict=True)
+            for first, second in zip(parts[::2], parts[1::2], strict=True)
         ]
-    return four[0]
+    return parts[0]
 
 
-# These shuffles stay within 128 bits, or move them whole, which every processor does quickly.
-@primitive(vectors.part_totals, lambda a, b, c, d: a)
-def _part_totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-    fours, other = range(0, vectors.GROUP, 4), vectors.GROUP
-    singly = [start + place for start in fours for place in (0, other, 1, other + 1)]
-    in_twos = [start + place for start in fours for place in (0, 1, other, other + 1)]
-    return _added_twice(builder, args, singly, in_twos)
+@primitive(vectors.paired, lambda values, _: types.UniTuple(types.int64, (len(values) + 1) // 2))
+def _paired(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    values = converted(context, builder, signature.args[0], cgutils.unpack_tuple(builder, args[0]))
+    [levels] = converted(context, builder, signature.args[1:], args[1:])
+    digits = [builder.urem(value, levels) for value in (*values, I64(0))]
+    pairs = zip(digits[::2], digits[1::2], strict=False)
+    numbers = [builder.add(builder.mul(high, levels), low) for high, low in pairs]
+    return context.make_tuple(builder, signature.return_type, numbers)
 
 
-@primitive(vectors.totals, lambda a, b, c, d: a)
-def _totals(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-    even_fours = [place for place in range(2 * vectors.GROUP) if place & 4 == 0]
-    return _added_twice(builder, args, even_fours, even_fours)
+@primitive(vectors.row_offsets, lambda values, *_: types.UniTuple(types.int64, len(values)))
+def _row_offsets(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    values = converted(context, builder, signature.args[0], cgutils.unpack_tuple(builder, args[0]))
+    levels, row_bytes = converted(context, builder, signature.args[1:], args[1:])
+    offsets = [builder.mul(builder.urem(value, levels), row_bytes) for value in values]
+    return context.make_tuple(builder, signature.return_type, offsets)
+
+
+@primitive(vectors.sum_of_rows, lambda tables, *_: VectorType(tables.number, tables.width))
+def _sum_of_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    [levels] = converted(context, builder, signature.args[1:2], args[1:2])
+    offsets = converted(context, builder, signature.args[2], cgutils.unpack_tuple(builder, args[2]))
+    rows = []
+    for number, offset in enumerate(offsets):
+        table = builder.gep(args[0], [builder.mul(I64(number), levels)])
+        row = builder.gep(builder.bitcast(table, cgutils.voidptr_t), [offset])
+        rows.append(builder.load(builder.bitcast(row, table.type), align=2))
+    return reduce(builder.add, rows)
 
 
 @primitive(vectors.times_pair, lambda pairs, pair: VectorType(types.int32, pairs.width // 2))
