@@ -25,15 +25,19 @@ benchmarks: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.strength
 
 SEED ?= 1
-TRAIN := OPENBLAS_NUM_THREADS=1 $(BIN)/clubs-sim train --variety 20 --seed $(SEED) --threads 1 --force
+TRAINER := OPENBLAS_NUM_THREADS=1 $(BIN)/clubs-sim train --seed $(SEED) --threads 1 --force
+TRAIN := $(TRAINER) --variety 20
+# Where the deck is short and bluffs count most, a player goes on with twice the units.
+WIDEN := $(TRAINER) --variety 10 --width 32 --hands 8M
 DIRTY := clubs_sim/dirty_clubs/players/weights
 CLUBS := clubs_sim/clubs/players/weights
 NO_TRICK := --game dirty-clubs --set no_trick_penalty=5
 SIZES := 3 5 6
 
 # Each player trains on one core, so give make as many --jobs as there are cores.
-weights: clubs-3 clubs-5 clubs-partners clubs-honest-bids euchre-deck $(SIZES:%=dirty-%) $(SIZES:%=no-trick-%)
-	$(BIN)/python -m analysis.win_chances
+weights: clubs-3 clubs-5 clubs-partners clubs-honest-bids $(SIZES:%=dirty-%) $(SIZES:%=no-trick-%) \
+  wide-euchre-deck wide-no-trick-3
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m analysis.win_chances
 
 clubs-4: $(VENV)/.installed
 	$(TRAIN) --game clubs --start nothing --hands 36M --out $(CLUBS)/4.npz
@@ -61,6 +65,12 @@ $(SIZES:%=dirty-%): dirty-%: dirty-4
 
 $(SIZES:%=no-trick-%): no-trick-%: no-trick-4
 	$(TRAIN) $(NO_TRICK) --players $* --start $(DIRTY)/4-no-trick.npz --hands 8M --out $(DIRTY)/$*-no-trick.npz
+
+wide-euchre-deck: euchre-deck
+	$(WIDEN) --rules euchre-deck --start $(DIRTY)/euchre-deck.npz --out $(DIRTY)/euchre-deck.npz
+
+wide-no-trick-3: no-trick-3
+	$(WIDEN) $(NO_TRICK) --players 3 --start $(DIRTY)/3-no-trick.npz --out $(DIRTY)/3-no-trick.npz
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

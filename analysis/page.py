@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 import clubs_sim as cs
+from clubs_sim.clubs.play.bids import WIDE_FROM
 from clubs_sim.display.drawing import COLOURS
 
 SEED = 1
@@ -94,8 +95,7 @@ def name_of(rules: Rules) -> str:
 
 
 def is_exact(bid: str) -> bool:
-    """A Clubs bid of more than four melds is hardly ever made, nor meant to be."""
-    return sum(map(int, re.findall(r"\d+", bid))) <= 4
+    return sum(map(int, re.findall(r"\d+", bid))) < WIDE_FROM
 
 
 def rows(result: cs.Result, table: str) -> list[Row]:

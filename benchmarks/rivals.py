@@ -37,7 +37,7 @@ from clubs_sim.simulation.games import DEFAULT_MAX_HANDS, play_games, seating
 from clubs_sim.stats.intervals import Z
 
 _ATTACKED: list[Rules] = [cs.DirtyClubs(), cs.load_rules("euchre-deck"), cs.Clubs()]
-_GAMES = {"dirty-clubs": 480_000, "clubs": 60_000}
+_GAMES = {"dirty-clubs": 120_000, "clubs": 60_000}
 _PRACTICE = 3_000_000
 _TEST_HAND = "AC AD KD QC JC TC TD 9D 9H 8H 3C 3D 3S 2D"
 

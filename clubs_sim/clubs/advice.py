@@ -51,7 +51,7 @@ def for_advice(
     """The candidate moves with their labels, and a note on how they were picked."""
     if phase.flag == BID:
         moves = list(ADVISED_BIDS)
-        note = f"The candidates are {len(moves) - 2} small exact bids and two wide ones."
+        note = f"The candidates are {len(moves) - 2} bids of up to five melds, and two wider ones."
     else:
         moves, note = phase.legal_moves(state), ""
         if phase.flag == MELD and len(moves) > _MOST_MOVES:

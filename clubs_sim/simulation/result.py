@@ -32,7 +32,7 @@ class Run(Tallied):
 
     Dirty Clubs adds `trick_odds`, `trick_odds_by_bauers` and `trick_odds_by_seat`: the chance of
     each number of tricks; and `card_odds`: the chance that each card takes one. Clubs adds
-    `wide_bids` (those of six melds or more, all together), `meld_values` and `meld_kinds` (what
+    `wide_bids` (those of five melds or more, all together), `meld_values` and `meld_kinds` (what
     melds earn), `holdings` and `holding_values` (what the cards dealt are worth), and `lengths`
     (the tricks in a hand).
 

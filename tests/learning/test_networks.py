@@ -42,9 +42,8 @@ def read(hand, feature_set, proves=True):
     words = feature_set.candidates(view)
     if proves and feature_set.is_provable(view):
         words = feature_set.best_of(view, words)
-    indexes = [
-        i for i in range(WORD_BITS * len(words)) if words[i // WORD_BITS] >> i % WORD_BITS & 1
-    ]
+    bits = sum(word << WORD_BITS * place for place, word in enumerate(words))
+    indexes = [index for index in range(bits.bit_length()) if bits >> index & 1]
     table = hand.game.learning.rule_features(hand.rules) + feature_set.table_features(view)
     return (
         [feature_set.move_at(view, index) for index in indexes],

@@ -10,7 +10,7 @@ from clubs_sim.clubs.rules import DECK_SIZE, MOST_SEATS
 
 MOST_MELDS = 13
 BID_CODES = 1 << 12
-WIDE_FROM = 6  # a bid of this many melds is not meant to be made
+WIDE_FROM = 5  # a bid of this many melds is not meant to be made
 
 
 def bid_of(pairs: int, tresses: int, clubs: int) -> int:

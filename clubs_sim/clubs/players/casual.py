@@ -51,7 +51,7 @@ def bid(view: View, params: Params) -> int:
     pairs, twos = ranks_in(of_a_kind(hand, 2)) - threes, count(hand & TWOS)
     safe = bid_of(0, int(threes >= 2), 1)
     tresses = min(threes + twos, 2)
-    hopeful = bid_of(min(pairs, 3, 4 - tresses), tresses, 1)
+    hopeful = bid_of(min(pairs, 3 - tresses), tresses, 1)
     return where((fours > 0) | (hand & JOKERS != 0), safe, hopeful)
 
 
@@ -130,7 +130,7 @@ def _fresh_meld(view: View, wild: Cards) -> Cards:
 
 
 def meld(view: View, params: Params) -> int:
-    """Its natural club comes first. It adds to a meld if that fills the bid, or as a last resort."""
+    """Its natural club comes first. It adds to a meld to fill the bid, or as a last resort."""
     hand, melds, partner = view.hand, view.melds[view.seat], partner_of(view, view.seat)
     fours = of_a_kind(hand, 4, melds) & ~wild_melds(melds) & ~clubs_laid(melds)
     pairs, tresses, clubs = _room(view, view.seat)
