@@ -1,5 +1,6 @@
 """Hypothesis draws the same examples on every run, and a first compile may take its time."""
 
+import gc
 from contextlib import contextmanager
 
 import pytest
@@ -17,6 +18,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # numba and pytest keep so many objects that each sweep is slow
 
 
 def pytest_configure(config):

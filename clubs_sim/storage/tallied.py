@@ -136,10 +136,9 @@ def difference(first: Tallied, second: Tallied) -> str | None:
 
 
 def changed_player(first: Tallied, second: Tallied) -> str | None:
-    """The name of a player who plays in another way in each, if nothing else differs."""
+    """The name of a player who plays in another way in each, where both have the same names."""
     ours, theirs = first._heading.strategy_versions, second._heading.strategy_versions
-    alike = replace(second, _heading=structs.replace(second._heading, strategy_versions=ours))
-    if difference(first, alike):
+    if (first.strategies, first.rules) != (second.strategies, second.rules):
         return None
     seats = zip(first.strategies, ours, theirs, strict=True)
     return next((name for name, one, other in seats if one != other), None)

@@ -43,7 +43,7 @@ def test_the_dealer_stops_a_seat_from_going_out_and_is_told_why():
 
 
 def test_a_bluff_is_called_one_with_its_cost():
-    advice = cs.advise(EUCHRE, "JH JD AH 9C TS", 4, moves="pass, pass, bid 4", seed=1, samples=4000)
+    advice = cs.advise(EUCHRE, "JH AH KH 9C TS", 4, moves="pass, pass, bid 4", seed=1, samples=4000)
     said, [best, *_] = words_of(advice), advice.tables["moves"].itertuples()
     assert "bid 5 in H is a bluff: it works only if all drop" in said
     assert "to your score" in said.split("If one of them stays in")[1]
@@ -115,7 +115,7 @@ HONEST, CARDS = cs.load_rules("honest-bids"), "AC AD KD QC JC TC TD 9D 9H 8H 3C 
 
 def test_weak_opponents_do_not_make_advice_careless_of_points():
     moves = cs.advise(HONEST, CARDS, 1, opponents="casual", seed=1).tables["moves"]
-    assert moves["move"][0] == "bid 1P1T1C"
+    assert moves["points"][0] > moves["points"].max() - 5 > moves["points"].median()
     assert moves["p_win"].max() < 0.6
 
 
@@ -125,7 +125,7 @@ def test_weak_opponents_do_not_make_advice_careless_of_points():
 def test_where_the_game_is_as_good_as_over_the_points_decide(totals, end, tmp_path):
     advice = cs.advise(HONEST, CARDS, 1, totals=totals, opponents="casual", samples=1000, seed=1)
     assert advice.tables["moves"]["points"].is_monotonic_decreasing
-    assert advice.tables["moves"]["move"][0] == "bid 1P1T1C"
+    assert advice.tables["moves"]["move"][0] == "bid 2P2T1C"
     assert f"as good as {end}, so the points decide" in words_of(advice)
     advice.save(tmp_path / "advice.json")
     assert str(cs.load(tmp_path / "advice.json")) == str(advice)

@@ -19,24 +19,24 @@ TABLES = {
     "clubs, house rules": cs.Clubs(partners=True, natural_club_first=True),
 }
 SIGNATURES = {
-    "dirty": {"random": "3f179e4d2955", "basic": "24056f6dcc9e", "strong": "086179bb256e"},
+    "dirty": {"random": "3f179e4d2955", "basic": "24056f6dcc9e", "strong": "907c737561d1"},
     "dirty, house rules": {
         "random": "fb99b3df2c92",
         "basic": "3e3d4925385d",
-        "strong": "d6beef855a11",
+        "strong": "54946632b028",
     },
-    "clubs": {"random": "590abe35f18b", "basic": "82c07630b6a6", "strong": "60fd3706a257"},
+    "clubs": {"random": "590abe35f18b", "basic": "82c07630b6a6", "strong": "38eb00d5e23c"},
     "clubs, house rules": {
         "random": "7c8c77accbf4",
         "basic": "d32cabea5194",
-        "strong": "c7fe6cf4806e",
+        "strong": "871f9b7b54e1",
     },
 }
 CASUAL = {
-    "dirty": "137637469a39",
-    "dirty, house rules": "330ace8af0fc",
-    "clubs": "687866b07e2c",
-    "clubs, house rules": "5b17893a7551",
+    "dirty": "ddf1199ba7e7",
+    "dirty, house rules": "e864de9efd6c",
+    "clubs": "b909e7f13344",
+    "clubs, house rules": "49c707e34578",
 }
 
 

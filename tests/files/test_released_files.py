@@ -122,12 +122,19 @@ def test_a_card_bids_what_it_says(game, kind):
 
 
 def test_a_match_goes_on_with_the_seating_that_it_had():
-    shutil.copy(EXTENDED / "match.json", "match.json")
-    command = "match --game dirty-clubs --games 16 --strategy basic,casual,basic,random"
+    shutil.copy(EXTENDED / "match-of-basic.json", "match.json")
+    command = "match --game dirty-clubs --games 16 --strategy basic,random,basic,basic"
     command += " --totals 9,8,7,6 --seed 1"
     assert "give --seating given" in refusal(f"{command} --out match.json --resume")
     command += " --seating given"
     assert results(f"{command} --out match.json --resume") == results(command)
+
+
+def test_a_match_with_a_player_that_has_changed_says_so_before_its_seating():
+    shutil.copy(EXTENDED / "match.json", "match.json")
+    command = "match --game dirty-clubs --games 16 --strategy basic,casual,basic,random"
+    command += " --totals 9,8,7,6 --seed 1 --out match.json --resume"
+    assert "the player casual has changed" in refusal(command)
 
 
 def test_a_run_that_only_nearly_fits_its_moves_is_not_carried_on():

@@ -92,7 +92,7 @@ def test_a_result_saves_its_player_or_its_match():
         (lambda a: a | {"sharpness": np.array([1, 2])}, "sharpness"),
         (lambda a: a | {"lead": a["lead"][:-1]}, "lead has a wrong shape"),
         (lambda a: a | {"lead": a["lead"].astype(float)}, "lead has a wrong shape"),
-        (lambda a: a | {"lead": np.zeros((len(a["lead"]) + 32, 64), np.int16)}, "differ in width"),
+        (lambda a: a | {"lead": np.zeros((len(a["lead"]) + 48, 64), np.int16)}, "differ in width"),
         (lambda a: a | {"lead": np.array([{}], object)}, "damaged"),
         (lambda a: a | {"more": np.zeros(21_000_000, np.uint8)}, "over the limit"),
         (lambda a: {k: v for k, v in a.items() if k != "bid"}, "no matrix for bid"),

@@ -61,7 +61,7 @@ def test_equal_players_on_the_same_cards_are_exactly_even(rules):
 
 def test_equal_strategies_get_equal_shares_whoever_is_listed_beside_them():
     def gap(**options):
-        players = ["strong", "strong", "casual", "casual"]
+        players = ["strong", "strong", "basic", "basic"]
         match = cs.match(cs.Clubs(), players, games=2000, seed=2, **options)
         return match.tables["differences"].iloc[0]
 

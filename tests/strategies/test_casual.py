@@ -12,11 +12,11 @@ HOUSE = cs.DirtyClubs(deck=24, start_score=25, no_trick_penalty=5, min_bid=2, st
 @pytest.mark.parametrize(
     "rules", [cs.Clubs(players=3), cs.Clubs(players=5), cs.Clubs(partners=True)]
 )
-def test_in_clubs_it_makes_a_fair_share_of_small_bids_and_ends_the_hand(rules):
+def test_in_clubs_it_makes_many_of_its_small_bids_and_ends_the_hand(rules):
     rows = cs.sample(rules, 5000, seed=1, strategies="casual")
     melds = [sum(map(int, bid[::2])) for bid in rows.bid.unique()]
     assert max(melds) <= 4
-    assert rows.contract.mean() > 0.2
+    assert rows.query("fours + jokers > 0").contract.mean() > 0.45  # with its club in sight
     assert rows.stalled.mean() < 0.001
 
 

@@ -41,6 +41,7 @@ from clubs_sim.clubs.kit import (
     wild_melds,
 )
 
+_LARGE_HAND = 15
 _PATIENCE = 12  # tricks, after which it only wants the hand to end
 
 
@@ -82,9 +83,15 @@ def play(view: View, params: Params) -> int:
 
     card = first_nonempty(joker, where(_has_club(view), low, lowest(spare)))
     lead = where(card & JOKERS, naming(card, suit_of(highest(sought))), card)
-    winners = where(view.winner == partner_of(view, view.seat), 0, legal & view.beating)
+    partner = partner_of(view, view.seat)
+    winners = where(view.winner == partner, 0, legal & view.beating)
     winner = where(view.trick & fourths, highest(winners), joker & winners)
-    return where(view.trick, first_nonempty(where(is_fishing, winner, 0), highest(spare)), lead)
+    # A partner with a large hand that leads an ordinary card wants to be rid of the lead.
+    frees = (
+        (view.winner == partner) & (view.leader == partner) & (view.sizes[partner] > _LARGE_HAND)
+    )
+    winner = where(frees, lowest(legal & view.beating & ~JOKERS), where(is_fishing, winner, 0))
+    return where(view.trick, first_nonempty(winner, highest(spare)), lead)
 
 
 def _room(view: View, seat: int) -> tuple[int, int, int]:
