@@ -85,7 +85,7 @@ def study(page: Page) -> None:
     page.say(
         "**Use a joker to fish for four of a kind. Otherwise duck: lose tricks on purpose, and lay "
         "a meld at every chance.** Against `casual` players the advice is the same, except that "
-        "fishing pays far more, and it hardly matters whether you duck.",
+        "fishing pays far more, and ducking a little less.",
         "Each table below tries some plain habits in one seat of four, and gives its average "
         "points in a hand. `strong` makes that seat's other decisions.",
     )

@@ -33,8 +33,8 @@ def study(page: Page) -> None:
         "**It all but ends wide bids, and leaves the rest of the game much as it was.** Among "
         f"`strong` players, bids of five melds or more fall from {before['wide bids']} of all bids "
         f"to {after['wide bids']}. Scores are lower, so a game lasts a little longer. But hardly "
-        "more bids are made: a player without hope now bids one club, and fails at that.",
-        "`casual` players hardly ever bid wide, so for them the rule only lowers the scores.",
+        "more bids are made: a player without hope now bids less, and still fails.",
+        "`casual` players never bid wide, so for them the rule only lowers the scores.",
         "`honest-bids` is a house rule under which each meld that you bid and do not lay costs 10 "
         "points. The table is for four players, who all play in the way that its column says.",
     )

@@ -59,7 +59,7 @@ def study(page: Page) -> None:
         f"{worth['twos']['points']:.0f}. Four of a kind is worth {worth['fours']['points']:.0f}. "
         "Bid exactly if you hold four of a kind, or a joker in an early seat; otherwise bid "
         f"wide.** Among `casual` players a joker is worth {theirs['jokers']['points']:.0f}, and "
-        "an exact bid pays with one in any seat.",
+        "an exact bid with one pays more.",
         "## What the cards are worth",
         "The table gives the points that one more of each adds to a hand, in place of odd cards. "
         "All four players play alike.",
@@ -70,9 +70,7 @@ def study(page: Page) -> None:
         for name, words in _HOLDINGS.items()
     )
     page.say(
-        "A two even hurts `casual`, which stakes everything on its contract. That needs a natural "
-        "club, which no wild card can join, and each two changes its chance of one by "
-        f"{theirs['twos']['p_natural_club']:+.0%}. `strong` scores wild melds by wide bids.",
+        "A two is worth less to `casual`, whose small bids leave little room for wild melds.",
         "## What melds earn",
         "These are averages among `strong` players. A meld beyond its owner's bid earns nothing. "
         "Wild clubs earn more than natural ones only because they are more often of high ranks, "

@@ -76,7 +76,7 @@ def study(page: Page) -> None:
         "card for your own rules.** That matters most if the bidder leads, if a failed bid costs "
         "its number, if the second joker wins, and above all with partners, which is another game.",
         "Who is playing moves the averages more. `casual` players bid lower than `strong` ones in "
-        "Dirty Clubs and are set less, yet the card against them is nearly the same. In Clubs they "
+        "Dirty Clubs and are set less, and the card against them differs somewhat. In Clubs they "
         "lay far more natural clubs, and the card against them has more exact bids.",
         "The published rules leave some cases open, and the rule pages mark how we read them. "
         "Each row changes one such reading, or else the players, of whom there are four. The "

@@ -40,7 +40,7 @@ _CLUBS = _Game(
     6e5,
     [[0, 0, 0, 0], [200, 0, 200, 200], [250, 300, 450, 250], [450] * 4, [250, 450, 250, 250]],
     "makes an exact bid",
-    "bid as usual from behind, but play safe with a wide bid when you are far ahead",
+    "bid much as usual from behind, but play safe with a wide bid when you are far ahead",
 )
 
 

@@ -19,8 +19,7 @@ def study(page: Page) -> None:
     page.say(
         "**For one hand, seat 1 is usually the best.** It is on the dealer's left, so it bids "
         "first and leads first. Over a whole game that mostly evens out, because the deal moves "
-        "round. Among `casual` players the same holds in Dirty Clubs. In Clubs, seat 1 then loses "
-        "its edge, and the seats differ less.",
+        "round. Among `casual` players the same holds, and the seats differ more.",
         "This is the share of four-player games won from each seat of the first hand. In Clubs, "
         "seat 2 is the best start, because it is seat 1 in the next hand, when seat 1 has become "
         "the dealer.",

@@ -59,8 +59,7 @@ def study(page: Page) -> None:
     page.say(
         "**Dirty Clubs is mostly luck over an evening, and Clubs is mostly skill.** Among three "
         f"`casual` players, it takes a `strong` one {dirty[0][1]['games to tell']} games of Dirty "
-        f"Clubs to show that it is better, and {clubs[0][1]['games to tell']} of Clubs. In Clubs "
-        "that is largely because `casual` players let it [fish with a joker](clubs-play.md).",
+        f"Clubs to show that it is better, and {clubs[0][1]['games to tell']} of Clubs.",
         "Each row seats one player among three others, where 25% of the games is a fair share. The "
         "last column is how many games it takes until, four times in five, the one has won clearly "
         'more than that. Where it says "over", too few games were played to show a lead.',

@@ -86,10 +86,9 @@ def play(view: View, params: Params) -> int:
     partner = partner_of(view, view.seat)
     winners = where(view.winner == partner, 0, legal & view.beating)
     winner = where(view.trick & fourths, highest(winners), joker & winners)
-    # A partner with a large hand that leads an ordinary card wants to be rid of the lead.
-    frees = (
-        (view.winner == partner) & (view.leader == partner) & (view.sizes[partner] > _LARGE_HAND)
-    )
+    # A partner who leads an ordinary card from a large hand wants to lose the lead.
+    is_stuck = (view.leader == partner) & (view.sizes[partner] > _LARGE_HAND)
+    frees = is_stuck & (view.winner == partner)
     winner = where(frees, lowest(legal & view.beating & ~JOKERS), where(is_fishing, winner, 0))
     return where(view.trick, first_nonempty(winner, highest(spare)), lead)
 
