@@ -66,8 +66,7 @@ def paired(values: tuple[int, ...], levels: int) -> tuple[int, ...]:
     compiled_only()
 
 
-def sum_of_rows(tables: Vectors, levels: int, offsets: tuple[int, ...]) -> Vector:
-    """One row from each of some tables of `levels` rows, which lie end to end."""
+def loaded_vector(address: int, like: Vector) -> Vector:
     compiled_only()
 
 

@@ -22,13 +22,12 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player, Policy
 from clubs_sim.model.state import MAX_SEATS, HandState
-from clubs_sim.players.layers import Offsets
+from clubs_sim.players.layers import MOST_PAIRS, Offsets
 from clubs_sim.players.network_stage import (
     FEATURES,
     INDEX,
     LINE,
     LOGIT,
-    MOST_MOVE_FEATURES,
     MOVE,
     NETWORK_WORDS,
     listener_kinds,
@@ -54,7 +53,7 @@ class Experience:
         self._counts = np.array([0, 0, room, _MOVES * room])  # of decisions and moves; their limits
         self._facts = np.empty((len(_FACTS), room), np.int64)
         self._table = np.empty((room, _COLUMNS), np.uint8)  # the critic's own features come last
-        self._move_features = np.empty((_MOVES * room, MOST_MOVE_FEATURES), np.uint8)
+        self._move_features = np.empty((_MOVES * room, 2 * MOST_PAIRS), np.uint8)
         self._moves, self._logits = np.empty((2, _MOVES * room), np.int64)
         # Without a critic, other moves are played out from the hands as they stood.
         kept = 0 if game.learning.critic_features else room

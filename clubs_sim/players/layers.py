@@ -1,34 +1,38 @@
 """A network's forward pass in play, in fixed point. `players.weights` describes the layers.
 
 Features come as the offsets of their rows of weights, in a matrix of [feature, lane]. A move's
-features go in pairs, with one row for each two values.
+features go in pairs, with one row for each two values. Nothing here depends on the game or the
+phase, so it is compiled once for all networks of a width.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from clubs_sim.engine.memory import Memory, loaded_like, onward
+from clubs_sim.engine.memory import Memory, onward
+from clubs_sim.engine.routines import Routine
 from clubs_sim.engine.vectors import (
     GROUP,
     Vector,
     dot_in_parts,
     if_positive,
+    loaded_vector,
+    prefer_wide_vectors,
     shortened,
-    sum_of_rows,
     times_pair,
     totals,
     vectors_at,
+    zeros_like,
 )
 from clubs_sim.model.layout import ROW_LENGTH
 from clubs_sim.model.learning import LEVELS, Features
-from clubs_sim.players.weights import MIX_BITS, Shape, Shorts, Sizes, aligned_zeros
+from clubs_sim.players.weights import MIX_BITS, Shape, Shorts, aligned_zeros
 
 Offsets = Memory[np.uint16]
 Units = Memory[np.int32]  # [lane, two units of 16 bits]
 Logits = Memory[np.int32]
 
+MOST_PAIRS = 4
 PAIR_LEVELS = LEVELS * LEVELS
 
 
@@ -51,51 +55,80 @@ def packed(weights: Shorts, shape: Shape, rule_features: Features) -> Shorts:
     return np.concatenate(parts, out=aligned_zeros((sum(map(len, parts)), width), np.int16))
 
 
-class Layers(NamedTuple):
-    """The first argument of each is the address of the `packed` weights."""
-
-    first: Callable[[int, Offsets, Units], None]
-    second: Callable[[int, Offsets, Units, int, Logits], None]
+def _row(table: int, offsets: Offsets, lane: int, like: Vector) -> Vector:
+    return loaded_vector(table + offsets[lane], like)
 
 
-def layers(sizes: Sizes, width: int) -> Layers:
+@cache
+def first_layer(width: int) -> Routine:
     row_bytes, halves = 2 * width, width // 2
-    table, pairs = (0,) * sizes.table_features, (0,) * sizes.move_pairs
-    move_rows = row_bytes * (1 + width)
-    table_rows = move_rows + row_bytes * PAIR_LEVELS * sizes.move_pairs
 
-    def first_layer(weights: int, offsets: Offsets, units: Units) -> None:
-        """For one lane: leave in `units` what its table adds to the second layer."""
-        rows = vectors_at(weights + table_rows, np.int16, width)
-        first = sum_of_rows(rows, LEVELS, loaded_like(table, offsets, 0, ROW_LENGTH))
-        vectors_at(units, np.int16, width)[0] = if_positive(first, first)
+    def first(
+        weights: int, columns: int, pairs: int, offsets: Offsets, lanes: int, units: Units
+    ) -> int:
+        """Leave in `units` what each lane's table adds to the second layer."""
+        prefer_wide_vectors()
+        layer = vectors_at(units, np.int16, width)
         mix = vectors_at(weights + row_bytes, np.int16, row_bytes)
-        mixed = times_pair(mix[0], units[0])
-        for half in range(1, halves):
-            mixed += times_pair(mix[half], units[half])
-        vectors_at(units, np.int16, width)[0] = shortened(mixed, MIX_BITS)
+        for lane in range(0, lanes, 4):  # four sums at once, so that none waits for its last step
+            a = b = c = d = zeros_like(layer[0])
+            for column in range(columns):
+                rows = weights + row_bytes * (1 + width + pairs * PAIR_LEVELS + column * LEVELS)
+                own = onward(offsets, ROW_LENGTH * column + lane)
+                a, b = a + _row(rows, own, 0, a), b + _row(rows, own, 1, a)
+                c, d = c + _row(rows, own, 2, a), d + _row(rows, own, 3, a)
+            layer[lane], layer[lane + 1] = if_positive(a, a), if_positive(b, b)
+            layer[lane + 2], layer[lane + 3] = if_positive(c, c), if_positive(d, d)
+        for lane in range(lanes):
+            mixed = times_pair(mix[0], units[halves * lane])
+            for half in range(1, halves):
+                mixed += times_pair(mix[half], units[halves * lane + half])
+            layer[lane] = shortened(mixed, MIX_BITS)
+        return 0
 
-    def parts(weights: int, offsets: Offsets, units: Units, lane: int) -> Vector:
-        rows = vectors_at(weights + move_rows, np.int16, width)
+    return Routine(first, (int, int, int, np.uint16, int, np.int32))
+
+
+@cache
+def second_layer(width: int) -> Routine:
+    row_bytes = 2 * width
+
+    def parts(weights: int, pairs: int, offsets: Offsets, units: Units, lane: int) -> Vector:
         second = vectors_at(units, np.int16, width)[lane]
-        second += sum_of_rows(rows, PAIR_LEVELS, loaded_like(pairs, offsets, lane, ROW_LENGTH))
+        for pair in range(pairs):
+            rows = weights + row_bytes * (1 + width + pair * PAIR_LEVELS)
+            second += _row(rows, offsets, ROW_LENGTH * pair + lane, second)
         return dot_in_parts(if_positive(second, second), vectors_at(weights, np.int16, width)[0])
 
-    def second_layer(
-        weights: int, offsets: Offsets, units: Units, lanes: int, logits: Logits
+    def with_pairs(
+        weights: int, pairs: int, offsets: Offsets, lanes: int, units: Units, logits: Logits
     ) -> None:
-        """The logit of one move in each of so many lanes."""
         for first in range(0, lanes, GROUP):
             group = (
-                parts(weights, offsets, units, first),
-                parts(weights, offsets, units, first + 1),
-                parts(weights, offsets, units, first + 2),
-                parts(weights, offsets, units, first + 3),
-                parts(weights, offsets, units, first + 4),
-                parts(weights, offsets, units, first + 5),
-                parts(weights, offsets, units, first + 6),
-                parts(weights, offsets, units, first + 7),
+                parts(weights, pairs, offsets, units, first),
+                parts(weights, pairs, offsets, units, first + 1),
+                parts(weights, pairs, offsets, units, first + 2),
+                parts(weights, pairs, offsets, units, first + 3),
+                parts(weights, pairs, offsets, units, first + 4),
+                parts(weights, pairs, offsets, units, first + 5),
+                parts(weights, pairs, offsets, units, first + 6),
+                parts(weights, pairs, offsets, units, first + 7),
             )
             vectors_at(onward(logits, first), np.int32, GROUP)[0] = totals(group)
 
-    return Layers(first_layer, second_layer)
+    def second(
+        weights: int, pairs: int, offsets: Offsets, lanes: int, units: Units, logits: Logits
+    ) -> int:
+        """The logit of one move in each lane. Each number of pairs has a loop of its own."""
+        prefer_wide_vectors()
+        if pairs == 1:
+            with_pairs(weights, 1, offsets, lanes, units, logits)
+        elif pairs == 2:
+            with_pairs(weights, 2, offsets, lanes, units, logits)
+        elif pairs == 3:
+            with_pairs(weights, 3, offsets, lanes, units, logits)
+        else:
+            with_pairs(weights, MOST_PAIRS, offsets, lanes, units, logits)
+        return 0
+
+    return Routine(second, (int, int, np.uint16, int, np.int32, np.int32))

@@ -30,6 +30,7 @@ from clubs_sim.players.network_stage import (
     NETWORK_WORDS,
     listener_kinds,
     network_stage,
+    shared_routines,
 )
 from clubs_sim.players.weights import Weights, load_weights, shape_of
 
@@ -50,6 +51,8 @@ class Rater(Player):
         weights = self.weights_for(layout, rules)
         feature_set = self.learning.editions[weights.edition][phase.flag]
         _stage(feature_set, layout.for_rules(rules), weights.width).expect(layout)
+        for routine in shared_routines(layout, weights.width):
+            routine.expect(layout)
 
     def policy(self, layout: Layout, rules: Rules, phase: Phase) -> Policy:
         return _policy(self, layout, rules, phase.flag)
@@ -140,7 +143,8 @@ def _policy(player: Rater, layout: Layout, rules: Rules, phase: int) -> Policy:
     feature_set = player.learning.editions[weights.edition][phase]
     shape = shape_of(feature_set, layout, rule_features, weights.width)
     rows = packed(weights.matrices[feature_set.name], shape, rule_features)
-    network = np.array([rows.ctypes.data, weights.sharpness, 0, 0], np.int64)
+    shared = [routine.address for routine in shared_routines(layout, weights.width)]
+    network = np.array([rows.ctypes.data, weights.sharpness, 0, 0, *shared], np.int64)
     stage = _stage(feature_set, layout.for_rules(rules), weights.width).address
     return Policy(stage, network.ctypes.data, keeps=rows, network=network)
 

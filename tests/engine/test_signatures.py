@@ -36,7 +36,7 @@ CASUAL = {
     "dirty": "ddf1199ba7e7",
     "dirty, house rules": "e864de9efd6c",
     "clubs": "b909e7f13344",
-    "clubs, house rules": "49c707e34578",
+    "clubs, house rules": "09c85ebf882b",
 }
 
 

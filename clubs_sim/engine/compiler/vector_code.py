@@ -1,7 +1,6 @@
 """Machine code for `engine.vectors`."""
 
 import operator
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -198,16 +197,9 @@ def _row_offsets(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.make_tuple(builder, signature.return_type, offsets)
 
 
-@primitive(vectors.sum_of_rows, lambda tables, *_: VectorType(tables.number, tables.width))
-def _sum_of_rows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    [levels] = converted(context, builder, signature.args[1:2], args[1:2])
-    offsets = converted(context, builder, signature.args[2], cgutils.unpack_tuple(builder, args[2]))
-    rows = []
-    for number, offset in enumerate(offsets):
-        table = builder.gep(args[0], [builder.mul(I64(number), levels)])
-        row = builder.gep(builder.bitcast(table, cgutils.voidptr_t), [offset])
-        rows.append(builder.load(builder.bitcast(row, table.type), align=2))
-    return reduce(builder.add, rows)
+@primitive(vectors.loaded_vector, lambda address, like: like)
+def _loaded_vector(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    return builder.load(builder.inttoptr(args[0], args[1].type.as_pointer()), align=2)
 
 
 @primitive(vectors.times_pair, lambda pairs, pair: VectorType(types.int32, pairs.width // 2))
