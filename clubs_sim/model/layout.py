@@ -33,7 +33,7 @@ class Layout(Generic[S]):
     def for_rules(self, rules: Rules) -> "Layout[S]":
         """The same, but with the table's size and the switches as constants if they are the usual.
 
-        That leaves out a fifth of the code. Other rules share one version, to spare compiling.
+        That makes the code shorter. Other rules share one version, to spare compiling.
         """
         is_usual = all(getattr(rules, name) == value for name, value in self._usual.constants)
         return self._usual if is_usual else self

@@ -59,16 +59,13 @@ class Rater(Player):
 
     def logits(self, layout: Layout, rules: Rules, state: HandState) -> dict[int, int]:
         """Each candidate move in one hand, with its logit in fixed point."""
-        return dict(self.weighed(layout, rules, state)[:, [MOVE, LOGIT]].tolist())
-
-    def weighed(self, layout: Layout, rules: Rules, state: HandState) -> Ints:
-        """What a listener hears of one hand: a line for each candidate move."""
         policy = _remembered_policy(self, layout, rules, state.phase)
         network = heard_by(_line_counter(layout), policy, [0])
         hand = Batch.of(layout, state, 1)
         hand["move"] = ASKED
         stage_job(hand, policy.function, network.ctypes.data).do()
-        return network[-LINE_WORDS:].reshape(-1, LINE)[: network[_LISTED]].copy()
+        lines = network[-LINE_WORDS:].reshape(-1, LINE)[: network[_LISTED]]
+        return dict(lines[:, [MOVE, LOGIT]].tolist())
 
     def ranked_moves(self, layout: Layout, rules: Rules, state: HandState) -> list[int]:
         """The candidate moves in one hand, best first."""

@@ -252,6 +252,11 @@ def growable(melds: int, hand: Cards) -> Cards:
     return unfinished(melds) & where(hand & WILDS, NATURALS, whole_ranks(hand))
 
 
+def may_go_wild(view: View, melds: int) -> bool:
+    """C13: whether a wild club may be made for the owner of `melds`."""
+    return (view.natural_club_first == 0) | (natural_clubs(melds) != 0)
+
+
 def _owner(view: View, move: int) -> int:
     return where(kind_of_move(move) == GIVE, partner_of(view, view.seat), view.seat)
 
@@ -268,7 +273,7 @@ def meld_foul(view: View, move: int) -> str:
     is_wild = (cards & WILDS != 0) | (before >= _WILD)
     eight_for_ten = (cards == TWOS) & (rank_of_move(move) == 2)  # C10
     too_few_naturals = (naturals & naturals - 1 == 0) & (not eight_for_ten)
-    needs_natural_club = (view.natural_club_first != 0) & (natural_clubs(melds) == 0)
+    needs_natural_club = not may_go_wild(view, melds)
     if move == SKIP:
         return fair()
     if (cards == 0) | (kind < NEW) | (kind > GIVE) | (rank_of_move(move) > ACE):

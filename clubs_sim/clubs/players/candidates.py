@@ -24,7 +24,6 @@ from clubs_sim.clubs.kit import (
     count,
     highest,
     naming,
-    natural_clubs,
     of_a_kind,
     partner_of,
     ranks_laid,
@@ -39,6 +38,7 @@ from clubs_sim.clubs.play.melds import (
     NEW,
     PAIR,
     TRES,
+    may_go_wild,
     meld_move,
     meld_sizes,
     melds_with,
@@ -116,27 +116,23 @@ def card_at(_view: View, index: int) -> Cards:
     return 1 << (index & 63)
 
 
-def _may_go_wild(view: View, melds: int) -> bool:
-    return (view.natural_club_first == 0) | (natural_clubs(melds) != 0)
-
-
 def _ways_to_fill(view: View, melds: int, ranks: Cards) -> int:
     """To make a tres or a club in each of `ranks`."""
     wilds, sizes = view.hand & WILDS, rank_counts(view.hand & NATURALS) + meld_sizes(melds)
     spare = where(wilds, EACH_RANK, 0) + where(wilds & wilds - 1, EACH_RANK, 0)
     threes, fours = ranks_reaching(sizes, TRES), ranks_reaching(sizes, CLUB)
     tresses = ranks_reaching(sizes + spare, TRES) & ~tresses_laid(melds)
-    may_go_wild = _may_go_wild(view, melds)
-    clubs = where(may_go_wild, ranks_reaching(sizes + spare, CLUB), fours & ~wild_melds(melds))
+    any_club = may_go_wild(view, melds)
+    clubs = where(any_club, ranks_reaching(sizes + spare, CLUB), fours & ~wild_melds(melds))
     has_both = (wilds & TWOS != 0) & (wilds & JOKERS != 0)
-    with_joker = where(has_both, ~where(may_go_wild, fours, threes), 0)
+    with_joker = where(has_both, ~where(any_club, fours, threes), 0)
     return ranks & (tresses & 2 * EACH_RANK | clubs & 4 * EACH_RANK | with_joker & 8 * EACH_RANK)
 
 
 def melds(view: View) -> Candidates:
     own, partners = view.melds[view.seat], view.melds[partner_of(view, view.seat)]
     new = of_a_kind(view.hand, PAIR) & ~ranks_laid(own)
-    has_eight = (view.hand & TWOS == TWOS) & _may_go_wild(view, own)
+    has_eight = (view.hand & TWOS == TWOS) & may_go_wild(view, own)
     others = new & EACH_RANK | where(has_eight, TWOS & 4 * EACH_RANK, 0) | 1 << SKIP_INDEX
     return (
         _ways_to_fill(view, own, new | unfinished(own)) | others,

@@ -14,7 +14,6 @@ from clubs_sim.clubs.kit import (
     View,
     add_to,
     bid_of,
-    clubs_bid,
     clubs_laid,
     count,
     first_nonempty,
@@ -26,7 +25,6 @@ from clubs_sim.clubs.kit import (
     natural_clubs,
     new_meld,
     of_a_kind,
-    pairs_bid,
     pairs_laid,
     partner_of,
     prefer,
@@ -34,12 +32,13 @@ from clubs_sim.clubs.kit import (
     ranks_in,
     ranks_laid,
     suit_of,
-    tresses_bid,
     tresses_laid,
     where,
     whole_ranks,
     wild_melds,
 )
+from clubs_sim.clubs.play.melds import may_go_wild
+from clubs_sim.clubs.players.features import room
 
 _LARGE_HAND = 15
 _PATIENCE = 12  # tricks, after which it only wants the hand to end
@@ -94,22 +93,15 @@ def play(view: View, params: Params) -> int:
 
 
 def _room(view: View, seat: int) -> tuple[int, int, int]:
-    """The pairs, tresses and clubs that a seat has still to lay; below 0, to spare."""
-    melds, promised = view.melds[seat], view.bids[seat]
-    return (
-        pairs_bid(promised) - ranks_in(pairs_laid(melds)),
-        tresses_bid(promised) - ranks_in(tresses_laid(melds)),
-        clubs_bid(promised) - ranks_in(clubs_laid(melds)),
-    )
+    return room(view.melds[seat], view.bids[seat])
 
 
 def _one_more(view: View, owner: int, wild: Cards) -> tuple[int, Cards]:
     """A rank and a card for one of a seat's melds, unless its bid needs that meld as it is."""
     melds, (pairs, tresses, clubs) = view.melds[owner], _room(view, owner)
-    has_club = natural_clubs(melds) != 0
     ranks = where((pairs < 0) | (tresses > 0), pairs_laid(melds), 0)
-    may_go_wild = has_club | (view.natural_club_first == 0)
-    ranks |= where(may_go_wild & ((tresses < 0) | (clubs > 0)), tresses_laid(melds), 0)
+    may_grow = may_go_wild(view, melds) & ((tresses < 0) | (clubs > 0))
+    ranks |= where(may_grow, tresses_laid(melds), 0)
     card = most_valuable(view.hand & NATURALS & ranks)
     rank = rank_of(first_nonempty(card, most_valuable(ranks)))
     return rank, where(ranks, first_nonempty(card, wild), 0)
@@ -125,8 +117,8 @@ def _fresh_meld(view: View, wild: Cards) -> Cards:
     cards = fresh & whole_ranks(most_valuable(best))
     cards ^= where(cards & of_a_kind(fresh, 4), lowest(cards), 0)
     is_three = cards & threes != 0
-    may_go_wild = (natural_clubs(melds) != 0) | (view.natural_club_first == 0)
-    is_club = is_three & may_go_wild & (wild != 0) & (clubs > 0) & (not _has_club(view))
+    wants_club = (clubs > 0) & (not _has_club(view)) & may_go_wild(view, melds)
+    is_club = is_three & (wild != 0) & wants_club
     usual = where(
         is_three,
         where(only_pair, cards ^ lowest(cards), cards),

@@ -3,8 +3,8 @@
 A candidate's index is the bid, the suit, 1 to stay, or the number of the card.
 """
 
-from clubs_sim.cards.bits import narrow, up_to
-from clubs_sim.cards.seats import seats_between
+from clubs_sim.cards.bits import narrow
+from clubs_sim.cards.seats import has_seat, seats_between
 from clubs_sim.dirty_clubs.kit import (
     CLUBS,
     DIAMONDS,
@@ -96,7 +96,7 @@ def _trick_wins_game(view: View) -> bool:
     wins = (own <= 0) & ((view.seat != view.bidder) | (view.tricks[view.seat] + 1 >= view.high_bid))
     for seat in range(1, MAX_SEATS + 1):
         is_rival = (seat != view.seat) & (seat <= view.players)
-        least = standing(view, seat) - later * up_to(view.staying >> seat & 1, 1)
+        least = standing(view, seat) - later * has_seat(view.staying, seat)
         wins &= (least > own) | (not is_rival)
     return wins
 
@@ -104,7 +104,7 @@ def _trick_wins_game(view: View) -> bool:
 def _sure_to_win(view: View, cards: Cards) -> Cards:
     """Those that take this trick, whatever the seats after this one hold."""
     threats, sure = where(later_seats(view), unseen(view), 0), 0
-    left = cards & where(view.trick, view.beating, -1) + 0
+    left = cards & where(view.trick, view.beating, -1)
     while left:
         card, left = highest(left), left & left - 1
         led = where(view.trick, view.led, suit_with(card, view.trumps))
