@@ -3,7 +3,7 @@
 Three sections compare the checkout with the last release, or any commit: `hands-against=HEAD~3`.
 """
 
-from benchmarks import against, learning, peers, processes, rates, reviews, stages
+from benchmarks import against, choosing, learning, peers, processes, rates, reviews, stages
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -17,6 +17,8 @@ if __name__ == "__main__":
             "threads": rates.threads,
             "thinking": rates.thinking,
             "plays": rates.plays,
+            "choosing": choosing.conditions,
+            "lists": choosing.lists,
             "practice": reviews.practice,
             "environment": learning.environment,
             "policy": learning.policy,

@@ -10,8 +10,8 @@ Seats are numbered clockwise from 1, on the dealer's left, so the last seat deal
 as its rank and suit: "JH", "TS" or "10S", and "JO" for a joker. A wrong argument raises
 `InputError`.
 
-Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, `pettingzoo`,
-`clubs.kit` and `dirty_clubs.kit`. All else is internal, and may change in any release.
+Public are the names in `__all__`, and the modules `cards`, `plots`, `testing`, `gymnasium`,
+`pettingzoo` and each game's `kit`. All else is internal, and may change in any release.
 """
 
 from importlib import import_module

@@ -21,8 +21,7 @@ from clubs_sim.display.text import to_text
 from clubs_sim.engine.batch import Batch
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError, one_of
-from clubs_sim.inputs.numbers import whole_number
-from clubs_sim.learning.env import Env
+from clubs_sim.learning.env import LARGEST_OBSERVED, Env, one_action
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.players.step import Step
@@ -30,7 +29,6 @@ from clubs_sim.simulation.games import DEFAULT_MAX_HANDS
 
 __all__ = ["env"]
 
-_LARGEST = 2.0**31  # no column of an observation reaches this
 _RENDER_MODES = ["ansi", "human"]
 
 
@@ -91,7 +89,9 @@ class _OneGame(AECEnv):  # type: ignore[misc]  # PettingZoo has no types
         self.action_spaces = {a: spaces.Discrete(games.actions) for a in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-_LARGEST, _LARGEST, (len(games.features),), np.float32),
+                observation=spaces.Box(
+                    -LARGEST_OBSERVED, LARGEST_OBSERVED, (len(games.features),), np.float32
+                ),
                 action_mask=spaces.Box(0, 1, (games.actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -128,8 +128,7 @@ class _OneGame(AECEnv):  # type: ignore[misc]  # PettingZoo has no types
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        given = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
-        number = whole_number(given, "action", 0, len(self.action_names) - 1)
+        number = one_action(self._games, action)
         [moves_made] = self._hand["moves_made"]
         step = self._games.step([number])
         self._actions[moves_made] = number

@@ -212,7 +212,7 @@ def check_strategy(
         mixed[own], mixed[other] = strategy, "random"
         try:
             for seats in ([strategy], mixed):
-                simulate(each, hands, seed=seed, strategies=seats)
+                simulate(each, parse_count(hands, "hands"), seed=seed, strategies=seats)
             _compare_with_python(strategy, each, compared, seed)
         except StrategyError as error:
             raise StrategyError(f"{error} [{each!r}; seed {seed}]") from error

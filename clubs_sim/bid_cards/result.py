@@ -1,4 +1,4 @@
-"""The result of `bid_table`, and finding a hand's row in it."""
+"""The result of `bid_table`."""
 
 import json
 from collections.abc import Sequence
@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from clubs_sim.bid_cards.lookup import row_for, rows_for_frame
 from clubs_sim.bid_cards.page import CardPages
 from clubs_sim.cards.notation import CardsLike
-from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.display.page import Page, Plot, Row
 from clubs_sim.games import game_named
 from clubs_sim.inputs.errors import InputError, require
 from clubs_sim.inputs.files import FILE_FORMATS, PICTURE_KINDS
-from clubs_sim.inputs.numbers import parse_switch, whole_number
-from clubs_sim.model.deal_text import parse_deal, seat_number, totals_text
+from clubs_sim.inputs.numbers import parse_switch
+from clubs_sim.model.deal_text import totals_text
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
 from clubs_sim.players.bid_cards import rows_of_table, rules_cell, table_player
 from clubs_sim.simulation import plots
-from clubs_sim.stats.tables import Tables
 from clubs_sim.storage.played import OfPlayers, Played
 from clubs_sim.storage.shapes import (
     Chance,
@@ -33,35 +33,6 @@ from clubs_sim.storage.shapes import (
     TableShape,
     estimates,
 )
-
-
-def row_for(
-    game: Game, rules: Rules, tables: Tables, hand: CardsLike, seat: int | str, to_beat: object
-) -> pd.DataFrame:
-    """A table with just that row."""
-    number, to_beat = seat_number(rules, seat), _bid_to_beat(to_beat)
-    dealt = parse_deal(game, rules, hand=hand, seat=number)
-    if dealt.unknown_in(number):
-        raise InputError("a look-up needs all the cards of the hand")
-    cards, card, table = dealt.state.dealt[number], game.bid_card, tables["bids"]
-    if card.full and "card" in tables:
-        rows = card.full.rows_for(table, cards)
-    else:
-        rows = table[(table[card.features] == list(card.features_of(cards))).all(axis=1)]
-        if card.auction:
-            rows = rows.assign(trump=SUIT_LETTERS[card.auction.suit(cards)])
-    rows = rows[(rows["seat"] == number) & (rows.get("to_beat", 0) == to_beat)]
-    if rows.empty:
-        raise InputError(f"seat {number} has no bid to choose with {to_beat!r} to beat")
-    return rows
-
-
-def _bid_to_beat(bid: object) -> int:
-    """A number, or a bid as a table or a move has it."""
-    if isinstance(bid, str):
-        bid = bid.lower().replace("pass", "0").strip().removeprefix("bid")
-    return whole_number(bid, "to_beat", 0, 99)
-
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -130,13 +101,16 @@ class BidTable(Played):
         player = table_player(game, rules, rows_of_table(self.tables["bids"], name), name)
         return replace(player, made_for=self.rules)
 
-    def lookup(self, hand: CardsLike, seat: int | str, to_beat: int = 0) -> "pd.Series[Any]":
-        """Find what to bid with one hand.
+    def lookup(
+        self, hand: CardsLike | pd.DataFrame, seat: int | str | None = None, to_beat: int = 0
+    ) -> Any:
+        """Find what to bid with one hand, or with each of many.
 
         Parameters
         ----------
-        hand : str or list of str
-            All the seat's cards, such as "JH JD AH 9C 7S".
+        hand : str, list of str, or DataFrame
+            All the seat's cards, such as "JH JD AH 9C 7S". Or a frame with the columns `cards`,
+            `seat` and perhaps `to_beat`, such as `sample` gives.
         seat : int or "dealer"
             Whose hand it is, from 1 on the dealer's left.
         to_beat : int, default 0
@@ -144,9 +118,10 @@ class BidTable(Played):
 
         Returns
         -------
-        pandas.Series
+        pandas.Series or pandas.DataFrame
             The hand's row of the table `bids`: the `bid`, the `points` to expect and, in Dirty
-            Clubs, the suit to name as `trump`.
+            Clubs, the suit to name as `trump`. For a frame, such a row for each of its own, under
+            the same index; the bid is missing where the seat can only pass.
 
         Examples
         --------
@@ -155,7 +130,11 @@ class BidTable(Played):
         >>> row["trump"]
         'S'
         """
-        return row_for(self._game, self.rules, self.tables, hand, seat, to_beat).iloc[0]
+        if not isinstance(hand, pd.DataFrame):
+            return row_for(self._game, self.rules, self.tables, hand, seat, to_beat)
+        if seat is not None or not np.array_equal(to_beat, 0):
+            raise InputError("with a frame, give seat and to_beat as its columns")
+        return rows_for_frame(self._game, self.rules, self.tables, hand)
 
     def plot_card(self, *, detailed: bool = False, ax: "Axes | None" = None) -> "Axes":
         """Draw the pocket card, the size of a sheet of paper.

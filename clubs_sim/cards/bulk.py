@@ -1,5 +1,6 @@
 """The public helpers of `clubs_sim.cards`."""
 
+import re
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -8,8 +9,11 @@ import pandas as pd
 from clubs_sim.cards.columns import as_sets, one_set
 from clubs_sim.cards.notation import CardsLike, cards_text, parse_rank, parse_suit
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, rank_cards, suit_cards
+from clubs_sim.inputs.errors import InputError
 
 Sets = Any  # one hand, an array or a column of them; what comes back is of the same sort
+
+_CARD_COLUMN = re.compile(r"cards(_\d+)?|upcard|discard")
 
 
 def parse(cards: Sets) -> Sets:
@@ -142,19 +146,25 @@ def text(sets: Sets) -> Sets:
 
     Parameters
     ----------
-    sets : int, str, list, array or Series
-        One hand, as a set, as text or as a list of single cards; or many such hands.
+    sets : int, str, list, array, Series or DataFrame
+        One hand, as a set, as text or as a list of single cards; or many such hands. Of a frame
+        such as `sample` gives, the columns of cards are meant: `cards`, `upcard` and the like.
 
     Returns
     -------
-    str, array or Series
-        The standard form of each hand.
+    str, array, Series or DataFrame
+        The standard form of each hand. A frame keeps its other columns, ready to print or save.
 
     Examples
     --------
     >>> cs.cards.text("AK.J9.7.")
     'AS KS JH 9H 7D'
     """
+    if isinstance(sets, pd.DataFrame):
+        names = [name for name in sets.columns if _CARD_COLUMN.fullmatch(str(name))]
+        if not names:
+            raise InputError("this frame has no column of cards, such as `cards` or `cards_1`")
+        return sets.assign(**{name: text(sets[name]) for name in names})
     no_hands = isinstance(sets, list | tuple) and not sets
     sets = np.zeros(0, np.int64) if no_hands else as_sets(sets)
     if isinstance(sets, int):

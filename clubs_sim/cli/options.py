@@ -1,5 +1,6 @@
 """Options, which mean the same wherever they apply. Values stay text: the library checks them."""
 
+import re
 from copy import copy
 from difflib import get_close_matches
 from typing import Annotated, Any
@@ -9,15 +10,13 @@ from typer.core import TyperCommand, TyperGroup
 
 from clubs_sim.cards.deals import split_seats
 from clubs_sim.cards.notation import parse_cards
-from clubs_sim.games import RULES, game_of, load_rules
+from clubs_sim.games import RULES, game_named, game_of, load_rules
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model import options as core
 
 Text = str | None
-
-DEFAULT_HANDS = "1e6"
 
 
 def _option(flag: str, metavar: str | None, meaning: str) -> object:
@@ -52,6 +51,11 @@ Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bi
 Impose = Annotated[
     Text, _option("--impose", "MOVES", "Moves that are made whatever the cards, after --moves.")
 ]
+Where = Annotated[
+    Text, _option("--where", "CONDITION", 'Only the deals that pass: "1: jacks >= 2; 2: aces = 0".')
+]
+Deals = Annotated[Text, _option("--deals", "FILE", "Play these deals, one to a line.")]
+Repeats = Annotated[str, _option("--repeats", "N", "How often each of --deals is played.")]
 Totals = Annotated[
     Text, _option("--totals", "N,N,...", "The game's totals, in seat order; or two sides' totals.")
 ]
@@ -105,6 +109,7 @@ def games_given(
     deal: Text,
     hand: Text,
     upcard: Text,
+    where: Text = None,
 ) -> list[core.Rules]:
     """The game named; else the one that the options or cards imply; else both."""
     if game is not None or source is not None:
@@ -112,6 +117,10 @@ def games_given(
     games = games_with(settings or [])
     if len(games) > 1 and players is not None:
         games = [name for name in games if players.strip() in map(str, _table_sizes(name))] or games
+    if len(games) > 1 and where:
+        words = set(re.findall(r"\w+", where.lower()))
+        known = {n: len(words & game_named(n).tabulation.dealt.columns.keys()) for n in games}
+        games = [name for name in games if known[name] == max(known.values())]
     if len(games) > 1 and (deal or hand or upcard):
         games = [_game_of_cards(games, deal or [hand or ""], upcard)]
     return [rules_given(name, players, settings, None, deal) for name in games]
@@ -167,7 +176,7 @@ def check_numbers(seed: Text, **counts: Text) -> None:
 
 # What stands between the items of each list.
 _SEPARATORS = dict.fromkeys(["--strategy", "--opponents", "--totals", "--side"], ",")
-_SEPARATORS |= dict.fromkeys(["--moves", "--impose"], "; ")
+_SEPARATORS |= dict.fromkeys(["--moves", "--impose", "--where"], "; ")
 
 
 def _joined_lists(command: Any, context: Any, arguments: list[str]) -> dict[str, str]:

@@ -80,7 +80,7 @@ class Source:
         from clubs_sim.storage.checkpoints import run_plans
 
         starts = [Start.of(parse_deal(game_of(r), r, None, None), None) for r in chosen]
-        hands = self.hands or opt.DEFAULT_HANDS
+        hands = self.hands or None
         plans = [simulation_plan(start, hands, self.strategy, 0, False) for start in starts]
         check([("", plan(0)[0]) for plan in plans])
         with progress_shown("playing") as progress:

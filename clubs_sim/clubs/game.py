@@ -3,7 +3,7 @@
 import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
-from clubs_sim.clubs import advice, encoding, tables, tallies
+from clubs_sim.clubs import advice, encoding, rows, tables, tallies
 from clubs_sim.clubs.bid_card import bidding, page, pocket
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
@@ -87,9 +87,11 @@ GAME: Game[Clubs, State] = Game(
         tables=tables.tables,
         findings=tables.findings,
         sections=tables.sections,
-        columns=tables.columns,
-        play_columns=tables.play_columns,
-        categories=tables.CATEGORIES,
+        columns=rows.columns,
+        play_columns=rows.play_columns,
+        categories=rows.CATEGORIES,
+        dealt=rows.DEALT,
+        more_rows={"meld": rows.MELDS},
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,

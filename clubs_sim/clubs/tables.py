@@ -1,4 +1,4 @@
-"""A simulation of Clubs as tables, as a summary of those, and as the columns of `sample`."""
+"""A simulation of Clubs as tables, and as a summary of those."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -7,22 +7,14 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.notation import rank_text
-from clubs_sim.cards.sets import EACH_RANK, JOKERS, TWOS, rank_cards
-from clubs_sim.cards.words import RANK_NAMES
-from clubs_sim.clubs.play.bids import BID_PLACES, LEGAL_BIDS, WIDE_FROM, melds_bid
-from clubs_sim.clubs.play.melds import (
-    clubs_laid,
-    natural_clubs,
-    pairs_laid,
-    ranks_laid,
-    tresses_laid,
-)
+from clubs_sim.cards.sets import ACE, rank_cards
+from clubs_sim.clubs.play.bids import LEGAL_BIDS, WIDE_FROM, melds_bid
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.play.scoring import card_value, points_range
 from clubs_sim.clubs.rules import Clubs
-from clubs_sim.clubs.tallies import APART, AXES, HOLDINGS, SCORE_OFFSET, SUMS, holdings
+from clubs_sim.clubs.tallies import APART, AXES, HOLDINGS, SCORE_OFFSET, SUMS
 from clubs_sim.display.page import Section, estimate, percent, quantiles, rows_of, text_table
-from clubs_sim.model.arrays import Columns, Flags, Hands, Ints, elementwise
+from clubs_sim.model.arrays import Flags, Hands, Ints
 from clubs_sim.model.tabulation import BY_SEAT_NOTE, is_usual, made_by_seat
 from clubs_sim.stats.intervals import bounded_mean, effects, share
 from clubs_sim.stats.tables import Tables, distribution, frame, means, shares, sums, with_moments
@@ -81,12 +73,15 @@ def _wide_bids(bids: pd.DataFrame, rules: Clubs) -> pd.DataFrame:
     return means(wide, ["bid"], points_range(rules), _CHANCES, rules.players).assign(bid=_WIDE)
 
 
+def kinds_and_worths(digits: Ints, ranks: Ints) -> dict[str, Ints]:
+    """Of melds, by their digits. A kind is a place in KINDS."""
+    kinds = np.array([_KIND_BY_DIGIT.get(digit, 0) for digit in range(16)])[digits]
+    per_card = np.array([card_value(rank_cards(rank)) for rank in range(ACE + 1)])[ranks]
+    return {"kind": np.where(ranks == 2, len(KINDS) - 1, kinds), "worth": (digits & 7) * per_card}
+
+
 def _named_melds(melds: pd.DataFrame) -> pd.DataFrame:
-    rows = list(zip(melds["digit"], melds["rank"], strict=True))
-    return melds.assign(
-        kind=np.array([len(KINDS) - 1 if r == 2 else _KIND_BY_DIGIT[d] for d, r in rows], int),
-        worth=np.array([(digit & 7) * card_value(rank_cards(rank)) for digit, rank in rows], int),
-    )
+    return melds.assign(**kinds_and_worths(melds["digit"].to_numpy(), melds["rank"].to_numpy()))
 
 
 def _meld_values(melds: pd.DataFrame, seat_hands: int) -> pd.DataFrame:
@@ -278,35 +273,6 @@ def _scores(tables: Tables) -> Section:
     return Section("Scores by seat (higher is better)", text_table(rows), note)
 
 
-CATEGORIES = {"bid": [bid_name(bid) for bid in LEGAL_BIDS], "kind": [*RANK_NAMES, "joker"]}
-
-_LAID = {
-    "melds": ranks_laid,
-    "pairs_laid": pairs_laid,
-    "tresses_laid": tresses_laid,
-    "clubs_laid": clubs_laid,
-}
-
-
 def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
     """Whether the seat had a bid to make, and whether it made it."""
     return np.ones(batch.size, bool), batch["contract", seat] == 1
-
-
-def columns(batch: Hands, seat: int) -> Columns:
-    melds = batch["melds", seat]
-    sets = dict(zip(HOLDINGS, holdings(batch["dealt", seat]), strict=True))
-    sets |= {"twos": sets["wilds"] & TWOS, "jokers": sets["wilds"] & JOKERS}
-    sets |= {name: elementwise(laid)(melds) & EACH_RANK for name, laid in _LAID.items()}
-    return {
-        "bid": BID_PLACES[batch["bids", seat]],
-        **{name: np.bitwise_count(bits).astype(np.int8) for name, bits in sets.items()},
-        "natural_club": elementwise(natural_clubs)(melds) != 0,
-        "out": batch["out"] == seat,
-        "contract": contract(batch, seat)[1],
-        "stalled": batch["out"] == 0,
-    }
-
-
-def play_columns(_batch: Hands, _lanes: Ints, _seats: Ints, cards: Ints) -> Columns:
-    return {"kind": (cards // 4).astype(np.int8)}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clubs_sim.dirty_clubs import advice, encoding, tables, tallies
+from clubs_sim.dirty_clubs import advice, encoding, rows, tables, tallies
 from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
@@ -77,9 +77,10 @@ GAME: Game[DirtyClubs, State] = Game(
         tables=tables.tables,
         findings=tables.findings,
         sections=tables.sections,
-        columns=tables.columns,
-        play_columns=tables.play_columns,
-        categories=tables.CATEGORIES,
+        columns=rows.columns,
+        play_columns=rows.play_columns,
+        categories=rows.CATEGORIES,
+        dealt=rows.DEALT,
     ),
     bid_card=BidCard(
         features=bidding.FEATURES,

@@ -1,20 +1,16 @@
-"""A simulation of Dirty Clubs as tables, as a summary of those, and as the columns of `sample`."""
+"""A simulation of Dirty Clubs as tables, and as a summary of those."""
 
-import numpy as np
 import pandas as pd
 
-from clubs_sim.cards.sets import ACES
-from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.dirty_clubs.play.scoring import points_range
-from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, IDLE, NO_SUIT, ROLES
+from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, IDLE, ROLES
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
-from clubs_sim.dirty_clubs.tallies import AXES, KIND_PLACES, KINDS, SCORE_OFFSET, card_odds
+from clubs_sim.dirty_clubs.tallies import AXES, SCORE_OFFSET, card_odds
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
-from clubs_sim.model.arrays import Columns, Flags, Hands, Ints
+from clubs_sim.model.arrays import Flags, Hands
 from clubs_sim.model.tabulation import (
     BY_SEAT_NOTE,
     FEWEST_SHOWN,
-    FLAG,
     RARE_SHARE,
     is_usual,
     made_by_seat,
@@ -174,38 +170,7 @@ def _scores(tables: Tables) -> Section:
     return Section("Scores by seat, in % (lower is better)", text_table(rows))
 
 
-CATEGORIES = {"role": list(ROLES), "trump": list(SUIT_LETTERS), "kind": KINDS, "made": FLAG}
-
-
 def contract(batch: Hands, seat: int) -> tuple[Flags, Flags]:
     """Whether the seat had a bid to make, and whether it made it."""
     bidding = batch["role", seat] == BIDDER
     return bidding, bidding & (batch["tricks", seat] >= batch["high_bid"])
-
-
-def columns(batch: Hands, seat: int) -> Columns:
-    has_bid, made = contract(batch, seat)
-    trump, aces = batch["trump"], batch["dealt", seat] & ACES
-    small = {
-        "role": batch["role", seat],
-        "bid": batch["bids", seat],
-        "winning_bid": batch["high_bid"],
-        "trump": np.where(trump == NO_SUIT, -1, trump),
-        "trumps": batch["trumps_held", seat],
-        "bauers": batch["bauers_held", seat],
-        "side_aces": np.bitwise_count(aces & ~batch["trumps"]),
-        "made": np.where(has_bid, made, -1),
-    }
-    return {
-        "upcard": batch["upcard"],
-        **{name: values.astype(np.int8) for name, values in small.items()},
-    }
-
-
-def play_columns(batch: Hands, lanes: Ints, seats: Ints, cards: Ints) -> Columns:
-    trump = batch["trump"][lanes]
-    return {
-        "kind": KIND_PLACES[cards ^ trump],
-        "role": batch["role"][lanes, seats - 1].astype(np.int8),
-        "trump": trump.astype(np.int8),
-    }

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.container import BarContainer
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import offset_copy
@@ -24,6 +25,7 @@ from clubs_sim.display.lettering import (
     wrapped,
 )
 
+Colour = str  # as #rrggbb or #rrggbbaa
 Handle = Artist | BarContainer  # what a legend's entry stands for
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
@@ -37,9 +39,19 @@ _SMALL, _TITLE = 8.5, 11.5
 _LEGEND_KEY = 4.0  # the room that an entry's swatch and gaps take, in font sizes
 
 
-def line_style(place: int) -> dict[str, Any]:
-    lap, colour = divmod(place, len(COLOURS))
-    return {"color": COLOURS[colour], "linestyle": _LINES[lap % len(_LINES)], "linewidth": 1.5}
+def line_style(place: int, colour: Colour | None = None) -> dict[str, Any]:
+    lap, own = divmod(place, len(COLOURS))
+    style = _LINES[lap % len(_LINES)]
+    return {"color": colour or COLOURS[own], "linestyle": style, "linewidth": 1.5}
+
+
+def shades(colour: Colour | None, count: int) -> list[Colour | None]:
+    """For the series of one result, from its colour to a pale tint of that."""
+    if colour is None:
+        return [None] * count
+    full, paler = to_rgb(colour), np.linspace(0, 0.7, count)
+    tints = (np.add(full, np.subtract(1, full) * pale) for pale in paler)
+    return [to_hex((red, green, blue)) + colour[7:] for red, green, blue in tints]
 
 
 def bars(
@@ -50,13 +62,14 @@ def bars(
     scale: float = 1,
     place: int = 0,
     of: int = 1,
+    colour: Colour | None = None,
 ) -> BarContainer:
     """One of `of` series of bars, side by side about each x, with the interval if there is one."""
     width, heights = 0.8 / of, scale * rows[name].to_numpy(float)
     centres = np.asarray(x, float) + width * (place - (of - 1) / 2)
-    lap, colour = divmod(place, len(COLOURS))
-    hatch = _HATCHES[lap % len(_HATCHES)]
-    drawn = ax.bar(centres, heights, width, color=COLOURS[colour], hatch=hatch, linewidth=0)
+    lap, own = divmod(place, len(COLOURS))
+    hatch = "" if colour else _HATCHES[lap % len(_HATCHES)]
+    drawn = ax.bar(centres, heights, width, color=colour or COLOURS[own], hatch=hatch, linewidth=0)
     if f"{name}_low" in rows:
         low, high = (scale * rows[name + end].to_numpy(float) for end in ("_low", "_high"))
         ax.vlines(centres, low, high, color=ink(), linewidth=0.9, label=UNLISTED)

@@ -43,6 +43,7 @@ class Dealer:
         if cards and cards + sum(held) == deck:  # the last pile needs no draws
             cards = int(np.argmax(targets == targets[-1]))
         self._plan = rows, len(rows), np.append(targets, 0), cards, deck, sum(held)
+        self.rows = rows  # of each pile
         self._layout, self._players, self._encoded = layout, rules.players, encode(layout, state)
         self.seed = state.seed_high << 32 | state.seed_low
 

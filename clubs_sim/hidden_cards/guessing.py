@@ -5,7 +5,7 @@ the moves so far, as a negative log-likelihood, or *misfit*. A guess is kept wit
 proportion to its likelihood: when `misfit + luck` is within a tolerance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ import numpy as np
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch, gather
 from clubs_sim.engine.dealing import Dealer
+from clubs_sim.engine.dealt_columns import sifted
 from clubs_sim.engine.engine import Engine, stages_of
 from clubs_sim.hidden_cards.deal_sampling import complete_piles, deal_hidden
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
-from clubs_sim.model.parts import pile_cards
+from clubs_sim.model.parts import pile_cards, set_pile
 from clubs_sim.model.state import OVER, HandState
 from clubs_sim.stats.intervals import Doubles
 
@@ -41,29 +42,45 @@ class Guesses(NamedTuple):
 class Guesser:
     """For some states that share their rules and their stream, with only their known cards."""
 
-    def __init__(self, engine: Engine, states: Sequence[HandState]) -> None:
+    def __init__(
+        self, engine: Engine, states: Sequence[HandState], known: Ints | None = None
+    ) -> None:
+        """With `known` [position, pile], the positions are one state with each of those cards.
+
+        They must then be equally many in each position.
+        """
         game, self._engine = engine.game, engine
         self._piles = piles = game.deck.piles(engine.rules)
         self._batch = Batch.of_each(game.layout, states)
-        self._known = np.array([[pile_cards(state, pile) for pile in piles] for state in states])
-        self.missing = [pile.size for pile in piles] - np.bitwise_count(self._known).astype(int)
-        self._hidden = deck_of(game.deck.size(engine.rules)) & ~self._known.sum(axis=1)
+        if known is None:
+            known = np.array([[pile_cards(state, pile) for pile in piles] for state in states])
+        self.known = known
+        held = np.bitwise_count(known[: len(states)]).astype(int)
+        self.missing = np.broadcast_to([pile.size for pile in piles] - held, known.shape)
+        self._hidden = deck_of(game.deck.size(engine.rules)) & ~known.sum(axis=1)
         barred = np.array(
             [[game.inference.cannot_hold(state, pile) for pile in piles] for state in states]
         )
-        self._barred = barred & self._hidden[:, None] * (self.missing > 0)
+        self._barred = np.broadcast_to(np.int64(0), known.shape)  # a long list must not cost memory
+        if barred.any():
+            self._barred = barred & self._hidden[:, None] * (self.missing > 0)
         self._fresh = game.fresh_state(engine.rules)
         for name, field in game.layout.fields.items():
             if field.shared:
                 setattr(self._fresh, name, getattr(states[0], name))
         twins, self._dealer = game.deck.twins.cards if game.deck.twins else 0, None
-        self._twins, self._has_one_twin = twins, np.bitwise_count(self._known & twins) == 1
-        self._has_one_twin &= (self.missing > 0) & (self._hidden[:, None] & twins != 0)
+        self._twins, self._has_one_twin = twins, np.zeros(known.shape, bool)
+        for column in np.flatnonzero(self.missing.any(axis=0) & bool(twins)):
+            has_one = (np.bitwise_count(known[:, column] & twins) == 1) & (
+                self._hidden & twins != 0
+            )
+            self._has_one_twin[:, column] = has_one & (self.missing[:, column] > 0)
         if not (self._barred[:, : engine.rules.players].any() or self._has_one_twin.any()):
-            known = game.layout.state().copied_from(self._fresh)
-            for name in {"totals", *(pile.field for pile in piles)}:
-                setattr(known, name, getattr(states[0], name))
-            self._dealer = Dealer(game, engine.rules, known)
+            like = game.layout.state().copied_from(self._fresh)
+            like.totals = states[0].totals
+            for pile, cards in zip(piles, known[0].tolist(), strict=True):
+                set_pile(like, pile, cards)
+            self._dealer = Dealer(game, engine.rules, like)
 
     def proposed(
         self, which: Ints, indexes: Ints, attempts: Ints, leaning: Doubles | None = None
@@ -71,15 +88,16 @@ class Guesser:
         """One guess for each position, index and attempt."""
         hands = Batch.of(self._batch.layout, self._fresh, len(which))
         hands.indexes, hands["round"] = indexes, _GUESS_ROUNDS + attempts
-        cards, unknown = self._known.take(which, axis=0), (self._hidden, self.missing, self._barred)
-        if (luck := deal_hidden(hands, which, *unknown, cards, leaning)) is None:
+        cards, used = self.known.take(which, axis=0), slice(which.min(), which.max() + 1)
+        unknown = self._hidden[used], self.missing[used], self._barred[used]
+        if (luck := deal_hidden(hands, which - used.start, *unknown, cards, leaning)) is None:
             raise InputError(
                 "this position cannot occur: the cards left cannot be shared out among the seats, "
                 "given the suits that they have failed to follow"
             )
         self._fill(hands, cards)
         if self._fresh.in_game:
-            hands["totals"] = self._batch["totals"][which]
+            hands["totals"] = self._batch["totals"][which % self._batch.size]
         if self._has_one_twin.any():
             # Where a seat is known to hold "a joker", a deal that gives the other to someone else
             # stands for two, with the jokers either way round. One that gives it both does not.
@@ -87,23 +105,43 @@ class Guesser:
             luck *= 1 + has_both.any(axis=1)
         return Guesses(hands, np.log(luck))
 
-    def shuffled(self, indexes: Ints, attempts: Ints) -> tuple[Batch, Flags]:
-        """Guesses for a single position, and which of them are ruled out whatever the moves.
+    def shuffled(self, which: Ints, indexes: Ints, attempts: Ints) -> tuple[Batch, Flags]:
+        """Guesses, and which of them are ruled out whatever the moves.
 
-        Unless a seat is known to lack some cards, the engine's own shuffle serves, which is far
-        quicker. Of its deals, those with an upcard that does not fit are over at once.
+        The positions must have equally many cards known. Unless a seat is known to lack some, the
+        engine's own shuffle serves, which is far quicker. Of its deals, those with an upcard that
+        does not fit are over at once.
         """
         if self._dealer is None:
-            hands, luck = self.proposed(np.zeros_like(indexes), indexes, attempts)
+            hands, luck = self.proposed(which, indexes, attempts)
             return hands, luck > 0
         hands, is_out = self._dealer.undealt(0, len(indexes)), np.zeros(len(indexes), bool)
         hands.indexes, hands["round"] = indexes, _GUESS_ROUNDS + attempts
+        if len(self.known) > 1:
+            self._fill(hands, self.known[which])
         self._dealer.deal_into(hands)
-        for pile, barred in zip(self._piles, self._barred[0], strict=True):
-            if barred:
-                is_out |= hands[pile.field, pile.seat] & barred != 0
+        for column, pile in enumerate(self._piles):
+            if not pile.seat and (barred := self._barred[which, column]).any():
+                is_out |= hands[pile.field] & barred != 0
                 hands["phase"] = np.where(is_out, OVER, hands["phase"])
         return hands, is_out
+
+    @property
+    def can_sift(self) -> bool:
+        return self._dealer is not None
+
+    def sifted(
+        self,
+        allowed: Mapping[int, Sequence[int]],
+        which: Ints,
+        indexes: Ints,
+        attempts: Ints,
+        tries: int,
+    ) -> Ints:
+        """Of so many `shuffled` guesses for each index, the places of those that are allowed."""
+        assert self._dealer is not None
+        given = indexes, _GUESS_ROUNDS + attempts, self.known[which]
+        return sifted(self._engine.game, self._dealer, allowed, *given, tries)
 
     def cards_in(self, hands: Batch) -> Ints:
         """[hand, pile]."""
@@ -115,7 +153,7 @@ class Guesser:
 
     def completed(self, which: Ints, cards: Ints, indexes: Ints) -> Batch:
         """The positions with guessed cards, ready to play on."""
-        batch = self._batch.take(which)
+        batch = self._batch.take(which % self._batch.size)
         batch.indexes = indexes
         self._fill(batch, cards)
         self._engine.refresh(batch)

@@ -11,7 +11,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.stopping import interruptible
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
-from clubs_sim.inputs.numbers import parse_count, parse_seed
+from clubs_sim.inputs.numbers import parse_count, parse_seed, whole_number
 from clubs_sim.learning.endless_games import EndlessGames, Standing, users_engine
 from clubs_sim.model.options import Rules, describe_rules
 from clubs_sim.players.encoder import encoder_of
@@ -21,6 +21,7 @@ from clubs_sim.strategies.seating import opponents_for, warn_of_other_rules
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
 MAX_SIZE = 2**20  # a step of this many rows takes gigabytes
+LARGEST_OBSERVED = 2.0**31  # no column of an observation reaches this
 
 
 class Env:
@@ -169,3 +170,9 @@ class Env:
 
     def __repr__(self) -> str:
         return f"<Env of {self.size:,} games: {describe_rules(self.rules)}>"
+
+
+def one_action(games: Env, action: object) -> int:
+    """As the wrappers of a single game are given it."""
+    given = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
+    return whole_number(given, "action", 0, games.actions - 1)

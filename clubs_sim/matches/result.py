@@ -23,6 +23,7 @@ from clubs_sim.matches.duplicate import check_tallies
 from clubs_sim.model.deal_text import parse_totals, totals_text
 from clubs_sim.simulation import plots
 from clubs_sim.simulation.games import DEFAULT_MAX_HANDS
+from clubs_sim.simulation.plots import ColourLike
 from clubs_sim.stats.matches import match_tables
 from clubs_sim.stats.tables import Tables
 from clubs_sim.storage.shapes import Count
@@ -211,11 +212,17 @@ class Match(Tallied):
             return {"scores": self.plot_scores}
         return {"totals": self.plot_totals, "lengths": self.plot_lengths}
 
-    def plot_scores(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_scores(
+        self, *, color: ColourLike | None = None, label: str | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
         """Plot how often each player gets each score, in a match of single hands.
 
         Parameters
         ----------
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -230,13 +237,19 @@ class Match(Tallied):
         >>> hands.plot_scores().get_xlabel()
         'score for one hand, in points (lower is better)'
         """
-        return plots.scores(self, by="strategy", ax=ax)
+        return plots.scores(self, by="strategy", color=color, label=label, ax=ax)
 
-    def plot_totals(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_totals(
+        self, *, color: ColourLike | None = None, label: str | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
         """Plot each player's total at the end of a game; with partners, the side's.
 
         Parameters
         ----------
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -251,13 +264,19 @@ class Match(Tallied):
         >>> games.plot_totals().get_xlabel()
         'total when the game ends, in points (lower is better)'
         """
-        return plots.totals(self, ax=ax)
+        return plots.totals(self, color=color, label=label, ax=ax)
 
-    def plot_lengths(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_lengths(
+        self, *, color: ColourLike | None = None, label: str | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
         """Plot how many hands a game lasts.
 
         Parameters
         ----------
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -272,4 +291,4 @@ class Match(Tallied):
         >>> games.plot_lengths().get_xlabel()
         'hands in a game'
         """
-        return plots.lengths(self, ax=ax)
+        return plots.lengths(self, color=color, label=label, ax=ax)

@@ -109,7 +109,7 @@ class FullTable(Generic[R]):
     from_card: Callable[[R, int, Ints, Params], Doubles]  # for a seat, hands and a column
     labels: Callable[[int, Ints, Ints], Columns]
     finished: Callable[[pd.DataFrame], pd.DataFrame]
-    rows_for: Callable[[pd.DataFrame, Cards], pd.DataFrame]
+    rows_for: Callable[[pd.DataFrame, Ints], pd.DataFrame]
     first_gap: Callable[[R, Ints, Sequence[tuple[int, ...]]], str | None]
     as_params: Callable[[R, Ints], Params]
     decisions: Mapping[str, Decision]

@@ -13,7 +13,7 @@ from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
-from clubs_sim.model.parts import pile_cards
+from clubs_sim.model.parts import Pile, pile_cards
 
 DealLike = str | Iterable[CardsLike]
 TotalsLike = str | Iterable[int]
@@ -117,6 +117,11 @@ def deal_text(hand: Hand) -> str:
         for seat, cards in enumerate(hand.per_seat("dealt"), 1)
     ]
     return " / ".join(seats) if set(seats) != {"?"} else ""
+
+
+def pile_names(piles: Iterable[Pile]) -> list[str]:
+    """The columns of a frame of deals."""
+    return [f"cards_{pile.seat}" if pile.seat else pile.field for pile in piles]
 
 
 def upcard_text(hand: Hand) -> str:

@@ -34,6 +34,13 @@ def pile_cards(state: HandState, pile: Pile) -> int:
     return int(value[pile.seat] if pile.seat else value)
 
 
+def set_pile(state: HandState, pile: Pile, cards: Cards) -> None:
+    if pile.seat:
+        getattr(state, pile.field)[pile.seat] = cards
+    else:
+        setattr(state, pile.field, cards)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Twins(Generic[S]):
     """For a deck with cards that look alike, such as two jokers."""

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from clubs_sim.cards.sets import ACES, count
 from clubs_sim.display.page import Section, estimate, rows_of, score_words, signed, text_table
 from clubs_sim.model.arrays import Columns, Hands, Ints
 from clubs_sim.model.options import R
 from clubs_sim.model.parts import Scoring
-from clubs_sim.model.state import MAX_SEATS, S
+from clubs_sim.model.state import MAX_SEATS, HandState, S
 from clubs_sim.stats.tables import Tables, distribution, frame, means, with_moments
 from clubs_sim.stats.tallies import Axes, Tallies
 
@@ -21,6 +22,33 @@ FEWEST_SHOWN = 30  # samples, for a figure that is shown without its interval
 BY_SEAT_NOTE = "Under a seat is how often the bid succeeds there; - is too rare to say."
 
 _SCORES = range(-1000, 1001)
+
+
+class DealtColumn(NamedTuple):
+    most: int  # it is from 0 to this, which is below 32
+    is_suit: bool = False
+    needs_upcard: bool = False
+
+
+class Dealt(NamedTuple):
+    """What is known of a seat before anyone moves, for conditions and for `sample`."""
+
+    columns: Mapping[str, DealtColumn]
+    measure: Callable[..., tuple[int, ...]]  # compiled: of a state and a seat, each column's value
+
+
+def _aces(state: HandState, seat: int) -> tuple[int, ...]:
+    return (count(state.dealt[seat] & ACES),)
+
+
+class MoveRows(NamedTuple):
+    """A kind of row in `sample` that is made from the moves of one decision."""
+
+    decision: str
+    fields: tuple[str, ...]  # of the state before each move, beside its `seat` and `move`
+    # Of finished hands, and their moves in order with each one's `lane`: rows that have that too.
+    columns: Callable[[Hands, dict[str, Ints]], Columns]
+    categories: Mapping[str, list[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +67,8 @@ class Tabulation(Generic[R]):
     # The same for cards that were played, given the lane, the seat and the number of each.
     play_columns: Callable[[Hands, Ints, Ints, Ints], Columns] = lambda *_: {}
     categories: Mapping[str, list[str]] = field(default_factory=dict)
+    dealt: Dealt = Dealt({"aces": DealtColumn(4)}, _aces)
+    more_rows: Mapping[str, MoveRows] = field(default_factory=dict)  # by the value of `per`
 
     def tally(self, hands: Hands, counts: Mapping[str, Ints]) -> None:
         self.count(hands, hands.size, *(counts[name] for name in self.axes))

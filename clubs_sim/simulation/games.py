@@ -1,7 +1,8 @@
 """Whole games (D13, C20) on the engine, one game per lane and one hand at a time."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,17 @@ from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import Progress
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Columns, Ints
 from clubs_sim.model.game import Game
 from clubs_sim.model.options import Rules
+from clubs_sim.model.tabulation import MoveRows
+from clubs_sim.simulation.rows import play_for_rows
 from clubs_sim.stats.tallies import Tallies
 
 DEFAULT_GAMES = 10_000
 DEFAULT_MAX_HANDS, MAX_GAME_HANDS = 500, 10_000
+
+Finish = Callable[[Batch], None]  # plays hands to their end
 
 
 class Games(NamedTuple):
@@ -73,17 +78,24 @@ def play_round(
     number: int,
     player_at: Ints,
     progress: Ints | None = None,
+    finish: Finish | None = None,
 ) -> Ints:
     """Play hand `number` of some games, and return each player's own points in it."""
     batch = deal_round(engine, dealer, indexes, number, player_at, progress)
-    engine.finish(batch)
+    (finish or engine.finish)(batch)
     points = np.empty_like(player_at)
     np.put_along_axis(points, player_at, engine.game.scoring.sign * batch["score"], 1)
     return points
 
 
 def play_games(
-    engine: Engine, dealer: Dealer, indexes: Ints, player_at: Ints, progress: Ints, hands: range
+    engine: Engine,
+    dealer: Dealer,
+    indexes: Ints,
+    player_at: Ints,
+    progress: Ints,
+    hands: range,
+    finish: Finish | None = None,
 ) -> Games:
     """Play on from `progress` through the numbered `hands`, until each game is won.
 
@@ -96,10 +108,37 @@ def play_games(
         if not len(going):
             break
         so_far, seats = progress[going], moved_on(player_at[going], number)
-        so_far += play_round(engine, dealer, indexes[going], number, seats, so_far)
+        so_far += play_round(engine, dealer, indexes[going], number, seats, so_far, finish)
         progress[going], won[going] = so_far, engine.game.winners(engine.rules, so_far)
         played[going] += 1
     return Games(progress, won, played)
+
+
+def rows_of_games(
+    engine: Engine, dealer: Dealer, kind: MoveRows | None, max_hands: int, first: int, games: int
+) -> Columns:
+    """Game by game, and hand by hand. Player 1 begins each in seat 1."""
+    parts: list[Columns] = []
+
+    def finish(batch: Batch) -> None:
+        lanes, rows = play_for_rows(engine, batch, kind)
+        places = lanes, cast(Ints, rows["seat"]) - 1
+        indexes, numbers = batch.indexes[lanes], batch["round"][lanes]
+        whose = {
+            "deal": indexes * max_hands + numbers,
+            "game": indexes,
+            "hand": (numbers + 1).astype(np.int16),
+            "player": batch["player_at"][places].astype(np.int8),
+        }
+        parts.append({**whose, **rows, "total": batch["totals"][places].astype(np.int32)})
+
+    indexes = np.arange(first, first + games)
+    seats = seating(engine.rules.players, 0 * indexes)
+    won = play_games(engine, dealer, indexes, seats, 0 * seats, range(max_hands), finish).won
+    order = np.concatenate([part["game"] for part in parts]).argsort(stable=True)
+    rows = {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+    game, player = cast(Ints, rows["game"]), cast(Ints, rows["player"])
+    return {**rows, "won_game": won[game - first, player - 1]}
 
 
 def tally_games(

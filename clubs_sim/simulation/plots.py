@@ -3,16 +3,20 @@
 What draws is imported inside the functions, so that only those who plot wait for matplotlib.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import pandas as pd
 
 from clubs_sim.inputs.errors import InputError, one_of, quoted
 from clubs_sim.inputs.names import parse_label
 from clubs_sim.inputs.numbers import parse_switch
+from clubs_sim.model.deal_text import seat_number
 from clubs_sim.model.options import describe_rules
 from clubs_sim.model.tabulation import is_usual
+from clubs_sim.stats.tables import distribution
 from clubs_sim.storage.result import Result
 from clubs_sim.storage.tallied import Tallied
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 
 Groups = list[tuple[str, pd.DataFrame]]  # a result's histograms, each with its name
 
+ColourLike = str | tuple[float, float, float] | tuple[float, float, float, float]
 _BIDS_SHOWN = 5
 
 
@@ -28,6 +33,9 @@ def scores(
     *results: Tallied,
     by: str | None = None,
     labels: Sequence[str] | None = None,
+    seat: int | str | None = None,
+    color: ColourLike | None = None,
+    label: str | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot how often each score comes up in a hand.
@@ -42,6 +50,12 @@ def scores(
         strategy. A match can be split only by strategy.
     labels : list of str, optional
         A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    seat : int or "dealer", optional
+        Only that seat's.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -59,21 +73,38 @@ def scores(
     """
     _check(results, "scores", "a simulation or a match of single hands")
     if by is None:
-        by = "seat" if len(results) == 1 and "seats" in results[0].tables else "strategy"
+        is_one_run = len(results) == 1 and "seats" in results[0].tables
+        by = "seat" if is_one_run or seat is not None else "strategy"
     one_of("grouping", by, ("seat", "bid", "strategy"))
     if by != "strategy":
         table = "seats" if by == "seat" else "scores_by_bid"
         _check(results, table, f"a simulation to split by {by}")
-    shown, groups = results[0]._game.presentation, [_score_groups(each, by) for each in results]
+    if seat is not None:
+        _check(results, "seats", "a simulation to show one seat")
+        if by != "seat":
+            raise InputError(f"one seat's scores cannot be split by {by}")
+    groups = [_score_groups(each, by) for each in results]
+    if seat is not None:
+        groups = [
+            [each[seat_number(run.rules, seat) - 1]]
+            for run, each in zip(results, groups, strict=True)
+        ]
+    shown = results[0]._game.presentation
     title = shown.by_bid_title if by == "bid" else f"Scores by {by}"
     if by == "strategy" and len({name for each in results for name in each.strategies}) == 1:
         title = "Scores"
     x_label = f"score for one hand, in points ({_better(results[0])})"
-    return _overlay(results, groups, labels, ax, shown.score_bin, title, x_label, "hands")
+    return _overlay(
+        _layers(results, groups, color, label, labels), ax, shown.score_bin, title, x_label, "hands"
+    )
 
 
 def totals(
-    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+    *matches: Tallied,
+    labels: Sequence[str] | None = None,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot each player's total at the end of a game; with partners, the side's.
 
@@ -84,6 +115,10 @@ def totals(
         other.
     labels : list of str, optional
         A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -101,11 +136,17 @@ def totals(
     _check(matches, "totals", "a match of whole games")
     shown, groups = matches[0]._game.presentation, [_players(m, "totals", "total") for m in matches]
     title, x_label = "Final totals", f"total when the game ends, in points ({_better(matches[0])})"
-    return _overlay(matches, groups, labels, ax, shown.score_bin, title, x_label, "games")
+    return _overlay(
+        _layers(matches, groups, color, label, labels), ax, shown.score_bin, title, x_label, "games"
+    )
 
 
 def lengths(
-    *matches: Tallied, labels: Sequence[str] | None = None, ax: "Axes | None" = None
+    *matches: Tallied,
+    labels: Sequence[str] | None = None,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
 ) -> "Axes":
     """Plot how many hands a game lasts.
 
@@ -116,6 +157,10 @@ def lengths(
         other.
     labels : list of str, optional
         A name for each result, for the legend; by default "run 1", "run 2" and so on.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -136,16 +181,36 @@ def lengths(
     x_label = "hands in a game" + (
         f" ({unfinished:,} games stopped unfinished)" if unfinished else ""
     )
-    return _overlay(matches, groups, labels, ax, 1, "How long a game lasts", x_label, "games")
+    return _overlay(
+        _layers(matches, groups, color, label, labels),
+        ax,
+        1,
+        "How long a game lasts",
+        x_label,
+        "games",
+    )
 
 
-def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
+def bid_success(
+    run: Tallied,
+    *,
+    seat: int | str | None = None,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Plot how often each bid is made.
 
     Parameters
     ----------
     run : Run
         A simulation of either game.
+    seat : int or "dealer", optional
+        Only that seat's.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -163,11 +228,22 @@ def bid_success(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
     _check([run], "bid_success", "a simulation")
     from clubs_sim.simulation.charts import draw_bid_success
 
-    bid = run._game.presentation.bid_axis
-    return draw_bid_success(axes_of(ax), run.tables["bid_success"], _caption(run), bid)
+    table, whose = run.tables["bid_success"], ""
+    if seat is not None:
+        table, whose = _of_seat(run, "bid_success_by_seat", seat)
+    draw = partial(draw_bid_success, bid=run._game.presentation.bid_axis)
+    return _drawn(_layers([run], [[(whose, table)]], color, label), ax, draw)
 
 
-def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
+def trick_odds(
+    run: Tallied,
+    *,
+    role: str = "bidder",
+    seat: int | str | None = None,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Plot the chance of each number of tricks in Dirty Clubs, by the trumps held.
 
     Parameters
@@ -177,6 +253,12 @@ def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) 
     role : {"bidder", "defender", "dirty"}, default "bidder"
         Whose tricks: the seat that won the auction, a seat that stayed in against it, or any seat
         in a dirty hand (one with a club turned up, and so no auction).
+    seat : int or "dealer", optional
+        Only that seat's.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -195,10 +277,22 @@ def trick_odds(run: Tallied, *, role: str = "bidder", ax: "Axes | None" = None) 
     one_of("role", role, ("bidder", "defender", "dirty"))
     from clubs_sim.simulation.charts import draw_trick_odds
 
-    return draw_trick_odds(axes_of(ax), run.tables["trick_odds"], _caption(run), role)
+    table, whose = run.tables["trick_odds"], ""
+    if seat is not None:
+        table, whose = _of_seat(run, "trick_odds_by_seat", seat)
+        table = distribution(table, ["role", "trumps"], "tricks", sorted(set(table["tricks"])))
+    layers = _layers([run], [[(whose, table)]], color, label)
+    return _drawn(layers, ax, partial(draw_trick_odds, role=role))
 
 
-def card_odds(run: Tallied, *, led: bool = False, ax: "Axes | None" = None) -> "Axes":
+def card_odds(
+    run: Tallied,
+    *,
+    led: bool = False,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Plot how often each card takes a trick in Dirty Clubs, by the role of its holder.
 
     Parameters
@@ -207,6 +301,10 @@ def card_odds(run: Tallied, *, led: bool = False, ax: "Axes | None" = None) -> "
         A simulation of Dirty Clubs.
     led : bool, default False
         Count only the cards that led their trick.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -225,16 +323,27 @@ def card_odds(run: Tallied, *, led: bool = False, ax: "Axes | None" = None) -> "
     is_led = parse_switch(led, "led")
     from clubs_sim.simulation.charts import draw_card_odds
 
-    return draw_card_odds(axes_of(ax), run.tables["card_odds"], _caption(run), is_led)
+    layers = _layers([run], [[("", run.tables["card_odds"])]], color, label)
+    return _drawn(layers, ax, partial(draw_card_odds, is_led=is_led))
 
 
-def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
+def meld_values(
+    run: Tallied,
+    *,
+    color: ColourLike | None = None,
+    label: str | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Plot what a meld earns in Clubs, by its rank and size.
 
     Parameters
     ----------
     run : Run
         A simulation of Clubs.
+    color : matplotlib colour, optional
+        Its colour. Where it has several series, they get shades of that.
+    label : str, optional
+        Its name in the legend. Plots of one kind that are drawn on the same Axes stand together.
     ax : matplotlib Axes, optional
         Where to draw. Without it, a new pyplot figure is made.
 
@@ -252,7 +361,8 @@ def meld_values(run: Tallied, *, ax: "Axes | None" = None) -> "Axes":
     _check([run], "meld_values", "a simulation of Clubs")
     from clubs_sim.simulation.charts import draw_meld_values
 
-    return draw_meld_values(axes_of(ax), run.tables["meld_values"], _caption(run))
+    layers = _layers([run], [[("", run.tables["meld_values"])]], color, label)
+    return _drawn(layers, ax, partial(draw_meld_values))
 
 
 def _check(results: Sequence[Tallied], table: str, needed: str) -> None:
@@ -283,9 +393,14 @@ def axes_of(ax: object, plot: str = "") -> "Axes":
     return axes_for(ax, plot)
 
 
+def _of_seat(run: Tallied, table: str, seat: object) -> tuple[pd.DataFrame, str]:
+    rows, number = run.tables[table], seat_number(run.rules, seat)
+    return rows[rows["seat"] == number], f"seat {number}"
+
+
 def _labels(labels: Sequence[str] | None, count: int) -> list[str]:
     if labels is None:
-        return [f"run {n}" for n in range(1, count + 1)] if count > 1 else [""]
+        return [""] * count
     is_list = pd.api.types.is_list_like(labels) and not isinstance(labels, Mapping | pd.DataFrame)
     names = [parse_label(label, "a label") for label in labels] if is_list else []
     if len(names) != count:
@@ -339,20 +454,79 @@ def _score_groups(result: Tallied, by: str) -> Groups:
     ]
 
 
-def _overlay(
+class _Layer(NamedTuple):
+    """What one result brings to a plot."""
+
+    result: Tallied
+    groups: Groups
+    label: str
+    colour: str | None
+
+
+def _layers(
     results: Sequence[Tallied],
     groups: Sequence[Groups],
-    labels: Sequence[str] | None,
-    ax: "Axes | None",
-    grain: int,
-    title: str,
-    x_label: str,
-    unit: str,
-) -> "Axes":
-    from clubs_sim.simulation.charts import Series, draw_distributions
+    color: object,
+    label: object,
+    labels: Sequence[str] | None = None,
+) -> list[_Layer]:
+    from matplotlib.colors import is_color_like, to_hex
 
-    series, caption = [], []
-    for result, named, label in zip(results, groups, _labels(labels, len(results)), strict=True):
-        series += [Series(": ".join(filter(None, [label, name])), rows) for name, rows in named]
-        caption += [f"{label}: {'; '.join(_caption(result))}"] if label else _caption(result)
-    return draw_distributions(axes_of(ax), series, grain, title, caption, x_label, unit)
+    if (color is not None or label is not None) and (len(results) > 1 or labels is not None):
+        raise InputError("color and label are for one result; draw each on the same ax in turn")
+    if color is not None and not (isinstance(color, str | tuple) and is_color_like(color)):
+        raise InputError(f"color must be one that matplotlib knows, not {quoted(color)}")
+    colour = None if color is None else to_hex(cast(ColourLike, color), keep_alpha=True)
+    names = _labels(labels, len(results)) if label is None else [parse_label(label, "label")]
+    return [_Layer(*each, colour) for each in zip(results, groups, names, strict=True)]
+
+
+def _together(
+    layers: Sequence[_Layer],
+    ax: "Axes | None",
+    kind: object,
+    draw: Callable[["Axes", Sequence[_Layer], list[str]], object],
+) -> "Axes":
+    from clubs_sim.display.layers import drawn_together
+
+    axes = axes_of(ax)
+
+    def named(layers: Sequence[_Layer]) -> None:
+        if len({id(layer.result) for layer in layers}) > 1:
+            layers = [e._replace(label=e.label or f"run {n}") for n, e in enumerate(layers, 1)]
+        captions = (
+            [f"{each.label}: {'; '.join(_caption(each.result))}"]
+            if each.label
+            else _caption(each.result)
+            for each in layers
+        )
+        draw(axes, layers, list(dict.fromkeys(chain(*captions))))
+
+    return drawn_together(axes, (kind, layers[0].result.rules.game), layers, named)
+
+
+def _drawn(layers: Sequence[_Layer], ax: "Axes | None", draw: "partial[Axes]") -> "Axes":
+    """A plot of one table from each result."""
+    from clubs_sim.simulation.charts import Series
+
+    def of_tables(ax: "Axes", layers: Sequence[_Layer], caption: list[str]) -> None:
+        series = [
+            Series(", ".join(filter(None, [label, whose])), table, colour)
+            for _, [(whose, table)], label, colour in layers
+        ]
+        draw(ax, series, caption)
+
+    return _together(layers, ax, (draw.func, draw.keywords), of_tables)
+
+
+def _overlay(
+    layers: Sequence[_Layer], ax: "Axes | None", grain: int, title: str, x_label: str, unit: str
+) -> "Axes":
+    from clubs_sim.simulation.charts import Series, draw_distributions, split
+
+    def of_groups(ax: "Axes", layers: Sequence[_Layer], caption: list[str]) -> None:
+        results = [Series(each.label, pd.DataFrame(), each.colour) for each in layers]
+        series = split(results, [each.groups for each in layers])
+        draw_distributions(ax, series, grain, title, caption, x_label, unit)
+
+    return _together(layers, ax, x_label.partition(" (")[0], of_groups)

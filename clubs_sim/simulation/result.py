@@ -1,15 +1,20 @@
 """The result of `simulate`."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
+import pandas as pd
 from msgspec import Meta
 
-from clubs_sim.display.page import Page, Plot
+from clubs_sim.display.page import Page, Plot, Row, percent, rows_of
+from clubs_sim.inputs.errors import require
 from clubs_sim.simulation import plots
+from clubs_sim.simulation.hands import CONDITION
+from clubs_sim.simulation.plots import ColourLike
 from clubs_sim.simulation.start import StartOptions
-from clubs_sim.stats.tables import Tables
+from clubs_sim.stats.tables import Tables, shares
 from clubs_sim.storage.tallied import OfDeals, Tallied
 
 if TYPE_CHECKING:
@@ -22,13 +27,23 @@ class RunHeading(OfDeals, kw_only=True, tag="simulation"):
     fit: Annotated[str, Meta(pattern="^(exact|near)$")] | None = None
 
 
+def _how_rare(row: Row) -> str:
+    if row["p"] >= 0.01:
+        return f"{percent(row, 'p')} of deals pass it."
+    if not row["p"]:
+        return f"under {row['p_high']:.1%} of deals pass it."
+    one_in = (float(f"{1 / row[name]:.3g}") for name in ("p", "p_high", "p_low"))
+    return "one deal in {:,.0f} passes it (between {:,.0f} and {:,.0f}).".format(*one_in)
+
+
 @dataclass(eq=False, repr=False)
 class Run(Tallied):
     """What `simulate` gives back: a `Result` about many single hands.
 
     Both games have the tables `seats` (each seat's averages), `scores` and `scores_by_bid` (the
     chance of each score), `bid_success` and `bid_success_by_seat` (how often each bid is made), and
-    `outcomes` (how often a hand is dirty, void, a walkover or stalled).
+    `outcomes` (how often a hand is dirty, void, a walkover or stalled). With `where`, `condition`
+    has the share of deals that pass.
 
     Dirty Clubs adds `trick_odds`, `trick_odds_by_bauers` and `trick_odds_by_seat`: the chance of
     each number of tricks; and `card_odds`: the chance that each card takes one. Clubs adds
@@ -82,7 +97,8 @@ class Run(Tallied):
         return self._start.shown(self._game, self.rules)
 
     def _can_be_played_again(self) -> bool:
-        return self._heading.fit != "near" and super()._can_be_played_again()
+        is_typed = not (self._start.deals or self._start.where_version)
+        return is_typed and self._heading.fit != "near" and super()._can_be_played_again()
 
     def _command_for(self, first: int, deals: int, out: str | None) -> str:
         options = {"hands": deals, "first-hand": first or None, **self._start.texts(), "out": out}
@@ -91,18 +107,35 @@ class Run(Tallied):
     def _check(self) -> None:
         super()._check()
         tabulation = self._game.tabulation
-        self._tallies.check_cells(tabulation.axes)
+        self._tallies.check_cells({**tabulation.axes, CONDITION: {"passed": 2}})
+        tested = self._tallies.get(CONDITION, Counter())
+        least = self.hands if self._start.where and not self._start.deals else 0
+        is_sound = tested[1,] >= least and min(tested.values(), default=1) > 0
+        require(is_sound and (self._start.where or not tested), "its condition does not add up")
         tabulation.check(self.rules, self._tallies, self.hands)
 
     def _make_tables(self) -> Tables:
-        return self._game.tabulation.tables(self.rules, self._tallies, self.hands)
+        tables = self._game.tabulation.tables(self.rules, self._tallies, self.hands)
+        return tables | ({CONDITION: self._condition()} if self._start.where else {})
+
+    def _condition(self) -> pd.DataFrame:
+        tested, listed = self._tallies.get(CONDITION, Counter()), self._start.deals
+        # Of a list, the deals that could never pass were not even tested.
+        samples = tested.total() * listed.legal // listed.played if listed else tested.total()
+        return shares(CONDITION, {self._start.where: tested[1,]}, samples)
+
+    def _title(self, what: str = "") -> str:
+        return super()._title(what or (self._start.where and f"where {self._start.where}"))
 
     def _page(self) -> Page:
         subtitle = f"{self.hands:,} hands; {self._played_by()}"
         if not self.hands:
             return Page(self._title(), subtitle)
         tabulation = self._game.tabulation
-        given = [f"{name.capitalize()}: {text}" for name, text in self._setting().items()]
+        setting = self._setting()
+        if setting.pop("where", None):
+            setting[CONDITION] = _how_rare(*rows_of(self.tables[CONDITION]))
+        given = [f"{name.capitalize()}: {text}" for name, text in setting.items()]
         if self._heading.fit == "near":
             given.append("Its deals nearly fit these moves, and need not do so exactly.")
         findings = [*given, *tabulation.findings(self.tables)]
@@ -122,13 +155,27 @@ class Run(Tallied):
             offered["meld-values"] = self.plot_meld_values
         return offered
 
-    def plot_scores(self, *, by: str = "seat", ax: "Axes | None" = None) -> "Axes":
+    def plot_scores(
+        self,
+        *,
+        by: str = "seat",
+        seat: int | str | None = None,
+        color: ColourLike | None = None,
+        label: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
         """Plot how often each score comes up in a hand.
 
         Parameters
         ----------
         by : {"seat", "bid", "strategy"}, default "seat"
             What gets a histogram of its own. By bid, the five most common bids are shown.
+        seat : int or "dealer", optional
+            Only that seat's.
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -143,13 +190,26 @@ class Run(Tallied):
         >>> run.plot_scores(by="bid").get_xlabel()
         'score for one hand, in points (lower is better)'
         """
-        return plots.scores(self, by=by, ax=ax)
+        return plots.scores(self, by=by, seat=seat, color=color, label=label, ax=ax)
 
-    def plot_bid_success(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_bid_success(
+        self,
+        *,
+        seat: int | str | None = None,
+        color: ColourLike | None = None,
+        label: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
         """Plot how often each bid is made.
 
         Parameters
         ----------
+        seat : int or "dealer", optional
+            Only that seat's.
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -163,9 +223,17 @@ class Run(Tallied):
         >>> run = cs.simulate(cs.DirtyClubs(), 1000, seed=1, strategies="basic")
         >>> run.plot_bid_success().figure.savefig("bids.png")
         """
-        return plots.bid_success(self, ax=ax)
+        return plots.bid_success(self, seat=seat, color=color, label=label, ax=ax)
 
-    def plot_trick_odds(self, *, role: str = "bidder", ax: "Axes | None" = None) -> "Axes":
+    def plot_trick_odds(
+        self,
+        *,
+        role: str = "bidder",
+        seat: int | str | None = None,
+        color: ColourLike | None = None,
+        label: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
         """Plot the chance of each number of tricks in Dirty Clubs, by the trumps held.
 
         Parameters
@@ -173,6 +241,12 @@ class Run(Tallied):
         role : {"bidder", "defender", "dirty"}, default "bidder"
             Whose tricks: the seat that won the auction, a seat that stayed in against it, or any
             seat in a dirty hand (one with a club turned up, and so no auction).
+        seat : int or "dealer", optional
+            Only that seat's.
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -187,13 +261,19 @@ class Run(Tallied):
         >>> run.plot_trick_odds(role="defender").get_xlabel()
         'trumps held'
         """
-        return plots.trick_odds(self, role=role, ax=ax)
+        return plots.trick_odds(self, role=role, seat=seat, color=color, label=label, ax=ax)
 
-    def plot_meld_values(self, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_meld_values(
+        self, *, color: ColourLike | None = None, label: str | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
         """Plot what a meld earns in Clubs, by its rank and size.
 
         Parameters
         ----------
+        color : matplotlib colour, optional
+            Its colour. Where it has several series, they get shades of that.
+        label : str, optional
+            Its name in the legend. Plots of one kind on the same Axes stand together.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -208,4 +288,4 @@ class Run(Tallied):
         >>> run.plot_meld_values().get_xlabel()
         'rank'
         """
-        return plots.meld_values(self, ax=ax)
+        return plots.meld_values(self, color=color, label=label, ax=ax)

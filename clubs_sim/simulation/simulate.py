@@ -6,6 +6,7 @@ from functools import partial
 from clubs_sim.engine.conveyor import expect_counting
 from clubs_sim.engine.engine import expect_play
 from clubs_sim.games import game_of
+from clubs_sim.hidden_cards.conditions import WhereLike
 from clubs_sim.inputs.files import PathLike
 from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.jobs.chunks import BULK_HANDS, Bounded, ExecutorLike, Work, Workers
@@ -13,21 +14,25 @@ from clubs_sim.jobs.progress import ProgressLike
 from clubs_sim.model.deal_text import DealLike, parse_deal
 from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
+from clubs_sim.simulation.deal_reading import DealsLike
 from clubs_sim.simulation.hands import RECORDED_HANDS
 from clubs_sim.simulation.result import Run, RunHeading
-from clubs_sim.simulation.start import Start
+from clubs_sim.simulation.start import Start, StartOptions
 from clubs_sim.stats.tallies import Chunk
 from clubs_sim.storage.checkpoints import Planner, as_one_run, run_plans
 from clubs_sim.storage.played import lineup_of
 from clubs_sim.strategies.seating import players_for, sources_of
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
+DEFAULT_HANDS = 10**6
+
 
 def simulation_plan(
     start: Start, hands: object, strategies: Strategies, first_hand: object, recording: bool
 ) -> Planner[Run]:
     game, rules = start.hand.game, start.hand.rules
-    count, first = parse_count(hands, "hands"), parse_count(first_hand, "the first hand", low=0)
+    first = parse_count(first_hand, "the first hand", low=0)
+    count = start.hands(hands, first, DEFAULT_HANDS)
     players = players_for(game, rules, strategies)
     lineup, asked = lineup_of(rules, players, sources_of(strategies)), [(first, first + count)]
     fit = "exact" if start.is_guessed else None
@@ -41,7 +46,7 @@ def simulation_plan(
 
         expect_play(game, rules, players)  # now, so that one game's wait is the next one's too
         expect_counting(game)
-        given = start.options if start.options.texts() else None
+        given = start.options if start.options != StartOptions() else None
         run = Run(RunHeading(**lineup, seed=seed, deals=[], start=given, fit=fit), _asked=asked)
         return run, make_work
 
@@ -50,7 +55,7 @@ def simulation_plan(
 
 def simulate(
     rules: Rules,
-    hands: int | float | str = 10**6,
+    hands: int | float | str | None = None,
     *,
     seed: int | None = None,
     strategies: Strategies = DEFAULT,
@@ -58,6 +63,9 @@ def simulate(
     upcard: str | None = None,
     moves: MovesLike | None = None,
     impose: MovesLike | None = None,
+    where: WhereLike | None = None,
+    deals: DealsLike | None = None,
+    repeats: int | float | str = 1,
     first_hand: int = 0,
     threads: int | None = None,
     executor: ExecutorLike | None = None,
@@ -76,8 +84,8 @@ def simulate(
     ----------
     rules : DirtyClubs or Clubs
         The game and its options.
-    hands : int, float or str, default 1,000,000
-        How many hands to play, such as 5000, 1e7 or "10M".
+    hands : int, float or str, optional
+        How many hands to play, such as 5000, 1e7 or "10M". By default a million, or all `deals`.
     seed : int, optional
         The same seed gives the same result. Without one, a fresh seed is drawn and reported.
     strategies : strategy or list of them, default "strong"
@@ -95,6 +103,15 @@ def simulate(
     impose : str or list of str, optional
         Moves that are made whatever the cards, after any `moves`. They tell nothing about the
         cards, except that they were legal.
+    where : str or function, optional
+        Only the hands whose deal passes. Text has a seat and comparisons of its dealt columns:
+        "1: fours >= 1, jokers = 0; 2: jokers = 2". A function gets a frame of deals, with card sets
+        in `cards_1`, `cards_2`, ... and `upcard`, and gives True or False for each row.
+    deals : DataFrame, list of str, or path, optional
+        The deals to play: such a frame, the rows of a `sample`, texts as for `deal`, or a file. Any
+        whose given cards rule out `where` or the moves are left out.
+    repeats : int, default 1
+        How often each of the `deals` is played. Cards that are not given are dealt afresh.
     first_hand : int, default 0
         The number of the first deal. Runs with one seed and different deals can be added up with
         `merge`.
@@ -140,8 +157,15 @@ def simulate(
     >>> run = cs.simulate(cs.DirtyClubs(), 100, deal=best, upcard="9D", seed=1, strategies="basic")
     >>> run.tables["seats"].points.tolist()[0]
     5.0
+
+    How often is it dealt all four jacks?
+
+    >>> run = cs.simulate(cs.DirtyClubs(), 1000, where="1: jacks = 4", seed=1, strategies="basic")
+    >>> float(run.tables["condition"].p[0].round(5))
+    0.00014
     """
-    start = Start.of(parse_deal(game_of(rules), rules, deal, upcard), moves, impose=impose)
+    known = parse_deal(game_of(rules), rules, deal, upcard)
+    start = Start.of(known, moves, None, impose, where, deals, repeats)
     plan = simulation_plan(start, hands, strategies, first_hand, records is not None)
     workers = Workers.of(threads, executor)
     with as_one_run():

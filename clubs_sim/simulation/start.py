@@ -7,9 +7,11 @@ from msgspec import Struct, structs
 
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
+from clubs_sim.hidden_cards.conditions import Condition, WhereLike, parse_condition
 from clubs_sim.hidden_cards.evidence import Line, lines_of
 from clubs_sim.hidden_cards.sampler import Sampler
 from clubs_sim.inputs.errors import IllegalMoveError, InputError, argument
+from clubs_sim.inputs.numbers import parse_count
 from clubs_sim.model.chance import seeded
 from clubs_sim.model.deal_text import TotalsLike, deal_text, set_totals, totals_text, upcard_text
 from clubs_sim.model.game import Game
@@ -19,7 +21,11 @@ from clubs_sim.model.player import Player
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
 from clubs_sim.players.rollouts import keeping_promises
+from clubs_sim.simulation.deal_reading import DealsLike, read_deals
 from clubs_sim.simulation.hands import Simulation
+from clubs_sim.simulation.listed_deals import DealList, ListSource, ListSummary
+
+_MOST_REPEATS = 10**10
 
 
 class StartOptions(Struct, kw_only=True, omit_defaults=True):
@@ -30,18 +36,23 @@ class StartOptions(Struct, kw_only=True, omit_defaults=True):
     moves: list[str] = []
     impose: list[str] = []
     totals: list[int] = []
+    where: str = ""
+    where_version: str = ""  # of a function
+    deals: ListSummary | None = None
 
     def texts(self) -> dict[str, str]:
         """Those that were given, as they would be typed."""
         return {
             name: value if isinstance(value, str) else ", ".join(map(str, value))
             for name, value in structs.asdict(self).items()
-            if value
+            if value and name not in ("where_version", "deals")
         }
 
     def shown(self, game: Game, rules: Rules) -> dict[str, str]:
         """The same for a reader, who is also told how partners' totals add up."""
         texts = self.texts()
+        if self.deals:
+            texts["deals"] = str(self.deals)
         if self.impose:
             texts["imposed"] = texts.pop("impose")
         if self.totals:
@@ -54,6 +65,8 @@ class Start:
     hand: Hand
     options: StartOptions
     lines: Sequence[Line] = ()  # what the moves tell about the cards that were not given
+    condition: Condition | None = None
+    listed: DealList | None = None
 
     @classmethod
     def of(
@@ -62,7 +75,12 @@ class Start:
         moves: MovesLike | None = None,
         totals: TotalsLike | None = None,
         impose: MovesLike | None = None,
+        where: WhereLike | None = None,
+        deals: DealsLike | None = None,
+        repeats: object = 1,
     ) -> "Start":
+        condition, times = parse_condition(hand.game, hand.rules, where), _repeats(repeats, deals)
+        given = None if deals is None else read_deals(hand, deals)
         deal, upcard = deal_text(hand), upcard_text(hand)
         made, imposed = checked_moves(moves), checked_moves(impose)
         seats = {seat for seat in range(1, hand.rules.players + 1) if hand.unknown_in(seat)}
@@ -78,7 +96,16 @@ class Start:
         if hand.over:
             raise InputError("after these moves the hand is over; `replay` scores it")
         options.impose = _texts(hand)[len(options.moves) :]
-        return cls(hand, options, lines)
+        listed = DealList.of(given, times, hand, condition) if given else None
+        options.deals = listed.summary if listed else None
+        if condition:
+            options.where, options.where_version = condition.text, condition.version
+        return cls(hand, options, lines, condition, listed)
+
+    def hands(self, asked: object, first: int, usual: int) -> int:
+        """How many to play."""
+        count = None if asked is None else parse_count(asked, "hands")
+        return self.listed.hands(count, first) if self.listed else count or usual
 
     @classmethod
     def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
@@ -108,11 +135,21 @@ class Start:
     def simulation(self, players: Sequence[Player], seed: int, hands: int) -> Simulation:
         """For a run of so many hands."""
         hand, engine = self.hand.copy(), Engine(self.hand.game, self.hand.rules, players)
-        if not self.is_guessed:
-            return Simulation(engine, Dealer(hand.game, hand.rules, seeded(hand.state, seed)), [])
-        hand.begin()
-        sampler = Sampler(engine, hand.state, self.lines, seed, hands)
-        return Simulation(keeping_promises(engine, hand), sampler, hand.moves)
+        source: Dealer | Sampler | ListSource
+        if self.listed:
+            source = ListSource(engine, hand, self.lines, seed, self.condition, self.listed)
+        elif self.is_guessed or self.condition:
+            source = Sampler(engine, hand.state, self.lines, seed, hands, self.condition)
+        else:
+            source = Dealer(hand.game, hand.rules, seeded(hand.state, seed))
+        return Simulation(keeping_promises(engine, hand), source, hand.moves, bool(self.condition))
+
+
+def _repeats(repeats: object, deals: object) -> int:
+    times = parse_count(repeats, "repeats", high=_MOST_REPEATS)
+    if times > 1 and deals is None:
+        raise InputError(f"{argument('repeats')} is for {argument('deals')}; give those too")
+    return times
 
 
 def _options(hand: Hand, deal: str, upcard: str) -> StartOptions:

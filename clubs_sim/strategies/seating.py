@@ -82,10 +82,10 @@ def is_too_slow(player: Player) -> bool:
     return player.slowness > _SLOWEST_ASSUMED
 
 
-def warn_of_other_rules(players: Sequence[Player], rules: Rules) -> None:
-    """Where there is no result that could say so."""
+def warn_of_other_rules(players: Sequence[Player], rules: Rules, depth: int = 1) -> None:
+    """Where there is no result that could say so. `depth` counts our calls above this one."""
     for line in rule_notes(players, rules):
-        warnings.warn(line, stacklevel=3)
+        warnings.warn(line, stacklevel=2 + depth)
 
 
 def sources_of(strategies: Strategies) -> list[str] | None:

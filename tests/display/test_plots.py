@@ -319,3 +319,22 @@ def test_mistakes_are_found_before_work(dirty, tmp_path, monkeypatch, capsys, ar
 def test_importing_does_not_load_matplotlib():
     code = "import sys, clubs_sim.cli, clubs_sim.plots; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("plot", [cs.plots.scores, cs.plots.bid_success])
+def test_two_runs_share_one_axes_side_by_side_under_one_caption(plot):
+    ax = Figure().add_subplot()
+    mine = ax.axhline(50, label="mine")
+    for colour, penalty in (("red", 5), ("k", 10)):
+        run = cs.simulate(cs.DirtyClubs(set_penalty=penalty), 3000, seed=1, strategies="basic")
+        plot(run, ax=ax, seat="dealer", color=colour, label=f"costs {penalty}")
+    red, black = ax.containers
+    assert (red[0].get_facecolor(), black[0].get_facecolor()) == ((1, 0, 0, 1), (0, 0, 0, 1))
+    assert not {bar.get_x() for bar in red} & {bar.get_x() for bar in black}
+    named = [text.get_text().replace(",", ":") for text in ax.get_legend().get_texts()]
+    assert named == ["costs 5: seat 4", "costs 10: seat 4"]
+    assert sum("Dirty Clubs" in text.get_text() for text in ax.texts) == 1
+    assert mine in ax.lines
+    table = run.tables["scores" if plot is cs.plots.scores else "bid_success_by_seat"]
+    chances = table.query("seat == 4").filter(regex="^p(_made)?$").squeeze(axis=1)
+    assert max(bar.get_height() for bar in black) == pytest.approx(100 * chances.max())

@@ -8,7 +8,7 @@ import clubs_sim as cs
 
 KITS = ["clubs_sim.clubs.kit", "clubs_sim.dirty_clubs.kit"]
 MODULES = ["clubs_sim", "clubs_sim.cards", "clubs_sim.plots", "clubs_sim.testing", *KITS]
-MODULES += ["clubs_sim.pettingzoo"]
+MODULES += ["clubs_sim.gymnasium", "clubs_sim.pettingzoo"]
 
 
 def is_ours(value):

@@ -163,7 +163,7 @@ def test_a_signal_that_is_ignored_stays_so_as_under_nohup():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_an_option_that_takes_no_list_cannot_be_repeated(command):
-    lists = "--strategy --opponents --totals --side --moves --impose --set --vary"
+    lists = "--strategy --opponents --totals --side --moves --impose --where --set --vary"
     for option in options_of(command):
         if (flag := option.opts[0]) not in lists.split():
             twice = f"{flag} {flag}" if option.is_flag else f"{flag} 1 {flag} 1"

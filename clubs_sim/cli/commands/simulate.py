@@ -8,6 +8,7 @@ from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Output
 from clubs_sim.cli.running import run_and_show
 from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.files import parse_path
 from clubs_sim.version import __version__
 
 _MOVES = 'Only the hands in which the players would have begun so: "pass, bid 2".'
@@ -27,6 +28,9 @@ def simulate(
     upcard: opt.Upcard = None,
     moves: Annotated[opt.Text, typer.Option("--moves", metavar="MOVES", help=_MOVES)] = None,
     impose: opt.Impose = None,
+    where: opt.Where = None,
+    deals: opt.Deals = None,
+    repeats: opt.Repeats = "1",
     totals: opt.Totals = None,
     seed: opt.Seed = None,
     first_hand: opt.FirstHand = "0",
@@ -59,7 +63,12 @@ def simulate(
     opt.check_numbers(seed, hands=hands)
     if seat is not None and hand is None:
         raise InputError("--seat says whose cards --hand names; add --hand, or leave it out")
-    chosen = opt.games_given(game, players, settings, rules, deal, hand, upcard)
+    shown = deal
+    if deals is not None and deal is None and rules is None:
+        from clubs_sim.simulation.deal_reading import first_deal
+
+        shown = first_deal(deals, is_needed=game is None)
+    chosen = opt.games_given(game, players, settings, rules, shown, hand, upcard, where)
     output = Output(form, table, out, force, saves_itself=True)
 
     from clubs_sim.games import game_of
@@ -67,12 +76,12 @@ def simulate(
     from clubs_sim.simulation.simulate import simulation_plan
     from clubs_sim.simulation.start import Start
 
+    file = None if deals is None else parse_path(deals, "deals")
     starts = [
-        Start.of(parse_deal(game_of(r), r, deal, upcard, hand, seat), moves, totals, impose)
-        for r in chosen
+        Start.of(known, moves, totals, impose, where, file, repeats)
+        for known in (parse_deal(game_of(r), r, deal, upcard, hand, seat) for r in chosen)
     ]
-    count = opt.DEFAULT_HANDS if hands is None else hands
     plans = [
-        simulation_plan(start, count, strategy, first_hand, records is not None) for start in starts
+        simulation_plan(start, hands, strategy, first_hand, records is not None) for start in starts
     ]
     run_and_show(plans, output, seed, threads, scheduler, resume, records)

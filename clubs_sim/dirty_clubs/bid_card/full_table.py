@@ -80,12 +80,16 @@ def finished(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def rows_for(table: pd.DataFrame, hand: Cards) -> pd.DataFrame:
-    rows = table[table["hand"] == cards_text(min(hand, mirrored(hand)))]
-    swap = str.maketrans("DH", "HD") if mirrored(hand) < hand else {}
-    return rows.assign(
-        hand=cards_text(hand), trump=[suit.translate(swap) for suit in rows["trump"]]
-    )
+def rows_for(table: pd.DataFrame, hands: Ints) -> pd.DataFrame:
+    """Those of some hands, under their own names and suits."""
+    folded = np.minimum(hands, mirrored(hands))
+    names = {"hand": folded, "own": hands}
+    asked = pd.DataFrame({key: list(map(cards_text, each.tolist())) for key, each in names.items()})
+    rows = table[table["hand"].isin(asked["hand"])].astype({"hand": object, "trump": object})
+    rows = rows.merge(asked.astype(object))
+    swapped = rows["trump"].replace({"D": "H", "H": "D"})
+    trump = rows["trump"].where(rows["own"] == rows["hand"], swapped)
+    return rows.assign(hand=rows["own"], trump=trump)[table.columns]
 
 
 def as_params(rules: DirtyClubs, rows: Ints) -> Params:

@@ -1,0 +1,92 @@
+"""Finding hands' rows in a bid table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clubs_sim.cards.columns import as_sets
+from clubs_sim.cards.notation import CardsLike, cards_text
+from clubs_sim.cards.sets import Cards
+from clubs_sim.cards.words import SUIT_LETTERS
+from clubs_sim.inputs.errors import InputError
+from clubs_sim.inputs.numbers import whole_number
+from clubs_sim.model.arrays import Ints
+from clubs_sim.model.deal_text import parse_deal, seat_number
+from clubs_sim.model.game import Game
+from clubs_sim.model.options import Rules
+from clubs_sim.stats.tables import Tables
+
+
+def _rows_for(game: Game, tables: Tables, cards: Ints, seats: Ints, to_beat: Ints) -> pd.DataFrame:
+    """A row for each hand, which is empty where its seat has no choice."""
+    card, table, (hands, places) = (
+        game.bid_card,
+        tables["bids"],
+        np.unique(cards, return_inverse=True),
+    )
+    if card.full and "card" in tables:
+        table, keys = (
+            card.full.rows_for(table, hands),
+            {"hand": list(map(cards_text, hands.tolist()))},
+        )
+    else:
+        features = np.array([card.features_of(hand) for hand in hands.tolist()], np.int64)
+        keys = dict(zip(card.features, features.reshape(-1, len(card.features)).T, strict=True))
+    asked = pd.DataFrame({name: np.asarray(each)[places] for name, each in keys.items()})
+    asked = asked.assign(seat=seats, to_beat=to_beat)
+    rows = asked.merge(table.assign(to_beat=table.get("to_beat", 0)), how="left")[table.columns]
+    if card.auction and "hand" not in rows:
+        suits = [SUIT_LETTERS[card.auction.suit(hand)] for hand in hands.tolist()]
+        rows["trump"] = np.array(suits, object)[places]
+    return rows
+
+
+def _whole_hand(game: Game, rules: Rules, hand: CardsLike, seat: int) -> Cards:
+    dealt = parse_deal(game, rules, hand=hand, seat=seat)
+    if dealt.unknown_in(seat):
+        raise InputError("a look-up needs all the cards of the hand")
+    return dealt.state.dealt[seat]
+
+
+def rows_for_frame(game: Game, rules: Rules, tables: Tables, frame: pd.DataFrame) -> pd.DataFrame:
+    if not {"cards", "seat"} <= set(frame.columns):
+        raise InputError("a frame to look up has the columns cards and seat, and perhaps to_beat")
+
+    def each(column: "pd.Series[Any]", read: Callable[[Any], int]) -> Ints:
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        return np.array([read(value) for value in values.tolist()], np.int64)[codes]
+
+    cards, seats = (
+        np.asarray(as_sets(frame["cards"])),
+        each(frame["seat"], partial(seat_number, rules)),
+    )
+    to_beat = each(frame["to_beat"], _bid_to_beat) if "to_beat" in frame else 0 * seats
+    sizes = np.array([pile.size for pile in game.deck.piles(rules)])[seats - 1]
+    is_wrong = (np.bitwise_count(cards) != sizes) | (cards >> game.deck.size(rules) != 0)
+    for row in np.flatnonzero(is_wrong)[:1]:
+        try:
+            _whole_hand(game, rules, int(cards[row]), int(seats[row]))
+        except InputError as error:
+            raise InputError(f"row {frame.index[row]}: {error}") from None
+    return _rows_for(game, tables, cards, seats, to_beat).set_axis(frame.index)
+
+
+def row_for(
+    game: Game, rules: Rules, tables: Tables, hand: CardsLike, seat: object, to_beat: object
+) -> "pd.Series[Any]":
+    number, beaten = seat_number(rules, seat), _bid_to_beat(to_beat)
+    asked = np.array([[_whole_hand(game, rules, hand, number)], [number], [beaten]])
+    row = _rows_for(game, tables, *asked).iloc[0]
+    if pd.isna(row["bid"]):
+        raise InputError(f"seat {number} has no bid to choose with {beaten!r} to beat")
+    return row
+
+
+def _bid_to_beat(bid: object) -> int:
+    """A number, or a bid as a table or a move has it."""
+    if isinstance(bid, str):
+        bid = bid.lower().replace("pass", "0").strip().removeprefix("bid")
+    return whole_number(bid, "to_beat", 0, 99)
