@@ -66,7 +66,7 @@ def pads() -> Iterator[Row]:
         }
 
 
-def _turns(rules: Rules, others: str, at_bid: bool) -> Iterator[tuple[Engine, Hand]]:
+def turns_of(rules: Rules, others: str, at_bid: bool) -> Iterator[tuple[Engine, Hand]]:
     """Whole hands on score pads of all kinds, each at one turn of a `strong` seat."""
     game, rng = game_of(rules), np.random.default_rng(7)
     engines = [_engine(rules, seat, others) for seat in range(1, rules.players + 1)]
@@ -97,7 +97,7 @@ def guesses(positions: str = "100") -> Iterator[Row]:
     """In mid-hand: the chance that guesses give a hidden card's true holder (geometric mean)."""
     lineups = ("strong", "strong"), ("casual", "casual"), ("casual", "strong")
     for rules, (others, assumed) in product(FOUR_PLAYERS, lineups):
-        game, logs, turns = game_of(rules), [], _turns(rules, others, at_bid=False)
+        game, logs, turns = game_of(rules), [], turns_of(rules, others, at_bid=False)
         for number, (_, whole) in zip(range(int(positions)), turns, strict=False):
             known = Start.known_to_mover(whole).hand
             engine = _engine(rules, whole.state.seat, assumed)
@@ -170,7 +170,7 @@ def calibration(positions: str = "240") -> Iterator[Row]:
     for rules, others, at_bid in product(FOUR_PLAYERS, _OPPONENTS, (True, False)):
         # Few bids of Dirty Clubs win the auction, so it takes more to see how many are made.
         count = int(positions) * (8 if at_bid and game_of(rules).bid_card.auction else 1)
-        turns = zip(range(count), _turns(rules, others, at_bid), strict=False)
+        turns = zip(range(count), turns_of(rules, others, at_bid), strict=False)
         found = np.transpose([_forecast(*turn, seed) for seed, turn in turns])
         row = {"game": rules.title, "others": others, "turn": "bid" if at_bid else "mid-hand"}
         yield row | {"chance to": "win"} | _bands(*found[:3])

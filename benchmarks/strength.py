@@ -1,6 +1,6 @@
 """`python -m benchmarks.strength [SECTION...]`: how good the play and the advice are."""
 
-from benchmarks import blunders, forecasts, play, promises, reviews, rivals
+from benchmarks import blunders, forecasts, play, promises, reviews, rivals, situations
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -21,6 +21,8 @@ if __name__ == "__main__":
             "pads": forecasts.pads,
             "guesses": forecasts.guesses,
             "calibration": forecasts.calibration,
+            "situations": situations.situations,
+            "reasons": situations.reasons,
             "error-rates": reviews.error_rates,
             "losses": reviews.losses,
             "confirmed": reviews.confirmed,

@@ -27,6 +27,7 @@ from clubs_sim.version import __version__
 if TYPE_CHECKING:
     from clubs_sim import cards, plots
     from clubs_sim.advice.advise import advise
+    from clubs_sim.advice.situation import Situation
     from clubs_sim.bid_cards.bid_table import bid_table
     from clubs_sim.bid_cards.result import BidTable
     from clubs_sim.coaching.review import review
@@ -48,8 +49,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
-    "Match", "Position", "Result", "Run", "Strategy", "StrategyError", "__version__", "advise",
-    "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
+    "Match", "Position", "Result", "Run", "Situation", "Strategy", "StrategyError", "__version__",
+    "advise", "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
     "replay", "review", "sample", "sample_chunks", "simulate", "solve", "sweep", "train",
 ]  # fmt: skip
 

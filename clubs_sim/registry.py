@@ -8,6 +8,7 @@ from typing import Any
 
 PUBLIC = {
     "advise": "advice.advise",
+    "Situation": "advice.situation",
     "bid_table": "bid_cards.bid_table",
     "BidTable": "bid_cards.result",
     "review": "coaching.review",

@@ -1,7 +1,10 @@
 """`advise`: what each move is worth, from what one seat knows."""
 
+from typing import cast
+
 from clubs_sim.advice.adviser import Adviser, parse_objective
 from clubs_sim.advice.result import Advice, AdviceHeading
+from clubs_sim.advice.situation import Situation
 from clubs_sim.cards.notation import CardsLike, cards_text
 from clubs_sim.display.page import Row
 from clubs_sim.games import game_of
@@ -13,7 +16,7 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.written_moves import MovesLike
 from clubs_sim.records.position import Position
-from clubs_sim.simulation.start import Start, to_first_turn
+from clubs_sim.simulation.start import Start, StartOptions, to_first_turn
 from clubs_sim.storage.played import lineup_of
 from clubs_sim.storage.result import Result
 from clubs_sim.strategies.seating import quick_players_for, sources_of, with_opponents
@@ -23,7 +26,7 @@ MAX_SAMPLES = 10**7
 
 
 def advise(
-    rules: Rules | Position,
+    rules: Rules | Position | Situation,
     hand: CardsLike | None = None,
     seat: int | str | None = None,
     *,
@@ -46,9 +49,10 @@ def advise(
 
     Parameters
     ----------
-    rules : DirtyClubs, Clubs or Position
-        The game and its options. Or a `Position`, to advise the seat that is to move in it; then
-        leave out `hand`, `seat`, `upcard`, `moves` and `deal`.
+    rules : DirtyClubs, Clubs, Situation or Position
+        The game and its options. Or a `Situation`, for the table as it stands; or a `Position`, to
+        advise the seat that is to move in it. With those, leave out `hand`, `seat`, `upcard`,
+        `moves` and `deal`.
     hand : str or list of str, optional
         The seat's cards as dealt, with any that it has since played: "JH JD AH 9C 7S".
     seat : int or "dealer", optional
@@ -95,7 +99,14 @@ def advise(
     ('H', 5.0)
     """
     notes: list[str] = []
-    if isinstance(rules, Position):
+    facts: dict[str, str] = {}
+    if isinstance(rules, Situation):
+        if any(given is not None for given in (hand, seat, upcard, moves, deal, totals)):
+            raise InputError("a Situation has its own cards, seat and totals; give them there")
+        origin = turn = cast(Hand, rules._hand)
+        notes, facts = rules._notes, rules._facts
+        start = Start(turn, StartOptions(totals=turn.per_seat("totals") * turn.state.in_game))
+    elif isinstance(rules, Position):
         if any(given is not None for given in (hand, seat, upcard, moves, deal)):
             raise InputError("a Position already has its cards, seat and moves; leave those out")
         start = Start.known_to_mover(rules._in_play(), totals)
@@ -124,11 +135,18 @@ def advise(
         origin,
         turn,
         notes,
+        facts,
     )
 
 
 def _advice(
-    adviser: Adviser, lineup: Row, start: Start, origin: Hand, turn: Hand, notes: list[str]
+    adviser: Adviser,
+    lineup: Row,
+    start: Start,
+    origin: Hand,
+    turn: Hand,
+    notes: list[str],
+    facts: dict[str, str],
 ) -> Advice:
     game, rules, seat = turn.game, turn.rules, int(turn.state.seat)
     if turn.unknown_in(seat):
@@ -147,6 +165,7 @@ def _advice(
         seat=seat,
         cards=cards_text(turn.state.hand),
         start=start.options,
+        situation=facts,
         samples=adviser.samples,
         share_of_deals_that_fit=advised.kept,
         notes=notes,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clubs_sim.advice.move_tables import in_order, moves_table, tricks_table
 from clubs_sim.advice.page import move_name
-from clubs_sim.advice.reasons import bluff_warning, why
+from clubs_sim.advice.reasons import Tried, bluff_warning, why
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
 from clubs_sim.advice.weighing import weigh
 from clubs_sim.display.page import rows_of
@@ -22,6 +22,7 @@ from clubs_sim.matches.win_chances import BETWEEN_EQUALS, win_chances
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
+from clubs_sim.model.parts import ForcedMoves
 from clubs_sim.model.player import Player, with_seat
 from clubs_sim.stats.tables import Tables
 
@@ -95,7 +96,9 @@ class Adviser:
             )
             table = moves_table(second, labels, others, measure)
             tables["casual"] = table.drop(columns=["p_win", "p_win_low", "p_win_high"])
-        findings = _findings(turn, tables["moves"], [outcomes[n] for n in order], measure)
+        findings = _findings(
+            turn, tables["moves"], [(forced[n], outcomes[n]) for n in order], measure
+        )
         notes = [note] if note else []
         if set(self.players) != {game.strong}:
             notes.append(BETWEEN_EQUALS)
@@ -108,11 +111,16 @@ def _is_decided(outcomes: list[Outcomes]) -> bool:
     return min(best, 1 - best) < _DECIDED and best - scoring < _HARMLESS
 
 
-def _findings(turn: Hand, moves: pd.DataFrame, outcomes: list[Outcomes], measure: int) -> list[str]:
-    rows, game, found = rows_of(moves), turn.game, []
-    if (rival := 1 + int(moves["too_close"].sum())) < len(rows):
-        best, name = outcomes[0], move_name(rows[rival])
-        found.append(why(game, best, outcomes[rival], name, measure, outcomes[1:rival]))
+def _findings(
+    turn: Hand, moves: pd.DataFrame, in_order: list[tuple[ForcedMoves, Outcomes]], measure: int
+) -> list[str]:
+    names, found = map(move_name, rows_of(moves)), []
+    best, *others = (Tried(move, name, o) for name, (move, o) in zip(names, in_order, strict=True))
+    if (close := int(moves["too_close"].sum())) < len(others):
+        between = [each.outcomes for each in others[:close]]
+        found.append(
+            f"Why not {others[close].name}? {why(turn, best, others[close], measure, between)}"
+        )
     if turn.phase.decision == "bid":
-        found += bluff_warning(game, move_name(rows[0]), outcomes[0])
+        found += bluff_warning(turn.game, best.name, best.outcomes)
     return found

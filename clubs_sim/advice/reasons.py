@@ -1,4 +1,4 @@
-"""Why the best move is best, and whether it is a bluff, in sentences made from its figures."""
+"""Why the best move is best, by its cards or else by its figures; and whether it is a bluff."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,9 +9,12 @@ from clubs_sim.advice import trials
 from clubs_sim.advice.page import points_text
 from clubs_sim.advice.trials import ASPECTS, HAS_BID, MADE, ONE, POINTS, Outcomes
 from clubs_sim.model.game import Game
-from clubs_sim.model.parts import WALKOVER, is_bluff
+from clubs_sim.model.hand import Hand
+from clubs_sim.model.parts import LOSES_NOW, OWN_POINTS, WALKOVER, ForcedMoves, is_bluff
+from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.stats.intervals import Z
 
+NO_REASON = "No simple fact about the cards explains it"
 _TELLING = 0.4  # the share of a lead that a reason must explain
 
 
@@ -22,11 +25,30 @@ class _Reason(NamedTuple):
     form: str
 
 
-def why(
+class Tried(NamedTuple):
+    moves: ForcedMoves
+    name: str
+    outcomes: Outcomes
+
+
+def why(turn: Hand, best: Tried, rival: Tried, measure: int, close: Sequence[Outcomes] = ()) -> str:
+    """A fact about the cards, if play bears one out. Or else it says that it knows none."""
+    game, known = turn.game, as_known_to_mover(turn.state)
+    gains = {OWN_POINTS: (POINTS, 1), LOSES_NOW: (trials.LOST_NOW, -1)}
+    for place, (name, each) in enumerate(game.advice.aspects.items(), ASPECTS):
+        gains[name] = place, 1 if each.more else -1
+    for fact, aspect in game.advice.reasons(known, turn.phase.flag, best.moves, rival.moves):
+        place, sign = gains[aspect] if aspect else (measure, 1)
+        if sign * (best.outcomes.mean(place) - rival.outcomes.mean(place)) > 0:
+            return f"{fact[0].upper()}{fact[1:]}."
+    figure = by_figures(game, best.outcomes, rival.outcomes, measure, close)
+    return f"{NO_REASON}." + (f" Played out, it {figure}." if figure else "")
+
+
+def by_figures(
     game: Game,
     best: Outcomes,
     rival: Outcomes,
-    rivals_name: str,
     measure: int,
     close: Sequence[Outcomes] = (),
 ) -> str:
@@ -66,12 +88,8 @@ def why(
             ours, theirs = (
                 format(sign * o.mean(chosen.measure), chosen.form) for o in (best, rival)
             )
-            return f"Why: it {chosen.words} than {rivals_name} ({ours} against {theirs})."
-    if measure == POINTS:
-        return f"Why: it scores slightly better for you than {rivals_name}."
-    return (
-        f"Why: it wins the game more often than {rivals_name}, for no one reason that stands out."
-    )
+            return f"{chosen.words} ({ours} against {theirs})"
+    return ""
 
 
 def _explained(reason: _Reason, best: Outcomes, rival: Outcomes, measure: int) -> float:

@@ -22,6 +22,7 @@ class AdviceHeading(OfPlayers, kw_only=True, tag="advice"):
     share_of_deals_that_fit: Annotated[float, Meta(gt=0, le=1)]
     notes: list[str]
     objective: Objective
+    situation: dict[str, str] = {}  # its facts as typed, if it was asked in that way
     findings: list[str] = []
     decided: bool = False  # the game is as good as won or lost, so the moves are ranked by points
 
@@ -50,7 +51,7 @@ class Advice(Played):
         asked = self._heading
         objective = None if asked.objective == "win" else asked.objective
         options = {"seat": asked.seat, "samples": asked.samples, "objective": objective}
-        return [self._command("advise", {**asked.start.texts(), **options})]
+        return [self._command("advise", {**asked.situation, **asked.start.texts(), **options})]
 
     def _check(self) -> None:
         super()._check()

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.engine import Engine
 from clubs_sim.hidden_cards.likely_deals import PILOT_GUESSES, LikelyDeals
+from clubs_sim.hidden_cards.recalled import RecalledHand
+from clubs_sim.hidden_cards.situation_deals import SituationDeals
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.matches.win_chances import WinChances
 from clubs_sim.model.arrays import Ints
@@ -64,7 +66,8 @@ class Trial:
         pilot: int = PILOT_GUESSES,
     ) -> "Trial":
         """On the deals that fit what is known in `origin`."""
-        deals = LikelyDeals(engine, origin, seed, workers, pilot)
+        supply = SituationDeals if isinstance(origin, RecalledHand) else LikelyDeals
+        deals = supply(engine, origin, seed, workers, pilot)
         return cls(keeping_promises(engine, origin), deals, chances, seat, workers)
 
     def affordable(self, candidates: int, budget: float) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.columns import as_sets
-from clubs_sim.cards.notation import CardsLike, cards_text
+from clubs_sim.cards.notation import CardsLike, cards_text, parse_cards
 from clubs_sim.cards.sets import Cards
 from clubs_sim.cards.words import SUIT_LETTERS
 from clubs_sim.inputs.errors import InputError
@@ -68,15 +68,29 @@ def rows_for_frame(game: Game, rules: Rules, tables: Tables, frame: pd.DataFrame
     is_wrong = (np.bitwise_count(cards) != sizes) | (cards >> game.deck.size(rules) != 0)
     for row in np.flatnonzero(is_wrong)[:1]:
         try:
-            _whole_hand(game, rules, int(cards[row]), int(seats[row]))
+            parse_cards(int(cards[row]), deck=game.deck.size(rules))
+            raise InputError(
+                f"a look-up needs the {sizes[row]} cards that seat {seats[row]} is dealt"
+            )
         except InputError as error:
             raise InputError(f"row {frame.index[row]}: {error}") from None
-    return _rows_for(game, tables, cards, seats, to_beat).set_axis(frame.index)
+    if (auction := game.bid_card.auction) and "upcard" in frame:
+        to_beat[~auction.is_held(np.asarray(as_sets(frame["upcard"])))] = -1  # which no row has
+    rows = _rows_for(game, tables, cards, seats, to_beat).set_axis(frame.index)
+    has_gaps = rows["bid"].isna()
+    rows = rows.assign(trump=rows["trump"].mask(has_gaps, None)) if "trump" in rows else rows
+    nullable = {"i": "Int64", "b": "boolean"} if has_gaps.any() else {}
+    kinds = {name: column.dtype.kind for name, column in tables["bids"].items()}
+    return rows.astype({name: nullable[kind] for name, kind in kinds.items() if kind in nullable})
 
 
 def row_for(
     game: Game, rules: Rules, tables: Tables, hand: CardsLike, seat: object, to_beat: object
 ) -> "pd.Series[Any]":
+    if seat is None:
+        raise InputError(
+            "give the seat; or for many hands, a frame with the columns cards and seat"
+        )
     number, beaten = seat_number(rules, seat), _bid_to_beat(to_beat)
     asked = np.array([[_whole_hand(game, rules, hand, number)], [number], [beaten]])
     row = _rows_for(game, tables, *asked).iloc[0]

@@ -121,7 +121,8 @@ class BidTable(Played):
         pandas.Series or pandas.DataFrame
             The hand's row of the table `bids`: the `bid`, the `points` to expect and, in Dirty
             Clubs, the suit to name as `trump`. For a frame, such a row for each of its own, under
-            the same index; the bid is missing where the seat can only pass.
+            the same index; the bid is missing where the seat can only pass, or an `upcard` makes
+            the hand dirty.
 
         Examples
         --------

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clubs_sim.cards.sets import JOKERS
-from clubs_sim.clubs import advice, encoding, rows, tables, tallies
+from clubs_sim.clubs import advice, encoding, reasons, rows, tables, tallies
 from clubs_sim.clubs.bid_card import bidding, page, pocket
 from clubs_sim.clubs.play import bids, jokers, scoring, turns
 from clubs_sim.clubs.play.phases import PHASES
@@ -12,6 +12,7 @@ from clubs_sim.clubs.players import basic, casual, random
 from clubs_sim.clubs.players.learning import LEARNING
 from clubs_sim.clubs.presentation import PRESENTATION
 from clubs_sim.clubs.rules import DECK_SIZE, Clubs
+from clubs_sim.clubs.situation import SITUATING
 from clubs_sim.model.bid_card import BidCard, CardPage, Effort, Pocket
 from clubs_sim.model.encoding import Encoding
 from clubs_sim.model.game import Game
@@ -59,6 +60,7 @@ GAME: Game[Clubs, State] = Game(
         disguise=encoding.disguise,
     ),
     learning=LEARNING,
+    situation=SITUATING,
     inference=Inference(
         said=advice.said,
         distance=advice.distance,
@@ -72,6 +74,7 @@ GAME: Game[Clubs, State] = Game(
         fitted_hands=80_000,
         contract=tables.contract,
         aspects=advice.ASPECTS,
+        reasons=reasons.reasons,
         skipped_bid="bid 0P0T1C",
         skipped_bid_counts=False,
         skipped_note="No moves were given, so the earlier seats' bids are taken as unknown.",

@@ -25,7 +25,7 @@ def _arranged(_state: State, cards: Cards) -> list[list[Cards]]:
     return [list(each_card(cards & group)) for group in groups if cards & group]
 
 
-def _melds_of(state: State, history: Sequence[Made], seat: int) -> list[Cards]:
+def melds_of(state: State, history: Sequence[Made], seat: int) -> list[Cards]:
     by_rank: dict[int, Cards] = defaultdict(int)
     for phase, mover, move in history:
         owner = partner_of(state, mover) if melds.kind_of_move(move) == melds.GIVE else mover
@@ -38,7 +38,8 @@ def _in_view(state: State, history: Sequence[Made], seat: int) -> dict[str, str]
     return {
         "bid": bid_name(state.bids[seat]) if state.bids[seat] else "",
         "cards": str(state.sizes[seat]),
-        "melds": "  ".join("-".join(card_names(meld)) for meld in _melds_of(state, history, seat)),
+        "tricks": str(state.tricks[seat]),
+        "melds": "  ".join("-".join(card_names(meld)) for meld in melds_of(state, history, seat)),
     }
 
 

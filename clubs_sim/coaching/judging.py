@@ -15,7 +15,7 @@ import numpy as np
 
 from clubs_sim.advice.adviser import MEASURES, expect_advice
 from clubs_sim.advice.race import Gaps, Look, gaps_to, paired_gaps, race
-from clubs_sim.advice.reasons import why
+from clubs_sim.advice.reasons import Tried, why
 from clubs_sim.advice.trials import POINTS, WIN, Outcomes, Trial
 from clubs_sim.advice.weighing import Rollouts, shortlist
 from clubs_sim.coaching.stories import MARKS
@@ -116,6 +116,8 @@ class Judge:
         if loss <= _SURE * error:
             return fine._replace(loss_high=high, p_win=both[1].mean(WIN))
         marks = [mark for mark, least in _MARKED_FROM.items() if loss >= least * unit]
+        pairs = zip((study.best, move), (best, made), both, strict=True)
+        better, worse = (Tried({known.phase.flag: m}, name, each) for m, name, each in pairs)
         return Verdict(
             move=made,
             best=best,
@@ -125,7 +127,7 @@ class Judge:
             points_loss=_loss(both, POINTS)[0],
             mark=marks[-1] if marks else None,
             p_win=both[1].mean(WIN),
-            why=why(known.game, *both, made, measure) if marks else None,
+            why=why(known, better, worse, measure),
         )
 
 

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, spoken
+from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, spoken, with_names
 from clubs_sim.display.page import Row, Section, percent, rows_of, text_table
 from clubs_sim.inputs.names import counted
 
 _WORST_SHOWN, _HANDS_TOLD = 8, 40
+_THEY = {"you": "they", "your": "their", "yours": "theirs", "You": "They", "Your": "Their"}
+END_TITLES = {"tricks": "Tricks won", "melds": "All melds"}
 KEY = "> led the trick, * won it. ?! is an inaccuracy, ? a mistake, and ?? a blunder."
 
 
@@ -21,11 +23,24 @@ def cost_text(verdict: Row, by_wins: bool) -> str:
 
 
 def remedy(verdict: Row) -> str:
-    return spoken(f"Better was {verdict['best']}: {verdict['why'].removeprefix('Why: ')}")
+    return spoken(f"Better was {verdict['best']}. {verdict['why']}")
 
 
 def _of_another(text: str) -> str:
-    return re.sub(r"\byou\b", "them", re.sub(r"\byour\b", "their", text))
+    text = re.sub(
+        r"\b(gives?|leaves?|takes|brings?|for|lets|gets|wins|after) you\b", r"\1 them", text
+    )
+    return re.sub(r"(?i)\byou(rs?)?\b", lambda word: _THEY[word[0]], text)
+
+
+def _in_view(entry: Entry, names: list[str]) -> str:
+    """Such as `Bids: You 2, Seat 2 pass. Tricks: You 1, Seat 2 0.`"""
+    parts = []
+    for fact in entry.in_view[0]:
+        cells = zip(names, entry.in_view, strict=True)
+        if told := [f"{name} {own[fact]}" for name, own in cells if own.get(fact)]:
+            parts.append(f"{fact.capitalize().removesuffix('s')}s: {'; '.join(told)}.")
+    return " ".join(parts)
 
 
 class Slip(NamedTuple):
@@ -38,6 +53,7 @@ class Slip(NamedTuple):
     move: str
     cost: str
     remedy: str
+    table: str  # what was in view: the bids, the melds, the tricks won
 
 
 @dataclass(frozen=True)
@@ -75,7 +91,13 @@ class ReviewWords:
             ]
             where = f"Hand {row['line']}, {title}" if len(stories) > 1 else title.capitalize()
             better = remedy(row) if self.you else _of_another(remedy(row))
-            words = spoken(row["move"]), cost_text(row, self.by_wins), better
+            better = with_names(better, self.names(stories[row["line"]]))
+            words = (
+                spoken(row["move"]),
+                cost_text(row, self.by_wins),
+                better,
+                _in_view(entry, self.names(stories[row["line"]])),
+            )
             slips[row["line"], row["number"]] = Slip(
                 row, where, self.name(row["player"]), entry, *words
             )
@@ -103,7 +125,35 @@ class ReviewWords:
         found = f"{who} {counted(choices, 'real choice')}"
         listed = " and ".join(filter(None, [", ".join(marked[:-1]), *marked[-1:]]))
         slips = f", with {listed}." if marked else ", and no move was clearly costly."
-        return [found + (slips if choices else "."), *self._fortunes()]
+        return [*self._last_move(), found + (slips if choices else "."), *self._fortunes()]
+
+    def _last_move(self) -> list[str]:
+        """Whoever gives one hand and stops at a move is asking about that move."""
+        story, judged = self.stories[-1], set(self.tables["players"]["player"])
+        if len(self.stories) > 1 or story.scores:
+            return []
+        made = [
+            (e.number, story.player_at[s - 1], e)
+            for r in story.rounds
+            for s, e in r.entries.items()
+        ]
+        if not (made := [each for each in made if each[1] in judged]):
+            return []
+        number, player, entry = max(made)
+        whose = "Your" if player == self.you else f"{self.name(player)}'s"
+        opening = f"{whose} last move, {entry.text},"
+        if not (rows := rows_of(self.tables["decisions"].query(f"number == {number}"))):
+            return [f"{opening} was the only legal one."]
+        if (row := rows[0])["best"] == row["move"]:
+            return [f"{opening} was fine: no other is clearly better."]
+        kind = (
+            f"{'an' if row['mark'] == 'inaccuracy' else 'a'} {row['mark']}"
+            if row["mark"]
+            else "nearly the best"
+        )
+        better = remedy(row) if row["why"] else f"Better was {row['best']}."
+        better = with_names(better if self.you else _of_another(better), self.names(story))
+        return [f"{opening} was {kind}: it cost {cost_text(row, self.by_wins)}. {better}"]
 
     def _fortunes(self) -> list[str]:
         if not self.you or self.games > 1:
@@ -127,7 +177,9 @@ class ReviewWords:
             entry = slip.entry
             trick = f", after {' '.join(entry.trick)}" if entry.trick else ""
             chose = f"{slip.who} held {' '.join(entry.held)}{trick}, and chose {slip.move}."
-            story = " ".join(filter(None, [f"{slip.where}.", entry.headline, chose, slip.remedy]))
+            story = " ".join(
+                filter(None, [f"{slip.where}.", entry.headline, slip.table, chose, slip.remedy])
+            )
             rows.append({"mark": slip.row["mark"], "cost": slip.cost, "what happened": story})
         return [Section("The worst moves", text_table(rows), self.cost_note)] if rows else []
 
@@ -161,6 +213,8 @@ class ReviewWords:
             return "-"
         return f"{row['error_rate']:.2%}" if self.by_wins else f"{row['points_error_rate']:.2f}"
 
+    end_titles = END_TITLES
+
     def story_title(self, story: Story) -> str:
         title = f"Hand {story.line}" if len(self.stories) > 1 else "The hand"
         return title + (" (unfinished)" if not story.scores else "")
@@ -186,6 +240,8 @@ class ReviewWords:
                 led, won = ">" if seat == each.leader else "", "*" if seat == each.winner else ""
                 cells[seat - 1] = f"{led}{entry.text}{won} {self.sign(story, entry)}".strip()
             add(each.title, cells)
+        for fact in story.in_view[0]:
+            add(END_TITLES[fact], [own[fact] for own in story.in_view])
         add("Score", story.scores)
         lines = [story.headline]
         lines += [f"{names[seat - 1]}: {' '.join(held)}" for seat, held in story.dealt.items()]

@@ -1,6 +1,7 @@
 """A past hand laid out round by round, and a position in the few words that recall it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +25,17 @@ def spoken(text: str) -> str:
     return _LONE_SUIT.sub(lambda letter: SUIT_NAMES[SUIT_LETTERS.index(letter[0])], text)
 
 
+def with_names(text: str, names: Sequence[str]) -> str:
+    """Reasons speak of seats. A screen may call those who sit there something else."""
+    return re.sub(r"\b[Ss]eat ([1-9])\b", lambda seat: names[int(seat[1]) - 1], text)
+
+
+def in_view(hand: Hand) -> list[dict[str, str]]:
+    """By seat: what all can see of it, such as its bid."""
+    of_seat, seats = hand.game.presentation.in_view, range(1, hand.rules.players + 1)
+    return [of_seat(hand.state, hand.history, seat) for seat in seats]
+
+
 class Entry(NamedTuple):
     """One move, and what its seat had before it."""
 
@@ -32,6 +44,7 @@ class Entry(NamedTuple):
     held: list[str]  # groups of cards
     trick: list[str]
     headline: str
+    in_view: list[dict[str, str]]
 
 
 @dataclass
@@ -54,6 +67,7 @@ class Story:
     totals: list[int]
     dealt: dict[int, list[str]]
     rounds: list[Round]
+    in_view: list[dict[str, str]]  # at its end, but for the bids, which have their round
     scores: list[int]
     outcomes: list[str]
 
@@ -117,6 +131,7 @@ def story_of(past: PastHand, player: int | None) -> Story:
             held(before, before.state.hand) if seat in past.seats_of(player) else [],
             [cards for _, cards in trick_so_far(before)],
             presentation.headline(before.state),
+            in_view(before),
         )
         if before.phase.is_play and not before.state.trick:
             rounds[-1].leader = seat
@@ -131,6 +146,10 @@ def story_of(past: PastHand, player: int | None) -> Story:
         totals=end.per_seat("totals") if end.state.in_game else [],
         dealt={seat: held(end, past.dealt.state.dealt[seat]) for seat in past.seats_of(player)},
         rounds=rounds,
+        in_view=[
+            {"tricks": str(won)} | {k: v for k, v in own.items() if k in ("tricks", "melds")}
+            for won, own in zip(end.per_seat("tricks"), in_view(end), strict=True)
+        ],
         scores=end.per_seat("score") if end.over else [],
         outcomes=[presentation.outcome(end.state, seat) for seat in seats if end.over],
     )

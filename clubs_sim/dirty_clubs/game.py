@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clubs_sim.dirty_clubs import advice, encoding, rows, tables, tallies
+from clubs_sim.dirty_clubs import advice, encoding, reasons, rows, tables, tallies
 from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
@@ -11,6 +11,7 @@ from clubs_sim.dirty_clubs.players import basic, casual, random
 from clubs_sim.dirty_clubs.players.learning import LEARNING
 from clubs_sim.dirty_clubs.presentation import PRESENTATION
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.dirty_clubs.situation import SITUATING
 from clubs_sim.dirty_clubs.solver import best_line
 from clubs_sim.model.bid_card import Auction, BidCard, CardPage, Effort, FullTable, Pocket
 from clubs_sim.model.encoding import Encoding
@@ -56,6 +57,7 @@ GAME: Game[DirtyClubs, State] = Game(
         disguise=encoding.disguise,
     ),
     learning=LEARNING,
+    situation=SITUATING,
     inference=Inference(
         from_first_move=advice.from_first_move,
         cannot_hold=advice.cannot_hold,
@@ -66,6 +68,7 @@ GAME: Game[DirtyClubs, State] = Game(
         candidates=advice.for_advice,
         contract=tables.contract,
         aspects=advice.ASPECTS,
+        reasons=reasons.reasons,
         skipped_bid="pass",
         skipped_note="No moves were given, so the earlier seats are taken to have passed.",
         search_moves=advice.search_moves,
@@ -121,6 +124,7 @@ GAME: Game[DirtyClubs, State] = Game(
             tables=["pocket", "openings"],
         ),
         auction=Auction(
+            is_held=bidding.is_held,
             to_beat=bidding.to_beat,
             deals_for=bidding.deals_for,
             timid=bidding.timid,

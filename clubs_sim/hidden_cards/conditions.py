@@ -21,7 +21,7 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.dealt_columns import dealt_columns
 from clubs_sim.engine.stopping import interruptible
 from clubs_sim.engine.user_errors import raised_at
-from clubs_sim.inputs.errors import InputError, argument, one_of, quoted
+from clubs_sim.inputs.errors import InputError, argument, quoted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.deal_text import pile_names, seat_number
@@ -176,6 +176,8 @@ def parse_condition(game: Game, rules: Rules, where: object) -> Condition | None
 def _comparisons(game: Game, rules: Rules, part: str) -> list[Comparison]:
     seat, colon, rest = part.partition(":")
     if not colon:
+        if "upcard" in part.lower():
+            raise InputError(f"give one upcard as {argument('upcard')}, or choose it by a function")
         raise InputError(f"{quoted(part)} needs its seat in front, as in {_EXAMPLE}")
     number, columns, found = seat_number(rules, seat), game.tabulation.dealt.columns, []
     for text in re.split(r"(?i),|&|\band\b", rest):
@@ -184,7 +186,11 @@ def _comparisons(game: Game, rules: Rules, part: str) -> list[Comparison]:
                 f"{quoted(text.strip())} is not a comparison such as 'aces >= 2'; put , between "
                 "comparisons and ; between seats. For more than that, Python takes a function"
             )
-        name = one_of(f"dealt column of {rules.title}", words[1].lower(), columns)
+        if (name := words[1].lower()) not in columns:
+            raise InputError(
+                f"{quoted(words[1])} is not known of a seat before anyone moves; in {rules.title} "
+                f"a condition can name {', '.join(columns)}"
+            )
         if columns[name].is_suit:
             value = parse_suit(int(words[3]) if re.fullmatch("[0-9]", words[3]) else words[3])
         else:

@@ -43,11 +43,16 @@ class Guesser:
     """For some states that share their rules and their stream, with only their known cards."""
 
     def __init__(
-        self, engine: Engine, states: Sequence[HandState], known: Ints | None = None
+        self,
+        engine: Engine,
+        states: Sequence[HandState],
+        known: Ints | None = None,
+        sizes: Sequence[int] = (),
     ) -> None:
         """With `known` [position, pile], the positions are one state with each of those cards.
 
-        They must then be equally many in each position.
+        They must then be equally many in each position. `sizes` are those of the seats' piles, if
+        they are no longer as dealt.
         """
         game, self._engine = engine.game, engine
         self._piles = piles = game.deck.piles(engine.rules)
@@ -56,8 +61,11 @@ class Guesser:
             known = np.array([[pile_cards(state, pile) for pile in piles] for state in states])
         self.known = known
         held = np.bitwise_count(known[: len(states)]).astype(int)
-        self.missing = np.broadcast_to([pile.size for pile in piles] - held, known.shape)
+        self.missing = np.broadcast_to(
+            [*sizes, *(pile.size for pile in piles[len(sizes) :])] - held, known.shape
+        )
         self._hidden = deck_of(game.deck.size(engine.rules)) & ~known.sum(axis=1)
+        self._hidden &= ~np.array([state.seen for state in states])
         barred = np.array(
             [[game.inference.cannot_hold(state, pile) for pile in piles] for state in states]
         )
@@ -75,7 +83,7 @@ class Guesser:
                 self._hidden & twins != 0
             )
             self._has_one_twin[:, column] = has_one & (self.missing[:, column] > 0)
-        if not (self._barred[:, : engine.rules.players].any() or self._has_one_twin.any()):
+        if not (sizes or self._barred[:, : engine.rules.players].any() or self._has_one_twin.any()):
             like = game.layout.state().copied_from(self._fresh)
             like.totals = states[0].totals
             for pile, cards in zip(piles, known[0].tolist(), strict=True):
@@ -95,7 +103,7 @@ class Guesser:
                 "this position cannot occur: the cards left cannot be shared out among the seats, "
                 "given the suits that they have failed to follow"
             )
-        self._fill(hands, cards)
+        self.fill(hands, cards)
         if self._fresh.in_game:
             hands["totals"] = self._batch["totals"][which % self._batch.size]
         if self._has_one_twin.any():
@@ -118,7 +126,7 @@ class Guesser:
         hands, is_out = self._dealer.undealt(0, len(indexes)), np.zeros(len(indexes), bool)
         hands.indexes, hands["round"] = indexes, _GUESS_ROUNDS + attempts
         if len(self.known) > 1:
-            self._fill(hands, self.known[which])
+            self.fill(hands, self.known[which])
         self._dealer.deal_into(hands)
         for column, pile in enumerate(self._piles):
             if not pile.seat and (barred := self._barred[which, column]).any():
@@ -143,11 +151,18 @@ class Guesser:
         given = indexes, _GUESS_ROUNDS + attempts, self.known[which]
         return sifted(self._engine.game, self._dealer, allowed, *given, tries)
 
+    def before_first_move(self, cards: Ints, indexes: Ints) -> Batch:
+        """Whole deals, on the score pad of the first position."""
+        hands = Batch.of(self._batch.layout, self._fresh, len(cards))
+        hands.indexes, hands["totals"] = indexes, self._batch["totals"][0]
+        self.fill(hands, cards)
+        return hands
+
     def cards_in(self, hands: Batch) -> Ints:
         """[hand, pile]."""
         return np.column_stack([hands[pile.field, pile.seat] for pile in self._piles])
 
-    def _fill(self, batch: Batch, cards: Ints) -> None:
+    def fill(self, batch: Batch, cards: Ints) -> None:
         for column, pile in enumerate(self._piles):
             batch[pile.field, pile.seat] = cards[:, column]
 
@@ -155,7 +170,7 @@ class Guesser:
         """The positions with guessed cards, ready to play on."""
         batch = self._batch.take(which % self._batch.size)
         batch.indexes = indexes
-        self._fill(batch, cards)
+        self.fill(batch, cards)
         self._engine.refresh(batch)
         return batch
 

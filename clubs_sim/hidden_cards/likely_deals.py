@@ -30,19 +30,24 @@ class LikelyDeals:
         self, engine: Engine, hand: Hand, seed: int, workers: Workers, pilot: int = PILOT_GUESSES
     ) -> None:
         self._engine, self._workers = engine, workers
-        self._guesser = Guesser(engine, [seeded(hand.state, seed, Purpose.CHOOSE)])
-        self._seats = {made.seat for made in hand.history if hand.unknown_in(made.seat)}
-        self._evidence = [Evidence([line]) for line in lines_of(hand, self._seats)]
-        played = len(hand.history) / (engine.game.advice.moves_per_seat * engine.rules.players)
+        self._prepare(hand, seed)
+        played = self._moves / (engine.game.advice.moves_per_seat * engine.rules.players)
         self.played = min(played, 1.0)  # roughly, the share of the hand that is over
         self._leaning: Doubles | None = None
         self._guessed = 0
         if self._seats:
-            self._leaning = _leaning(*self._guesses(pilot)[:2])
+            cards, by_seat, _ = self._guesses(pilot)
+            self._leaning = _leaning(self._leant_cards(cards), by_seat)
         cards, by_seat, luck = self._guesses(pilot)
         self._tolerance, self.kept = tolerance_for(by_seat.sum(axis=1), _LEAST_KEPT)
         self._cards = self._those_kept(cards, by_seat, luck)
         self._taken = 0
+
+    def _prepare(self, hand: Hand, seed: int) -> None:
+        self._guesser = Guesser(self._engine, [seeded(hand.state, seed, Purpose.CHOOSE)])
+        self._seats = {made.seat for made in hand.history if hand.unknown_in(made.seat)}
+        self._evidence = [Evidence([line]) for line in lines_of(hand, self._seats)]
+        self._moves = len(hand.history)
 
     @property
     def cost(self) -> float:
@@ -77,11 +82,19 @@ class LikelyDeals:
         indexes, which = np.arange(first, first + count), np.zeros(count, np.int64)
         hands, luck = self._guesser.proposed(which, indexes, which, self._leaning)
         cards = self._guesser.cards_in(hands)
-        by_seat = misfits(self._engine, hands, which, self._evidence)
+        return cards, misfits(self._engine, hands, which, self._evidence) + self._leant(cards), luck
+
+    def _leant_cards(self, cards: Ints) -> Ints:
+        """Of some guesses, the piles that a leaning is for."""
+        return cards
+
+    def _leant(self, cards: Ints) -> Doubles:
+        """[guess, seat]: the logarithm of how much likelier the leaning has made its cards."""
+        found = np.zeros((len(cards), self._engine.rules.players))
         if self._leaning is not None:
             for seat in self._seats:
-                by_seat[:, seat - 1] += held(cards[:, seat - 1]) @ np.log(self._leaning[seat - 1])
-        return cards, by_seat, luck
+                found[:, seat - 1] = held(cards[:, seat - 1]) @ np.log(self._leaning[seat - 1])
+        return found
 
 
 def held(cards: Ints) -> Doubles:

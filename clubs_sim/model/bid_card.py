@@ -63,6 +63,7 @@ class Effort:
 class Auction(Generic[R]):
     """For a game in which a bid must beat the earlier ones, so that rows are also by `to_beat`."""
 
+    is_held: Callable[[Ints], Flags]  # whether there is one, by the upcard
     to_beat: Callable[[Hands], Ints]
     deals_for: Callable[[Ints, int], Ints]  # how many to deal, to fill a seat's rows to a quota
     timid: Callable[[R, Ints], Ints]  # the same bids from a player who passes more

@@ -19,6 +19,7 @@ from clubs_sim.model.parts import Advising, Deck, Inference, Scoring, Solver
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.player import Player
 from clubs_sim.model.presentation import Presentation
+from clubs_sim.model.situation import Situating
 from clubs_sim.model.state import S
 from clubs_sim.model.tabulation import Tabulation, scores_alone
 
@@ -67,6 +68,7 @@ class Game(Generic[R, S]):
     encoding: Encoding[S] = _missing("encoding of its moves and views as numbers")
     learning: Learning[R, S] = _missing("features for a network to learn from")
     bid_card: BidCard[R] = _missing("bid cards")
+    situation: Situating[S] = _missing("way to set up a hand from the table as it stands")
     solver: Solver | None = None
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 `R` is the game's rules, and `S` the state of one of its hands.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
@@ -126,6 +126,16 @@ class Aspect(NamedTuple):
     is_chance: bool = True
 
 
+OWN_POINTS, LOSES_NOW = "points", "loses now"  # aspects of every game
+
+
+class Reason(NamedTuple):
+    """A fact about the cards that speaks for one move and against another."""
+
+    fact: str
+    aspect: str | None = OWN_POINTS  # it is offered only if play bears it out in this
+
+
 def every_move(phase: Phase[S], state: S, _usual: Callable[[], int]) -> tuple[list[Candidate], str]:
     moves = phase.legal_moves(state)
     return [Candidate({"move": phase.text(move)}, {phase.flag: move}) for move in moves], ""
@@ -146,6 +156,8 @@ class Advising(Generic[S]):
     candidates: Callable[[Phase[S], S, Callable[[], int]], tuple[list[Candidate], str]] = every_move
     contract: Callable[[Hands, int], tuple[Flags, Flags]] = _no_contract  # had a bid, and made it
     aspects: Mapping[str, Aspect] = field(default_factory=dict)  # what may make a move better
+    # Of the mover's view, a phase, and the better and the worse move: the most telling first.
+    reasons: Callable[[S, int, ForcedMoves, ForcedMoves], Iterable[Reason]] = lambda *_: ()
     hand_points: tuple[float, float] = 1.3, 1.6  # about the mean and spread of a seat's points
     precision: float = 0.02  # the half-width to aim for, in points
     budget: int = 200_000  # the most to spend on that, in whole hands of `strong`

@@ -127,4 +127,7 @@ def as_frame(game: Game, kind: MoveRows | None, columns: Columns) -> pd.DataFram
         for name, labels in categories.items()
         if (codes := cast("Ints | None", columns.get(name))) is not None
     }
+    for name, values in columns.items():  # in a user's arithmetic, narrow numbers would wrap round
+        if name not in named and values.dtype.kind == "i" and values.itemsize < 4:
+            columns[name] = values.astype(np.int32)
     return pd.DataFrame({**columns, **named}, copy=False)

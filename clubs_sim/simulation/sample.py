@@ -26,7 +26,7 @@ from clubs_sim.simulation.start import Start, StartOptions
 from clubs_sim.strategies.seating import players_for, warn_of_other_rules
 from clubs_sim.strategies.strategy import DEFAULT, Strategies
 
-_MOST_BY_SEATS, _MOST_BY_MOVES = 5 * 10**7, 10**7  # hands, in about 10 GB
+_MOST_BY_SEATS, _MOST_BY_MOVES = 5 * 10**7, 10**7  # hands, in up to 20 GB
 _PLAYED_AT_ONCE = 4096
 _HANDS_IN_A_GAME = 10  # or so
 

@@ -198,9 +198,9 @@ def test_a_run_merges_only_with_its_like():
     [
         (
             {"where": "1: jack >= 1"},
-            "unknown dealt column of Dirty Clubs 'jack'; did you mean jacks",
+            "'jack' is not known of a seat .* can name jacks, aces",
         ),
-        ({"where": "1: trumps >= 1"}, "'trumps'; did you mean best_trumps"),
+        ({"where": "1: trumps >= 1"}, "'trumps' is not known of a seat before anyone moves"),
         ({"where": "jacks >= 1"}, "'jacks >= 1' needs its seat"),
         ({"where": "5: jacks >= 1"}, "seat must be a whole number from 1 to 4"),
         ({"where": "1: __import__('os')"}, "is not a comparison"),

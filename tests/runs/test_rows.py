@@ -14,6 +14,7 @@ DIRTY = cs.DirtyClubs()
 def test_melds_add_up_to_their_part_of_the_score_and_the_parts_to_all(rules):
     seats, melds = (cs.sample(rules, 2000, seed=1, per=per) for per in ("seat", "meld"))
     assert (seats[PARTS].sum(axis=1) == seats.score).all()
+    assert (seats.clubs_laid * 10**6).min() == 0  # no narrow integer wraps round
     assert (seats.out_bonus == 50 * seats.out).all()
     assert (seats.contract_bonus == 100 * seats.contract).all()
     seats = seats.set_index(["deal", "seat"])
@@ -96,10 +97,10 @@ def test_a_frame_is_looked_up_as_each_of_its_hands_would_be(file):
     found = card.lookup(rows)
     assert found.index.equals(rows.index)
     for label, row in rows.iterrows():
-        if (to_beat := row.get("to_beat", 0)) == 5:
+        if (to_beat := row.get("to_beat", 0)) == 5 or row.get("role") == "dirty":
             assert pd.isna(found.bid[label])
         else:
             one = card.lookup(row.cards, row.seat, to_beat)
             assert found.loc[label].dropna().to_dict() == one.dropna().to_dict()
-    with pytest.raises(cs.InputError, match=r"row 1: seat 1 lacks"):
+    with pytest.raises(cs.InputError, match=r"row 1: a look-up needs the"):
         card.lookup(pd.DataFrame({"cards": "AS", "seat": 1}, [1]))

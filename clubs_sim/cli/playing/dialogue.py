@@ -171,7 +171,7 @@ class _Dialogue:
             case ["hint"]:
                 advised = self.tutor.hint()
                 words = AdviceWords(game, advised.tables, True, advised.is_decided)
-                say(spoken("\n".join([*words.verdict(), *advised.findings])))
+                say(self.screen.named(spoken("\n".join([*words.verdict(), *advised.findings]))))
             case ["tutor", *state]:
                 self.has_tutor = state == ["on"] if state else not self.has_tutor
                 say(f"The tutor is {'on' if self.has_tutor else 'off'}.")
@@ -191,7 +191,8 @@ class _Dialogue:
             return
         self.screen.say(
             f"Tutor: {spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
-            f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
+            f"{cost_text(verdict, True)} in the chance of winning. "
+            + self.screen.named(remedy(verdict))
         )
         try:
             answer = self.screen.ask("Take it back? [y/N]")

@@ -13,7 +13,7 @@ from clubs_sim.cli.output import ascii_only, terminal_width
 from clubs_sim.coaching.past_hands import totals_after
 from clubs_sim.coaching.reviewing import is_choice
 from clubs_sim.coaching.sitting import Sitting
-from clubs_sim.coaching.stories import held, pieces_of, round_title, trick_so_far
+from clubs_sim.coaching.stories import held, pieces_of, round_title, trick_so_far, with_names
 from clubs_sim.display.text import to_ascii
 from clubs_sim.inputs.names import printable
 from clubs_sim.model.hand import Hand
@@ -70,6 +70,9 @@ class Screen:
 
     def _at(self, seat: int) -> str:
         return self.name(self._sitting.player_at[seat - 1])
+
+    def named(self, text: str) -> str:
+        return with_names(text, list(map(self.name, self._sitting.player_at)))
 
     def _is_ours(self, hand: Hand, side: Sequence[int]) -> bool:
         return any(hand.state.player_at[seat] == self._sitting.person for seat in side)

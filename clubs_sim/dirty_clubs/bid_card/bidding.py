@@ -14,7 +14,7 @@ from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import ACES, CLUBS, DIAMONDS, HEARTS, JACKS, SPADES, Cards, rank_of
 from clubs_sim.dirty_clubs.play.auction import bid_foul
 from clubs_sim.dirty_clubs.play.notation import read_bid
-from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
+from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, suit_cards, trump_cards
 from clubs_sim.dirty_clubs.play.state import BID, PASS, TRUMP, View
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE, DirtyClubs
 from clubs_sim.dirty_clubs.tables import contract
@@ -95,6 +95,10 @@ def draw(rules: DirtyClubs, seat: int, kind: int, lanes: Ints, rng: np.random.Ge
 def deals_for(quota: Ints, seat: int) -> Ints:
     """A quarter of the deals are dirty, and the rest spread over the bids to beat."""
     return quota * 4 // 3 if seat == 1 else quota * 5
+
+
+def is_held(upcards: Ints) -> Flags:
+    return np.asarray(upcards & suit_cards(CLUBS) == 0)
 
 
 def to_beat(batch: Hands) -> Ints:
