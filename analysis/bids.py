@@ -11,9 +11,9 @@ def study(page: Page) -> None:
     }
     page.say(
         "**Bid by the pocket card for your table, below.** Each is made for winning the game "
-        "against `strong` players under the standard rules, and says where to bid otherwise "
-        "against `casual` ones. `clubs-sim bids` makes a card for your own rules, with more "
-        "detail on a second page.",
+        "against `strong` players under the standard rules, and has no bid that works only if "
+        "everybody drops. `clubs-sim bids` makes a card for your own rules, with more detail on "
+        "further pages.",
         "The table gives the share of games that one seat wins by the card, if it plays its cards "
         "as `strong` does. In Dirty Clubs that is a little short of a fair share among `strong` "
         "players, who see more in a hand than a card has room for.",

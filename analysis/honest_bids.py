@@ -4,16 +4,20 @@ import clubs_sim as cs
 from analysis.page import OPPONENTS, SEED, Page, Row, is_exact, mean_of, rows, shown
 
 _PENALTIES = [0, 5, 10, 20]
+_HOPELESS = 0.05  # a bid that is made less often than this
 
 
 def _measured(page: Page, rules: cs.Clubs, strategy: str) -> Row:
     seats = cs.sample(rules, page.count(2e5, 400), seed=SEED, strategies=strategy)
     seats["wide"] = ~seats["bid"].map(is_exact).astype(bool)
+    usual, made = seats["bid"].mode()[0], seats.groupby("bid", observed=True)["contract"].mean()
     deals = seats.groupby("deal")[["wide", "contract", "natural_club", "points"]].mean()
     [games] = rows(cs.match(rules, strategy, seed=SEED, **page.games(20_000)), "games")
     return {
-        "most common bid": seats["bid"].mode()[0],
+        "most common bid": usual,
+        "that bid is made": f"{made[usual]:.1%}",
         "wide bids": mean_of(deals["wide"], percent=True),
+        "hopeless bids": f"{(seats['bid'].map(made).astype(float) < _HOPELESS).mean():.0%}",
         "bids that are made": mean_of(deals["contract"], percent=True),
         "seats with a natural club": mean_of(deals["natural_club"], percent=True),
         "points a hand": mean_of(deals["points"]),
@@ -30,10 +34,13 @@ def study(page: Page) -> None:
     }
     before, after = found["strong", "standard"], found["strong", "honest"]
     page.say(
-        "**It all but ends wide bids, and leaves the rest of the game much as it was.** Among "
-        f"`strong` players, bids of five melds or more fall from {before['wide bids']} of all bids "
-        f"to {after['wide bids']}. Scores are lower, so a game lasts a little longer. But hardly "
-        "more bids are made: a player without hope now bids less, and still fails.",
+        "**It makes hopeless bids smaller, but does not make them honest.** Among `strong` "
+        f"players, bids of five melds or more fall from {before['wide bids']} of all bids to "
+        f"{after['wide bids']}. But a player without hope of a natural club still bids only to let "
+        f"melds score, most often {after['most common bid']}, which is made "
+        f"{after['that bid is made']} of the time. So *hopeless* bids, those that are made under "
+        f"{_HOPELESS:.0%} of the time, are {after['hopeless bids']} of all, where they were "
+        f"{before['hopeless bids']}. Scores are lower, so a game lasts a little longer.",
         "`casual` players never bid wide, so for them the rule only lowers the scores.",
         "`honest-bids` is a house rule under which each meld that you bid and do not lay costs 10 "
         "points. The table is for four players, who all play in the way that its column says.",

@@ -10,7 +10,14 @@ from clubs_sim.advice.page import points_text
 from clubs_sim.advice.trials import ASPECTS, HAS_BID, MADE, ONE, POINTS, Outcomes
 from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.parts import LOSES_NOW, OWN_POINTS, WALKOVER, ForcedMoves, is_bluff
+from clubs_sim.model.parts import (
+    LOSES_NOW,
+    OWN_POINTS,
+    RIVALS_POINTS,
+    WALKOVER,
+    ForcedMoves,
+    is_bluff,
+)
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.stats.intervals import Z
 
@@ -35,6 +42,7 @@ def why(turn: Hand, best: Tried, rival: Tried, measure: int, close: Sequence[Out
     """A fact about the cards, if play bears one out. Or else it says that it knows none."""
     game, known = turn.game, as_known_to_mover(turn.state)
     gains = {OWN_POINTS: (POINTS, 1), LOSES_NOW: (trials.LOST_NOW, -1)}
+    gains[RIVALS_POINTS] = trials.RIVAL_POINTS, -1
     for place, (name, each) in enumerate(game.advice.aspects.items(), ASPECTS):
         gains[name] = place, 1 if each.more else -1
     for fact, aspect in game.advice.reasons(known, turn.phase.flag, best.moves, rival.moves):

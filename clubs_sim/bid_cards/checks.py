@@ -34,6 +34,8 @@ def card_holder(
 ) -> Player:
     """One who goes by the printed pocket card; or by the detailed one, as far as that goes."""
     card, rows, cards = game.bid_card, tables.get("card", tables["bids"]), []
+    if card.pocket.holder and not is_detailed:
+        return ScalarPlayer("card", *card.pocket.holder(rules, tables, boldness), game.strong, "1")
     for context in range(CONTEXTS):
         bids = card.pocket.candidates(rules, tables, rows.assign(context=context), boldness)
         cards.append(rows.assign(bid=card.labels(bids)))

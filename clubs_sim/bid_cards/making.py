@@ -16,7 +16,7 @@ from clubs_sim.engine.batch import BATCH_HANDS, batches
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import Progress
 from clubs_sim.model.arrays import Ints
-from clubs_sim.model.bid_card import CONTEXTS, BidCard, Study
+from clubs_sim.model.bid_card import CONTEXTS, BidCard, Draw, Study
 from clubs_sim.model.parts import is_bluff
 from clubs_sim.stats.intervals import Doubles, Z, bounded_mean, plain_mean, share
 from clubs_sim.stats.tables import Tables
@@ -45,6 +45,7 @@ class _Passes:
         self.game, self.rules = seats[0].engine.game, seats[0].engine.rules
         self.card = card = self.game.bid_card
         self._kinds = [card.kinds(self.rules, seat.number) for seat in seats]
+        self._most_passes = _MOST_PASSES + 2 * len(card.pocket.variants(self.rules))
         self._passes, parts = 0, []
         for number, kinds in enumerate(self._kinds, 1):
             beaten = np.arange(len(card.allowed(self.rules, number)))
@@ -52,7 +53,9 @@ class _Passes:
             parts.append(kinds[kinds["share"] > 0].merge(lines, how="cross"))
         self.rows = pd.concat(parts, ignore_index=True)[[*card.keys, "share"]]  # some cannot occur
 
-    def _tasks(self, seats: list[CardSeat], effort: float, by_context: bool) -> Iterator[RowTask]:
+    def _tasks(
+        self, seats: list[CardSeat], effort: float, by_context: bool, draw: Draw | None = None
+    ) -> Iterator[RowTask]:
         card, rules, contexts = self.card, self.rules, CONTEXTS if by_context else 1
         together = int(np.clip(_HANDS_FOR_ONE_KIND_A_TASK // self._hands, 1, _MOST_KINDS_A_TASK))
         for seat, kinds in zip(seats, self._kinds, strict=True):
@@ -63,27 +66,29 @@ class _Passes:
             dealt = np.flatnonzero(weights)
             for some in np.array_split(dealt, -(-len(dealt) // together)):
                 allowed = np.tile(card.allowed(rules, seat.number), (len(some) * contexts, 1))
-                draw = partial(_drawn, partial(card.draw, rules, seat.number), some)
+                drawn = partial(_drawn, partial(draw or card.draw, rules, seat.number), some)
                 quota = np.maximum(quotas[some].round().astype(np.int64), 2)
                 number = int(some[0]) * rules.players + seat.number
-                yield RowTask(seat, number, draw, quota, allowed, by_context)
+                yield RowTask(seat, number, drawn, quota, allowed, by_context)
 
     def _done(self, work: Callable[[int, int], T], tasks: int) -> list[T]:
         results = []
         for result in self._workers.map(work, batches(0, tasks, 1)):
             results.append(result)
-            self._progress(self._passes * tasks + len(results), _MOST_PASSES * tasks)
+            self._progress(self._passes * tasks + len(results), self._most_passes * tasks)
         self._passes += 1
         return results
 
-    def weighed(self, seats: list[CardSeat], effort: float = 1) -> Weighed:
-        tasks = list(self._tasks(seats, effort, not self.card.pocket.is_by_pad))
+    def weighed(
+        self, seats: list[CardSeat], effort: float = 1, draw: Draw | None = None
+    ) -> Weighed:
+        tasks = list(self._tasks(seats, effort, not self.card.pocket.is_by_pad, draw))
         fields = zip(*self._done(partial(_weighing, tasks), len(tasks)), strict=True)
         parts = zip(Weighed._fields, fields, strict=True)
         return Weighed(*(np.concatenate(part, axis=int(name == "flags")) for name, part in parts))
 
     def reported(self, choice: Ints) -> dict[str, Doubles]:
-        self._passes = _MOST_PASSES - 1
+        self._passes = self._most_passes - 1
         tasks = list(self._tasks(self.seats, _REPORT_EFFORT, by_context=False))
         choices = np.split(choice, np.cumsum([len(task.allowed) for task in tasks[:-1]]))
         parts = self._done(partial(_reporting, tasks, choices), len(tasks))
@@ -120,12 +125,22 @@ def bid_card(seats: list[CardSeat], hands: int, workers: Workers, progress: Prog
     """The table `bids`, and those of the pocket card."""
     passes = _Passes(seats, hands, workers, progress)
     rules, card, casual = passes.rules, passes.card, passes.game.players["casual"]
-    weighed = among_casual = passes.weighed(seats)
-    if any(seat.engine.players.count(casual) < rules.players - 1 for seat in seats):
-        among_casual = passes.weighed([seat.among(casual) for seat in seats], _CASUAL_EFFORT)
     rows = _with_contexts(passes)
-    trials = pd.concat([_trials(card, rows, weighed), *_trials_on_other_pads(passes)])
-    pocket = card.pocket.fit(rules, trials, _trials(card, rows, among_casual))
+
+    def weighed_twice(draw: Draw | None) -> tuple[Weighed, Weighed]:
+        weighed = passes.weighed(seats, 1, draw)
+        if all(seat.engine.players.count(casual) == rules.players - 1 for seat in seats):
+            return weighed, weighed
+        return weighed, passes.weighed([seat.among(casual) for seat in seats], _CASUAL_EFFORT, draw)
+
+    both = list(map(weighed_twice, [None, *card.pocket.variants(rules)]))
+    trials, casual_trials = (
+        [_trials(card, rows, each).assign(variant=number) for number, each in enumerate(passed)]
+        for passed in zip(*both, strict=True)
+    )
+    trials += [each.assign(variant=0) for each in _trials_on_other_pads(passes)]
+    pocket = card.pocket.fit(rules, pd.concat(trials), pd.concat(casual_trials))
+    weighed, among_casual = both[0]
     expected = card.pocket.candidates(rules, pocket, rows, 0)
     choice = weighed.choice(expected, card.doubt)
     if card.pocket.is_by_pad:
@@ -194,6 +209,7 @@ def _trials(card: BidCard, rows: pd.DataFrame, weighed: Weighed) -> pd.DataFrame
     trials = rows.iloc[row].assign(
         candidate=candidate,
         weight=(rows["share"].to_numpy() * often)[row],
+        samples=weighed.samples[row],
         gap=weighed.gaps[row, candidate],
         error=weighed.errors[row, candidate],
         **dict(zip(FLAGS, weighed.flags[:, row, candidate], strict=True)),

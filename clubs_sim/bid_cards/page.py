@@ -1,6 +1,7 @@
 """A bid card's two pages: the pocket card, and the detailed one. Each game has its own words.
 
-A card that release 1.0 saved has only the second.
+The detailed card has a *back*, with what the pocket card has no room for. A card that release 1.0
+saved has neither that nor a pocket card.
 """
 
 from dataclasses import dataclass, replace
@@ -29,6 +30,7 @@ class CardPages:
     rules: Rules
     tables: Tables
     purpose: str  # what the card is for, and against whom
+    pad: str  # the totals that it is for, if any
     opponents: str
     caveats: list[str]
 
@@ -51,12 +53,21 @@ class CardPages:
         )
 
     def pocket(self) -> Page:
-        page, (title, subtitle) = (
-            self.game.bid_card.pocket.page(self.rules, self.tables),
-            self._heading("pocket bid card"),
+        page = self.game.bid_card.pocket.page(self.rules, self.tables)
+        rules = "; ".join(house_rules(self.rules)) or "standard rules"
+        pad = f" For totals of {self.pad}." if self.pad else ""
+        subtitle = f"{rules[0].upper()}{rules[1:]}.{pad}"
+        return replace(page, title=self._heading("pocket bid card")[0], subtitle=subtitle)
+
+    def pocket_on_screen(self) -> Page:
+        return replace(self.pocket(), findings=[*self.caveats, *self._about_full_table()])
+
+    def back(self) -> Page:
+        page = self.game.bid_card.pocket.back(self.rules, self.tables)
+        title, subtitle = self._heading("back of the detailed card")
+        return replace(
+            page, title=title, subtitle=subtitle, notes=[*page.notes, *self._pocket_verdict()]
         )
-        notes = [*page.notes, *self._pocket_verdict(), *self.caveats, *self._about_full_table()]
-        return replace(page, title=title, subtitle=subtitle, notes=notes)
 
     def detailed(self) -> Page:
         sections = self.game.bid_card.page.sections(
@@ -118,11 +129,11 @@ class CardPages:
         checks = self._checks
         if gain := checks.get("p_win_gain_over_strong"):
             return [
-                "Bidding this one hand by the card, and not as strong would, changes a seat's "
-                f"chance of winning by {percent(gain, 'value', 2, '+')}."
+                "Bidding this one hand by the pocket card, and not as strong would, changes a "
+                f"seat's chance of winning by {percent(gain, 'value', 2, '+')}."
             ]
         if not (own := checks.get("p_win_of_pocket_card")):
-            return ["Too few trial games ended to say how often this card wins."]
+            return ["Too few trial games ended to say how often the pocket card wins."]
         fair, also, steps = 1 / len(self.game.scoring.sides(self.rules)), "", ""
         if (casual := checks.get("p_win_among_casual")) and self.opponents != "casual players":
             also = f" and {casual['value']:.0%} among casual ones"
@@ -133,7 +144,7 @@ class CardPages:
                 f"and a step lower {timid['value']:.1%}"
             )
         return [
-            f"A seat that bids by this card and plays its cards well wins {percent(own, 'value')} "
+            f"A seat that goes by the pocket card and plays well wins {percent(own, 'value')} "
             f"of games among {self.opponents}{also}, where {fair:.0%} is a fair share{steps}."
         ]
 

@@ -138,12 +138,12 @@ class BidTable(Played):
         return rows_for_frame(self._game, self.rules, self.tables, hand)
 
     def plot_card(self, *, detailed: bool = False, ax: "Axes | None" = None) -> "Axes":
-        """Draw the pocket card, the size of a sheet of paper.
+        """Draw the pocket card, the size of an index card (A6).
 
         Parameters
         ----------
         detailed : bool, default False
-            Draw the detailed card instead, which has a cell for each seat and kind of hand.
+            Draw the detailed card instead, a full sheet with a cell for each seat and kind of hand.
         ax : matplotlib Axes, optional
             Where to draw. Without it, a new pyplot figure is made.
 
@@ -156,14 +156,19 @@ class BidTable(Played):
         --------
         >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
         >>> card.plot_card().figure.get_size_inches().tolist()
-        [8.26, 11.0]
+        [4.13, 5.83]
         """
         from clubs_sim.bid_cards.sheet import draw_sheet
-        from clubs_sim.display.figures import CARD
+        from clubs_sim.display.figures import POCKET, SHEET
 
         if parse_switch(detailed, "detailed") or "pocket" not in self.tables:
-            return draw_sheet(plots.axes_of(ax, CARD), self._pages.detailed_sheet())
-        return draw_sheet(plots.axes_of(ax, CARD), self._pages.pocket())
+            return draw_sheet(plots.axes_of(ax, SHEET), self._pages.detailed_sheet())
+        return draw_sheet(plots.axes_of(ax, POCKET), self._pages.pocket())
+
+    def _plot_back(self, *, ax: "Axes") -> "Axes":
+        from clubs_sim.bid_cards.sheet import draw_sheet
+
+        return draw_sheet(ax, self._pages.back())
 
     def _own_file(self, kind: str) -> bytes:
         from clubs_sim.display.figures import figure_of, picture_content
@@ -198,10 +203,10 @@ class BidTable(Played):
         return list(json.loads(table.to_json(orient="values", double_precision=12)))
 
     def _plots(self) -> dict[str, Plot]:
-        plots: dict[str, Plot] = {"card": self.plot_card}
-        if "pocket" in self.tables:
-            plots["detailed-card"] = partial(self.plot_card, detailed=True)
-        return plots
+        detailed = {"detailed-card": partial(self.plot_card, detailed=True)}
+        if "pocket" not in self.tables:
+            return {**detailed}
+        return {"card": self.plot_card, **detailed, "back-of-card": self._plot_back}
 
     def _commands_to_play(self) -> list[str]:
         objective = None if self._heading.objective == "win" else "points"
@@ -215,22 +220,21 @@ class BidTable(Played):
         names = list(dict.fromkeys(self.strategies))
         opponents = f"{names[0]} players" if len(names) == 1 else ", ".join(self.strategies)
         aim = "for winning the game" if self._heading.objective == "win" else "for points"
-        if self._heading.totals:
-            aim += f" from totals of {totals_text(self._game, self.rules, self._heading.totals)}"
-            aim += ", in seat order from the dealer's left,"
+        if pad := totals_text(self._game, self.rules, self._heading.totals):
+            aim += f" from totals of {pad}, in seat order from the dealer's left,"
         purpose = f"Made {aim} against {opponents} ({self._seed_text()})."
         notes = self._heading.notes + self._notices()
-        return CardPages(self._game, self.rules, self.tables, purpose, opponents, notes)
+        return CardPages(self._game, self.rules, self.tables, purpose, pad, opponents, notes)
 
     def _page(self) -> Page:
-        return self._pages.pocket() if "pocket" in self.tables else self._pages.detailed()
+        return self._pages.pocket_on_screen() if "pocket" in self.tables else self._pages.detailed()
 
     def _later_pages(self) -> list[Page]:
-        return [self._pages.detailed()] if "pocket" in self.tables else []
+        return [self._pages.detailed(), self._pages.back()] if "pocket" in self.tables else []
 
 
 def bid_card(table: BidTable, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw a pocket bid card, the size of a sheet of paper.
+    """Draw a pocket bid card, the size of an index card (A6).
 
     Parameters
     ----------
@@ -249,7 +253,7 @@ def bid_card(table: BidTable, *, ax: "Axes | None" = None) -> "Axes":
     --------
     >>> card = cs.bid_table(cs.DirtyClubs(players=3), hands=2000, seed=1, strategies="basic")
     >>> cs.plots.bid_card(card).figure.get_size_inches().tolist()
-    [8.26, 11.0]
+    [4.13, 5.83]
     """
     if not isinstance(table, BidTable):
         raise InputError(f"this plot needs a bid table, not {plots.described(table)}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,9 +40,13 @@ class _Style(NamedTuple):
     letters: float  # in a table, as a share of a row's height
     padding: float  # of a column, in the size of its letters
     has_bold_cells: bool  # those that are shaded
+    title: float = 1.5  # in font sizes
+    notes: float = 1
 
 
 _ROOMY = _Style(11, _TALLEST_ROW, 1 / _TALLEST_ROW, padding=1.2, has_bold_cells=True)
+_SMALL = _Style(9.5, 1.6, 0.62, padding=0.7, has_bold_cells=True, title=1.05, notes=0.8)
+_SMALL_SHEET = 400  # points across, at most
 _DENSE = _Style(8.5, 1.15, 0.68, padding=0.6, has_bold_cells=False)
 
 
@@ -92,6 +96,7 @@ def draw_sheet(ax: Axes, page: Page) -> Axes:
     ax.set(xlim=(0, width), ylim=(height, 0))
     ax.set_axis_off()
     style = _DENSE if any(isinstance(each, Grid) for each in page.sections) else _ROOMY
+    style = _SMALL if style is _ROOMY and width < _SMALL_SHEET else style
     rows = sum(len(_headings(each)) + len(each.table) for each in page.sections)
     for size in style.largest * _SHRINKING:
         left = height - _paint(_Pen(None, width), page, style, size, row=0)
@@ -110,7 +115,7 @@ def _paint(pen: _Pen, page: Page, style: _Style, size: float, row: float) -> flo
             pen.y += size / 2
             pen.paragraph(text, letters)
 
-    pen.title(page.title, 1.5 * size)
+    pen.title(page.title, style.title * size)
     paragraphs([page.subtitle], 0.85 * size)
     paragraphs(page.findings)
     for section in page.sections:
@@ -122,7 +127,7 @@ def _paint(pen: _Pen, page: Page, style: _Style, size: float, row: float) -> flo
         if row:
             _table(pen, section, style, row)
         paragraphs(section.note.split("\n"))
-    paragraphs(page.notes)
+    paragraphs(page.notes, style.notes * size)
     return pen.y
 
 
@@ -143,6 +148,9 @@ def _headings(section: Section) -> list[list[str]]:
     """The rows above a table's cells: a grid's groups, and the names of the columns."""
     columns = section.table.columns
     levels = ([str(name) for name in columns.get_level_values(n)] for n in range(columns.nlevels))
+    if columns.nlevels == 1:
+        lines = zip_longest(*(str(name).split("\n") for name in columns), fillvalue="")
+        return list(map(list, lines))
     return [names for names in levels if any(names)]
 
 
@@ -151,7 +159,9 @@ def _widths(section: Section, style: _Style) -> Doubles:
     table = section.table
     names = table.columns.get_level_values(-1)
     columns = zip(names, table.to_numpy().T, strict=True)
-    ems = np.array([max(map(width_of, {str(name), *cells})) for name, cells in columns])
+    ems = np.array(
+        [max(map(width_of, {*str(name).split("\n"), *cells})) for name, cells in columns]
+    )
     if isinstance(section, Grid):
         ems[1:] = ems[1:].max()
     return np.asarray(ems * (1.1 if style.has_bold_cells else 1) + style.padding)

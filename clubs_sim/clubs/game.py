@@ -132,6 +132,7 @@ GAME: Game[Clubs, State] = Game(
             studies=[pocket.FIGURES],
             habits=None,
             page=page.pocket_page,
+            back=page.back_page,
             tables=["pocket"],
         ),
         auction=None,  # no bid has to be beaten, so a row averages over the earlier seats' bids

@@ -4,8 +4,9 @@ Each holds for the better move and not for the worse. The most telling come firs
 """
 
 from collections.abc import Iterator
+from functools import partial
 
-from clubs_sim.cards.notation import cards_text, each_card
+from clubs_sim.cards.notation import cards_text
 from clubs_sim.cards.seats import has_seat, seats_between
 from clubs_sim.cards.sets import (
     ACE,
@@ -33,11 +34,11 @@ from clubs_sim.clubs.play.melds import (
     wild_melds,
 )
 from clubs_sim.clubs.play.notation import bid_name
-from clubs_sim.clubs.play.scoring import counted_melds, melds_short, ranks_in
+from clubs_sim.clubs.play.scoring import card_value, counted_melds, melds_short, ranks_in
 from clubs_sim.clubs.play.state import BID, DECK, FOLLOW, LEAD, MELD, NATURALS, WILDS, View
 from clubs_sim.clubs.play.tricks import suit_named
 from clubs_sim.inputs.names import counted
-from clubs_sim.model.parts import ForcedMoves, Reason
+from clubs_sim.model.parts import RIVALS_POINTS, ForcedMoves, Reason
 
 Reasons = Iterator[Reason]
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
@@ -81,6 +82,15 @@ def _bidding(view: View, better: int, worse: int) -> Reasons:
         )
     if melds_bid(worse) > max(melds_bid(better), ranks_in(sets) - 1) and not is_wide:
         yield Reason(f"{has_ranks}, and {theirs} needs {counted(melds_bid(worse), 'meld')}")
+    if clubs_bid(better) > clubs_bid(worse) == 1 and (
+        hand & JOKERS == JOKERS or ranks_in(threes) > 1
+    ):
+        means = (
+            "both jokers"
+            if hand & JOKERS == JOKERS
+            else f"{ranks_in(threes)} ranks three times or more"
+        )
+        yield Reason(f"you hold {means}, and {theirs} lets only one club score")
     spare = ranks_in(threes) - 1 + count(hand & WILDS & ~JOKERS)
     if tresses_bid(worse) > max(tresses_bid(better), spare) and not other_is_wide:
         yield Reason(
@@ -117,9 +127,9 @@ def _keeping(view: View, better: Cards, worse: Cards) -> Reasons:
         yield Reason(f"{cards_text(better)} keeps {_use(view, worse)[1]}")
 
 
-def _to_lay(view: View) -> str:
-    """The best meld that is ready in hand, if any."""
-    hand, melds = view.hand, view.melds[view.seat]
+def _to_lay(view: View, played: Cards) -> str:
+    """The best meld that is ready in hand, in another rank than the card that is played."""
+    hand, melds = view.hand & ~whole_ranks(played), view.melds[view.seat]
     for least in 4, 3, 2:
         if ready := of_a_kind(hand, least) & ~ranks_laid(melds):
             return f"your {_set_of(hand, highest(ready & hand))}"
@@ -157,7 +167,7 @@ def _following(view: View, better: Cards, worse: Cards) -> Reasons:
             yield Reason(
                 f"{ours} loses the trick and leaves you {left}; {theirs} may take it", "out"
             )
-        if (ready := _to_lay(view)) and _use(view, better)[0] <= _use(view, worse)[0]:
+        if (ready := _to_lay(view, better)) and _use(view, better)[0] <= _use(view, worse)[0]:
             yield Reason(f"{ours} loses the trick, so you may lay {ready}; a winner may not meld")
         if not view.sizes[view.winner]:
             yield Reason(
@@ -169,34 +179,98 @@ def _following(view: View, better: Cards, worse: Cards) -> Reasons:
         yield Reason(f"your joker cannot take this trick, and {ours} keeps it")
     if other_tops and not tops and not of_a_kind(hand | gained, 2) & gained:
         yield Reason(f"no card in the trick matches one of yours, and {theirs} may win it for you")
-    for card in each_card(gained if not tops and not other_tops else 0):
-        if worse & whole_ranks(card) and not better & whole_ranks(view.trick):
-            yield Reason(f"{theirs} would hand the winner a match for {cards_text(card)}", None)
+    if not tops and not other_tops:
+        yield from _handing_over(view, better, worse)
+    yield from _shedding(view, better, worse)
 
 
-def _wanted(view: View, move: int) -> Cards:
-    """The cards of the suit named that would add to a triple, or else to a pair."""
-    suit, melds = suit_cards(suit_named(move)), view.melds[view.seat]
-    open_ = _in_others_hands(view) & suit & ~wild_melds(melds) & ~whole_ranks(view.melded)
-    return next(filter(None, (open_ & of_a_kind(view.hand, least) for least in (3, 2))), 0)
+def _handing_over(view: View, better: Cards, worse: Cards) -> Reasons:
+    """Both cards go to the trick's winner."""
+    ours, theirs, shown = (
+        cards_text(better),
+        cards_text(worse),
+        view.known[view.winner] | view.trick,
+    )
+    matches = [count(shown & whole_ranks(card) & NATURALS) for card in (better, worse)]
+    if matches[1] > matches[0]:
+        card = cards_text(highest(shown & whole_ranks(worse)))
+        yield Reason(f"{theirs} would give seat {view.winner} a match for {card}", RIVALS_POINTS)
+    if worse & WILDS and not better & WILDS:
+        yield Reason(f"{theirs} would give the winner a wild card", RIVALS_POINTS)
+    free = [count(_in_others_hands(view) & whole_ranks(card)) for card in (better, worse)]
+    if not (better | worse) & WILDS and free[0] < free[1]:
+        yield Reason(
+            f"the winner picks your card up, and other hands hold {free[1]} more of the rank of "
+            f"{theirs}, but {free[0]} of that of {ours}",
+            RIVALS_POINTS,
+        )
+    if not (better | worse) & WILDS and card_value(better) < card_value(worse):
+        yield Reason(
+            f"the winner picks your card up, and in a meld {theirs} is worth {card_value(worse)}, "
+            f"but {ours} only {card_value(better)}",
+            RIVALS_POINTS,
+        )
+
+
+def _shedding(view: View, better: Cards, worse: Cards) -> Reasons:
+    """Of the card that stays in hand: can it lose a later trick, or win one?"""
+    if (better | worse) & JOKERS:
+        return
+    ours, theirs = cards_text(better), cards_text(worse)
+    over = [count(_above(view, card)) for card in (better, worse)]
+    kept = f"{ours} keeps {theirs}, which has {counted(over[1], 'card')} above it in other hands"
+    if over[1] > over[0]:
+        yield Reason(f"{kept}, not {over[0]}, and so loses a later trick more easily", "out")
+    elif over[1] < over[0]:
+        yield Reason(f"{kept}, not {over[0]}, and so wins a later trick more easily")
+
+
+def _above(view: View, card: Cards) -> Cards:
+    """The cards in other hands that beat it in its suit."""
+    return 0 if card & JOKERS else _in_others_hands(view) & above(card) & suit_cards(suit_of(card))
+
+
+def _wanted(view: View, move: int) -> tuple[int, Cards]:
+    """The cards of the suit named that would add to the biggest natural set, and its size."""
+    melds, suit = view.melds[view.seat], suit_cards(suit_named(move))
+    open_ = _in_others_hands(view) & suit & ~wild_melds(melds)
+    found = ((size, open_ & of_a_kind(view.hand, size, melds)) for size in (3, 2))
+    return next(((size, cards) for size, cards in found if cards), (0, 0))
+
+
+def _fishing(view: View, better: int, worse: int) -> Reasons:
+    """The better move leads a joker."""
+    suit, others = suit_named(better), _in_others_hands(view)
+    size, wanted = _wanted(view, better)
+    other_size, rivals = _wanted(view, worse) if worse & JOKERS else (0, 0)
+    if wanted:
+        fact = (
+            f"all must play {SUIT_NAMES[suit]} to your joker, and another seat holds "
+            f"{cards_text(highest(wanted))}, which your {_NUMBERS[size]} {_plural(wanted)} lack"
+        )
+        if (size, count(wanted)) > (other_size, count(rivals)):
+            yield Reason(fact)
+        elif size == other_size:
+            out = [count(others & suit_cards(suit_named(move))) for move in (better, worse)]
+            if out[0] < out[1]:
+                yield Reason(
+                    f"{fact}; other hands have {out[0]} of that suit to choose from, not {out[1]}"
+                )
+    for seat in range(1, view.players + 1):
+        lacks = [
+            view.shown_out[seat] >> suit_named(m) & 1 if m & JOKERS else 0 for m in (better, worse)
+        ]
+        if lacks == [1, 0] and seat != view.seat and not view.known[seat] & suit_cards(suit):
+            yield Reason(
+                f"seat {seat} has no {SUIT_NAMES[suit]}, so it may not meld after this trick", None
+            )
 
 
 def _leading(view: View, better: int, worse: int) -> Reasons:
     card, other, hand = better & DECK, worse & DECK, view.hand
-    ours, theirs, others = cards_text(card), cards_text(other), _in_others_hands(view)
-
-    def threats(lead: Cards) -> Cards:
-        return 0 if lead & JOKERS else others & above(lead) & suit_cards(suit_of(lead))
-
-    if card & JOKERS and (wanted := _wanted(view, better)):
-        rivals = _wanted(view, worse) if other & JOKERS else 0
-        sizes = [(count(hand & whole_ranks(highest(w))), count(w)) for w in (wanted, rivals)]
-        if sizes[0] > sizes[1]:
-            yield Reason(
-                f"all must play {SUIT_NAMES[suit_named(better)]} to your joker, and another seat "
-                f"holds {cards_text(highest(wanted))}, which your "
-                f"{_set_of(hand, highest(wanted))} lack"
-            )
+    ours, theirs, threats = cards_text(card), cards_text(other), partial(_above, view)
+    if card & JOKERS:
+        yield from _fishing(view, better, worse)
     for seat in _short_rivals(view, seats_between(view.seat, view.seat, view.players)):
         last = view.known[seat]
         if last & threats(card) and not last & threats(other):
@@ -211,10 +285,9 @@ def _leading(view: View, better: int, worse: int) -> Reasons:
             if other & JOKERS
             else f"and {theirs} has {count(threats(other))}"
         )
-        if (ready := _to_lay(view)) and _use(view, card)[0] <= max(_use(view, other)[0], 2):
+        if (ready := _to_lay(view, card)) and _use(view, card)[0] <= max(_use(view, other)[0], 2):
             yield Reason(f"you must lose a trick to lay {ready}; {beaten}")
-        elif view.sizes[view.seat] <= 5:
-            yield Reason(f"you must lose tricks to go out; {beaten}", "out")
+        yield Reason(f"you must lose tricks to go out; {beaten}", "out")
     if not (card | other) & JOKERS:
         yield from _keeping(view, card, other)
     if (
@@ -227,6 +300,7 @@ def _leading(view: View, better: int, worse: int) -> Reasons:
             f"you have no four of a kind yet, and only tricks bring you cards; {ours} {sure}",
             "natural club",
         )
+    yield from _shedding(view, card, other)
 
 
 def _after(view: View, move: int) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clubs_sim.dirty_clubs import advice, encoding, reasons, rows, tables, tallies
-from clubs_sim.dirty_clubs.bid_card import bidding, full_table, page, pocket, studies
+from clubs_sim.dirty_clubs.bid_card import bidding, full_table, holder, page, pocket, studies
 from clubs_sim.dirty_clubs.play import scoring, tricks
 from clubs_sim.dirty_clubs.play.phases import PHASES
 from clubs_sim.dirty_clubs.play.state import LAYOUT, State
@@ -120,7 +120,10 @@ GAME: Game[DirtyClubs, State] = Game(
             candidates=pocket.candidates,
             studies=[studies.UPCARD, studies.STAYING],
             habits=studies.habits,
+            holder=holder.holder,
+            variants=bidding.variants,
             page=page.pocket_page,
+            back=page.back_page,
             tables=["pocket", "openings"],
         ),
         auction=Auction(

@@ -76,8 +76,8 @@ def _bidding(view: View, better: int, worse: int, suit: int, other_suit: int) ->
         held = f"in {SUIT_NAMES[other_suit]} you hold {strength(hand, other_suit)}"
         if better and view.seat == view.players:
             yield Reason(f"nobody bids after you, so {better} is enough to name trump", "set")
-        if winners(hand, other_suit) < worse + (_rank(hand, other_suit)[1] < 2):
-            yield Reason(f"{held}, which leaves nothing to spare for a bid of {worse}", "set")
+        if winners(hand, other_suit) <= worse + (not _rank(hand, other_suit)[1]):
+            yield Reason(f"{held}, which leaves little to spare for a bid of {worse}", "set")
     elif better > worse:
         held = f"in {SUIT_NAMES[suit]} you hold {strength(hand, suit)}"
         if worse == PASS and rival and view.totals[rival] <= view.high_bid:

@@ -13,10 +13,11 @@ from matplotlib.gridspec import GridSpec
 
 from clubs_sim.display.page import Plot
 
-CARD = "card"  # how the name ends of a plot that takes a whole sheet
+POCKET, SHEET = "card", "-card"  # the name of a plot on an index card; how that of a sheet ends
 CHART_INCHES = (5.6, 4.3)  # small, so that the lettering can still be read on a phone
 SHEET_INCHES = (8.26, 11.0)  # as narrow as A4 and as short as Letter
 
+POCKET_INCHES = (4.13, 5.83)  # A6
 _FILE_SETTINGS = {"axes.titlelocation": "left", "svg.hashsalt": "clubs-sim", "pdf.fonttype": 42}
 _FONT_LISTS: Final = ("font.family", "font.sans-serif", "font.serif", "font.monospace")
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -24,8 +25,8 @@ _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 def _laid_out(figure: Figure, name: str, across: int = 1, down: int = 1) -> GridSpec:
     """Size a figure for so many panels of the plot with this name, and give their places."""
-    is_sheet = name.endswith(CARD)
-    width, height = SHEET_INCHES if is_sheet else CHART_INCHES
+    is_sheet = name.endswith(POCKET)
+    width, height = POCKET_INCHES if name == POCKET else SHEET_INCHES if is_sheet else CHART_INCHES
     figure.set_size_inches(width * across, height * down)
     figure.set_layout_engine("none" if is_sheet else "constrained")
     if is_sheet:
@@ -45,7 +46,7 @@ def axes_for(ax: Axes | None, name: str = "") -> Axes:
 
 def figure_of(panels: Sequence[tuple[str, Plot]]) -> Figure:
     """Named plots, two abreast. It is unknown to pyplot, so there is nothing to close."""
-    name = CARD if any(name.endswith(CARD) for name, _ in panels) else ""
+    name = max((name for name, _ in panels if name.endswith(POCKET)), key=len, default="")
     with _file_style():
         figure = Figure()
         places = _laid_out(figure, name, min(len(panels), 2), -(-len(panels) // 2))

@@ -49,11 +49,11 @@ def document(items: Sequence[Item]) -> str:
 
 
 def _picture(name: str, plot: Plot) -> dict[str, object]:
-    from clubs_sim.display.figures import CARD, figure_bytes, figure_of  # fragments need no plots
+    from clubs_sim.display.figures import SHEET, figure_bytes, figure_of  # fragments need no plots
 
     figure = figure_of([(name, plot)])
     return {
         "svg": b64encode(figure_bytes(figure, "svg")).decode(),
         "description": figure.axes[0].get_title("left") or name,
-        "is_sheet": name.endswith(CARD),
+        "is_sheet": name.endswith(SHEET),
     }

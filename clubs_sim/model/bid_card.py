@@ -22,6 +22,7 @@ from clubs_sim.stats.tables import Tables
 
 CONTEXTS = 3
 
+Draw = Callable[[Any, int, int, Ints, np.random.Generator], Ints]  # hands of a seat and kind
 H = TypeVar("H", bound=Hands)
 
 
@@ -86,7 +87,8 @@ class CardPage:
 @dataclass(frozen=True, kw_only=True)
 class Pocket(Generic[R]):
     """*Trials* have a row for each row of the card, `context` and allowed `candidate`, with its
-    `weight` among a seat's bids, its `gap` to the best, its `error`, and shares like `made`."""
+    `weight` among a seat's bids, its `gap` to the best, its `error`, and shares like `made`.
+    `samples` is the row's, and `variant` is 0 unless its hands were drawn in one of `variants`."""
 
     # A *context* is something else that it asks about: 0 as a rule, or 1 or 2.
     context: Decision
@@ -98,7 +100,11 @@ class Pocket(Generic[R]):
     studies: Sequence[Study[R]]
     # What else it decides, and the params for that.
     habits: Callable[[R, Tables], tuple[Mapping[str, Decision], Params]] | None
-    page: Callable[[R, Tables], Page]  # without a title
+    # How one plays by the printed card alone, if that says less. It too takes a boldness.
+    holder: Callable[[R, Tables, int], tuple[Mapping[str, Decision], Params]] | None = None
+    variants: Callable[[R], Sequence[Draw]] = lambda _: ()  # sorts of hand that it tells apart
+    page: Callable[[R, Tables], Page]  # without a title: one table, and three short notes at most
+    back: Callable[[R, Tables], Page]  # what it has no room for, which goes with the detailed card
     tables: Sequence[str]  # the names of those that `fit` gives
 
 
@@ -122,7 +128,7 @@ class BidCard(Generic[R]):
     features: list[str]
     features_of: Callable[[Cards], tuple[int, ...]]
     kinds: Callable[[R, int], pd.DataFrame]  # for a seat: the features, and each kind's share
-    draw: Callable[[R, int, int, Ints, np.random.Generator], Ints]  # hands of a seat and kind
+    draw: Draw
 
     # Candidates
     allowed: Callable[[R, int], Flags]  # for a seat: [bid to beat, candidate]

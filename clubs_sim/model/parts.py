@@ -126,7 +126,11 @@ class Aspect(NamedTuple):
     is_chance: bool = True
 
 
-OWN_POINTS, LOSES_NOW = "points", "loses now"  # aspects of every game
+OWN_POINTS, RIVALS_POINTS, LOSES_NOW = (
+    "points",
+    "rivals' points",
+    "loses now",
+)  # aspects of every game
 
 
 class Reason(NamedTuple):

@@ -5,7 +5,6 @@ import re
 from functools import cache
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import clubs_sim as cs
@@ -22,6 +21,9 @@ HARDER = [cs.DirtyClubs(players=6), cs.DirtyClubs(deck=24), cs.DirtyClubs(set_pe
 # Only those whose figures are judged need many hands.
 HANDS = {DIRTY: 400_000, EUCHRE: 80_000, cs.Clubs(): 100_000} | dict.fromkeys(HARDER, 20_000)
 FEW_HANDS = 2_000
+NO_DROPPING_IN_CLUBS = cs.DirtyClubs(
+    deck=24, no_trick_penalty=5, min_bid=2, stick_the_dealer=True, called_clubs_dirty=True
+)
 
 
 @cache
@@ -220,8 +222,8 @@ def test_the_all_passed_column_has_samples_against_players_who_never_pass():
 
 
 def test_games_that_never_end_get_no_verdict():
-    assert "fair share" in " ".join(str(card(cs.Clubs())).split())
-    endless = " ".join(str(new_card(cs.Clubs(target=100_000))).split())
+    assert "fair share" in card(cs.Clubs())._pages.back().notes[-1]
+    endless = new_card(cs.Clubs(target=100_000))._pages.back().notes[-1]
     assert "fair share" not in endless
     assert "chances of winning are rough" in endless
 
@@ -275,34 +277,57 @@ def test_a_pocket_card_is_small_and_a_better_hand_never_has_a_lower_limit():
 
 
 def printed_bid(table, position):
-    """What the words on the pocket card of Dirty Clubs say to bid."""
-    view, hand = position.view(), position.hands[position.seat - 1]
-    kind = table.lookup(hand, 1)[["trumps", "bauers", "right_bauer", "side_aces"]].to_dict()
-    kind["side_aces"] = min(kind["side_aces"], 2)
-    [cell] = table.tables["pocket"].merge(pd.DataFrame([kind])).to_dict("records")
-    own, *others = np.roll(view.totals[1:5], 1 - view.seat)
-    limit = cell["limit"]
-    if own <= min(others) - 3:
-        limit = cell["limit_when_ahead"]
-    elif view.seat == 1 or min(others) <= min(3, own - 1):
-        limit = cell["limit_when_pressed"]
-    if limit <= view.high_bid:
+    """The bid that the printed words of a pocket card of Dirty Clubs give."""
+    page, view, hand = table._pages.pocket(), position.view(), position.hands[position.seat - 1]
+    grid = page.sections[0].table.set_index("trumps")
+
+    def cell(suit, in_clubs=False):
+        right, left = "J" + suit, "J" + "SHDC"["CDHS".index(suit)]
+        trumps = [card for card in hand if card[1] == suit or card == left]
+        bauers = ["no bauer", "left bauer", "right bauer", "both bauers"]
+        row = f"{len(trumps)}, {bauers[2 * (right in hand) + (left in hand)]}"
+        aces = min(sum(card[0] == "A" for card in hand if card not in trumps), 2)
+        text = grid.loc[row].iloc[3 * in_clubs + aces] if row in grid.index else "pass"
+        place = list(grid.index).index(row) if row in grid.index else -1
+        return place, aces, [int(number) for number in re.findall(r"\d", text)] or [0]
+
+    span = max(map(cell, "CDHS"))[2]
+    if "clubs" in page.notes[0]:
+        span, clubs = max(map(cell, "DHS"))[2], cell("C", in_clubs=True)[2]
+        span = clubs if clubs[-1] + ("not" not in page.notes[0]) > span[-1] and clubs[-1] else span
+    least = max(view.high_bid + 1, view.min_bid)
+    if span[-1] < least and "pass" in position.legal_moves():
         return "pass"
-    openings = table.tables["openings"].set_index("limit").loc[limit]
-    return f"bid {max(view.high_bid + 1, openings.iloc[int(view.seat == 4)])}"
+    return f"bid {least if view.seat == 4 else max(least, span[0])}"
 
 
-def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed():
-    table, game, rng = card(DIRTY), game_of(DIRTY), np.random.default_rng(1)
-    holder, bids = Engine(game, DIRTY, [card_holder(game, DIRTY, table.tables)] * 4), set()
-    for index in range(60):
-        record = cs.deal(DIRTY, seed=2, index=index).record()
-        position = cs.Position.from_record(record | {"totals": rng.integers(1, 9, 4).tolist()})
-        while not position.over and "pass" in position.legal_moves():
+@pytest.mark.parametrize("rules", [DIRTY, NO_DROPPING_IN_CLUBS])
+def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed(rules):
+    table, game = card(rules), game_of(rules)
+    holder, bids = Engine(game, rules, [card_holder(game, rules, table.tables)] * 4), set()
+    for index in range(80):
+        position = cs.deal(rules, seed=2, index=index)
+        while not position.over and position.legal_moves()[-1].startswith("bid"):
             bids.add(bid := position._hand.phase.text(holder.usual_move(position._hand.state)))
             assert bid == printed_bid(table, position)
             position.apply(bid)
-    assert len(bids) >= 5
+    assert len(bids) >= 4
+
+
+@pytest.mark.parametrize("rules", [DIRTY, NO_DROPPING_IN_CLUBS, cs.Clubs()])
+def test_a_pocket_card_is_one_table_and_three_short_notes(rules):
+    page = card(rules)._pages.pocket()
+    assert (len(page.sections), page.findings, page.sections[0].note) == (1, [], "")
+    assert len(page.notes) <= 3 and max(map(len, page.notes)) < 90
+    assert not re.search(r"[↑↓()!]", page.sections[0].table.to_csv())
+
+
+def test_a_pocket_card_has_no_bid_that_needs_all_to_drop_and_has_clubs_apart():
+    pocket = card(NO_DROPPING_IN_CLUBS).tables["pocket"]
+    kind = "trumps == 3 and bauers == 1 and right_bauer == 1 and side_aces == 0"
+    assert pocket.query(kind)["limit"].item() <= 3  # it had JH 9H TH KS QC bid 4 over a 3
+    assert (pocket["limit_in_clubs"] != pocket["limit"]).any()
+    assert "limit_in_clubs" not in card(EUCHRE).tables["pocket"]
 
 
 def test_beside_a_wide_bid_stands_one_that_can_be_made():
@@ -311,14 +336,14 @@ def test_beside_a_wide_bid_stands_one_that_can_be_made():
     assert len(wide)
     assert (wide["p_exact_made"] > 0).all()
     assert (wide["exact_loss"] > 10).all()
-    assert "gives up" in str(table)
+    assert "gives up" in table._pages.back().notes[2]
+    assert "4P4T5C: not meant to be made" in str(table)
 
 
 def test_a_card_warns_of_bluffs_and_names_its_rules_in_words():
     table = card(EUCHRE)
     assert table.tables["bids"].query("bluff")["bid"].min() >= 3
-    assert (table.tables["pocket"]["casual_limit"] < table.tables["pocket"]["limit"]).any()
-    assert "works only if all drop" in words_of(table)
+    assert not table.tables["pocket"]["bluff"].any()
     assert "staying in for no trick costs 5" in words_of(table)
     assert "_" not in str(table)
     grid = table.tables["stay_grid"].groupby("holding")["side_aces"].max()
@@ -345,13 +370,15 @@ def test_a_card_for_a_score_pad_outbids_a_rival_who_would_go_out():
     for_wins = new_card(DIRTY, 20_000, totals="2,9,9,9")
     for_points = new_card(DIRTY, 20_000, totals="2,9,9,9", objective="points")
     assert outbids(for_wins) > outbids(for_points) + 0.1
-    assert "from totals of 2, 9, 9, 9" in words_of(for_wins)
+    assert "For totals of 2, 9, 9, 9" in words_of(for_wins)
 
 
 def test_the_checks_compare_the_card_with_basic_bidding():
     assert card(DIRTY).tables["checks"]["check"].tolist() == ["gain_over_basic_bidding"]
 
 
-def test_a_pdf_has_both_pages(tmp_path):
+def test_a_pdf_has_an_index_card_and_two_sheets(tmp_path):
     card(SMALL_DECK).save(tmp_path / "card.pdf")
-    assert b"/Count 2" in (tmp_path / "card.pdf").read_bytes()
+    sizes = re.findall(rb"MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", (tmp_path / "card.pdf").read_bytes())
+    millimetres = [[round(float(side) * 25.4 / 72) for side in size] for size in sizes]
+    assert millimetres == [[105, 148], [210, 279], [210, 279]]

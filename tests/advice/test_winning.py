@@ -7,7 +7,7 @@ from command_line import printed, refusal, results
 
 import clubs_sim as cs
 from analysis.win_chances import TABLES
-from clubs_sim.advice.reasons import why
+from clubs_sim.advice.reasons import by_figures
 from clubs_sim.advice.trials import ASPECTS, ONE, POINTS, WIN, Outcomes
 from clubs_sim.games import game_of
 from clubs_sim.jobs.chunks import Workers
@@ -38,7 +38,7 @@ def test_the_dealer_stops_a_seat_from_going_out_and_is_told_why():
     position = {"upcard": "9D", "moves": "bid 2, pass, pass", "totals": "2,9,9,9"}
     said = words_of(cs.advise(DIRTY, "JH KH 8H QD 7C", "dealer", seed=1, samples=3000, **position))
     assert "Best: bid 3 in H." in said
-    assert "Why: it loses the game on this very deal less often than pass" in said
+    assert "Why not pass? Seat 1 is on 2, and gets down to zero by making its bid of 2." in said
     assert "off your score" not in said.split("Why")[0]  # it adds to the score, and says so
 
 
@@ -139,9 +139,9 @@ def test_no_reason_speaks_more_for_a_move_that_is_as_good():
         return Outcomes(rows[:ONE], rows @ rows.T)
 
     best, close, worse = outcomes(0.4, 88), outcomes(0.399, 129), outcomes(0.37, 60)
-    given = game_of(HONEST), best, worse, "bid 0P0T1C", WIN
-    assert "scores better" in why(*given)
-    assert "scores" not in why(*given, [close])
+    given = game_of(HONEST), best, worse, WIN
+    assert "scores better" in by_figures(*given)
+    assert "scores" not in by_figures(*given, [close])
 
 
 def test_odds_add_up_and_do_not_depend_on_threads(tmp_path):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from clubs_sim.cards.seats import seat_name
 from clubs_sim.clubs.advice import BIDS, WIDE
-from clubs_sim.clubs.bid_card.pocket import SMALL_BID
+from clubs_sim.clubs.bid_card.pocket import MAKEABLE, SMALL_BID
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.rules import Clubs
 from clubs_sim.clubs.tallies import HOLDINGS
@@ -25,6 +25,19 @@ _COUNTING = (
     "Take the first table that fits your jokers, and in it the first row that fits. A triple is "
     "three cards of one rank. Jokers and 2s do not count toward a triple or four of a kind."
 )
+_COLUMNS = {
+    (0, False): "no joker",
+    (1, False): "1 joker",
+    (1, True): "1, late",
+    (2, False): "2 jokers",
+}
+_HOLDINGS = {  # each with the broader classes that it falls in
+    "four of a kind": [],
+    "a triple and a 2": ["a triple", "a 2", "anything else"],
+    "a triple": ["anything else"],
+    "a 2": ["anything else"],
+    "anything else": [],
+}
 _TITLES = {
     (0, False): "No joker",
     (1, True): f"One joker, after any bid whose numbers add up to {SMALL_BID} or less",
@@ -34,6 +47,27 @@ _TITLES = {
 
 
 def pocket_page(rules: Clubs, tables: Tables) -> Page:
+    pocket, rows = tables["pocket"], []
+    for holding, fits in _HOLDINGS.items():
+        row = {"you hold": holding}
+        for (jokers, is_late), title in _COLUMNS.items():
+            own = pocket.query(f"jokers == {jokers} and after_small_bid == {is_late}")
+            row[title] = own["bid"][own["holding"].isin([holding, *fits])].iloc[0]
+        rows.append(row)
+    # Under some rules a bid of four melds does the work of a wide one.
+    hopeless = pocket.groupby("bid")["p_made"].max().loc[lambda best: best < MAKEABLE].index
+    notes = [
+        "Take the first row that fits. A triple or four has no joker or 2 in it.",
+        f"Late: an earlier bid adds up to {SMALL_BID} or less. P pairs, T tresses, C clubs.",
+    ]
+    if len(hopeless):
+        notes.append(
+            f"{', '.join(hopeless[:2])}: not meant to be made, but it lets your melds score."
+        )
+    return Page("", sections=[Section("", text_table(rows))], notes=notes)
+
+
+def back_page(rules: Clubs, tables: Tables) -> Page:
     pocket = tables["pocket"]
     has_exact = any(pocket["exact_bid"] != pocket["bid"])
     has_casual = any(pocket["casual_bid"] != pocket["bid"])
@@ -42,8 +76,8 @@ def pocket_page(rules: Clubs, tables: Tables) -> Page:
         notes.append(WIDE_BID)
     if has_exact:
         notes.append(
-            "Beside a bid that is hardly ever made stands the best one that can be, with how often "
-            "it is made, and how many points a hand it gives up."
+            "A bid that is hardly ever made is there to let melds score. Beside it stands the best "
+            "one that can be made, with how often it is, and how many points a hand it gives up."
         )
     if has_casual:
         notes.append("Casual players, our model of amateurs, bid what they hope to lay.")
@@ -55,7 +89,7 @@ def pocket_page(rules: Clubs, tables: Tables) -> Page:
 
 
 def _share(chance: float) -> str:
-    return "-" if math.isnan(chance) else f"{chance:.0%}"
+    return "-" if math.isnan(chance) else "under 1%" if chance < 0.01 else f"{chance:.0%}"
 
 
 def _cells(row: Row, has_casual: bool) -> dict[str, str]:

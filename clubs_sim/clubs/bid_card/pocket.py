@@ -47,7 +47,7 @@ CLASSES = pd.DataFrame(
 
 _WIDE = BIDS.index(WIDE)
 _NUMBERS = {label: number for number, label in enumerate(labels(np.arange(len(BIDS))))}
-_MAKEABLE = 0.05  # the least chance of a bid that can be made
+MAKEABLE = 0.05  # the least chance of a bid that can be made
 _WORTH_A_BID = 6.0  # points a hand: what earns a row a second bid for casual opponents
 
 
@@ -90,7 +90,7 @@ def _means(trials: pd.DataFrame) -> pd.DataFrame:
 def fit(rules: Clubs, trials: pd.DataFrame, among_casual: pd.DataFrame) -> Tables:
     ours, theirs, every = _means(trials), _means(among_casual), np.arange(len(CLASSES))
     made = ours["made"].to_numpy()
-    makeable = made >= np.minimum(_MAKEABLE, made.max(axis=1, keepdims=True))
+    makeable = made >= np.minimum(MAKEABLE, made.max(axis=1, keepdims=True))
     makeable[:, _WIDE] = False
     best, other = _best(ours), _best(theirs)
     exact = np.where(makeable, ours["gap"], -np.inf).argmax(axis=1)
@@ -108,7 +108,7 @@ def fit(rules: Clubs, trials: pd.DataFrame, among_casual: pd.DataFrame) -> Table
 
 def _best(means: pd.DataFrame) -> Ints:
     """A bid that is hardly ever made is a wide one in all but name, and must be clearly better."""
-    is_futile = (means["made"].to_numpy() < _MAKEABLE) & (np.arange(len(BIDS)) != _WIDE)
+    is_futile = (means["made"].to_numpy() < MAKEABLE) & (np.arange(len(BIDS)) != _WIDE)
     return np.asarray((means["gap"] - 2 * Z * means["error"] * is_futile).to_numpy().argmax(axis=1))
 
 

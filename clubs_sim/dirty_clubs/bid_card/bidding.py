@@ -4,7 +4,7 @@ A candidate is a bid from 0 (pass) to 5 in the best suit, or 5 more for the seco
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -21,6 +21,7 @@ from clubs_sim.dirty_clubs.tables import contract
 from clubs_sim.engine.routines import kernel
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.arrays import Flags, Hands, Ints, Params
+from clubs_sim.model.bid_card import Draw
 from clubs_sim.model.move_words import MoveWords
 from clubs_sim.model.options import options_of
 from clubs_sim.players.scalar import looked_up
@@ -31,7 +32,7 @@ BIDS = HAND_SIZE + 1
 KINDS = BIDS * 4 * 4  # by trumps, which bauers, and side aces
 
 
-def _rating(hand: Cards, suit: int) -> int:
+def rating(hand: Cards, suit: int) -> int:
     """Most trumps, then the better bauers, more side aces, and the higher top card."""
     trumps = hand & trump_cards(suit)
     bauers = count(trumps & JACKS) + where(trumps & right_bauer(suit), 1, 0)
@@ -41,8 +42,8 @@ def _rating(hand: Cards, suit: int) -> int:
 
 def ranked_suits(hand: Cards) -> tuple[int, int, int]:
     """The kind of hand, its best suit, and its second best."""
-    clubs, diamonds = _rating(hand, CLUBS), _rating(hand, DIAMONDS)
-    hearts, spades = _rating(hand, HEARTS), _rating(hand, SPADES)
+    clubs, diamonds = rating(hand, CLUBS), rating(hand, DIAMONDS)
+    hearts, spades = rating(hand, HEARTS), rating(hand, SPADES)
     black, red = max(clubs, spades), max(diamonds, hearts)
     second = max(min(black, red), min(clubs, spades), min(diamonds, hearts))
     return max(black, red) >> 6, max(black, red) & 3, second & 3
@@ -72,24 +73,40 @@ def _hands_by_kind(deck: int) -> dict[int, Ints]:
     return {code: hands[codes == code] for code in np.unique(codes).tolist()}
 
 
-def _features(code: int) -> tuple[int, int, int, int]:
+def kind_features(code: int) -> tuple[int, int, int, int]:
     return code // 16, (0, 1, 1, 2)[code // 4 % 4], code // 8 % 2, code % 4
 
 
 def features_in_bulk(hands: Ints) -> pd.DataFrame:
-    features = np.array([_features(code) for code in range(KINDS)])
+    features = np.array([kind_features(code) for code in range(KINDS)])
     return pd.DataFrame(features[rank_all(hands)[0]], columns=FEATURES)
 
 
 def kinds(rules: DirtyClubs, seat: int) -> pd.DataFrame:
     """Every hand is of exactly one kind. `share` is how many of them are."""
-    rows = [(*_features(code), len(hands)) for code, hands in _hands_by_kind(rules.deck).items()]
+    rows = [
+        (*kind_features(code), len(hands)) for code, hands in _hands_by_kind(rules.deck).items()
+    ]
     table = pd.DataFrame(rows, columns=[*FEATURES, "share"])
     return table.assign(share=table["share"] / table["share"].sum())
 
 
 def draw(rules: DirtyClubs, seat: int, kind: int, lanes: Ints, rng: np.random.Generator) -> Ints:
     return rng.choice(list(_hands_by_kind(rules.deck).values())[kind], len(lanes))
+
+
+def variants(rules: DirtyClubs) -> list[Draw]:
+    """Where nobody may drop in clubs, hands of the other suits are tried apart from those."""
+    is_apart = rules.called_clubs_dirty and rules.drop_out
+    return [partial(_draw_by_suit, False), partial(_draw_by_suit, True)] if is_apart else []
+
+
+def _draw_by_suit(
+    is_clubs: bool, rules: DirtyClubs, seat: int, kind: int, lanes: Ints, rng: np.random.Generator
+) -> Ints:
+    hands = list(_hands_by_kind(rules.deck).values())[kind]
+    fitting = hands[(rank_all(hands)[1] == CLUBS) == is_clubs]
+    return rng.choice(fitting if len(fitting) else hands, len(lanes))
 
 
 def deals_for(quota: Ints, seat: int) -> Ints:
@@ -136,7 +153,7 @@ def labels(candidates: Ints) -> Ints:
 
 @cache
 def _kinds_of_any_deck() -> set[tuple[int, ...]]:
-    return set(map(_features, _hands_by_kind(max(DECKS))))
+    return set(map(kind_features, _hands_by_kind(max(DECKS))))
 
 
 def parse_bid(rules: DirtyClubs, key: tuple[int, ...], text: str) -> int:
@@ -187,4 +204,4 @@ def best_suit(hand: Cards) -> int:
 
 
 def features_of(hand: Cards) -> tuple[int, ...]:
-    return _features(ranked_suits(hand)[0])
+    return kind_features(ranked_suits(hand)[0])

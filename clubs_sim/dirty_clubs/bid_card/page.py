@@ -1,12 +1,20 @@
 """The bid cards of Dirty Clubs in words: the pocket card, then the detailed one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
 
 from clubs_sim.cards.seats import seat_name
-from clubs_sim.dirty_clubs.bid_card.pocket import LIMITS, MOST_ACES, NEAR_THE_END, WELL_AHEAD
+from clubs_sim.dirty_clubs.bid_card.holder import needed_to_stay
+from clubs_sim.dirty_clubs.bid_card.pocket import (
+    IN_CLUBS,
+    LIMITS,
+    NEAR_THE_END,
+    WELL_AHEAD,
+)
 from clubs_sim.dirty_clubs.bid_card.studies import HIGH_BID, NEVER
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.display.page import Page, Row, Section, percent, rows_of, text_table
@@ -20,6 +28,7 @@ CHOOSING_TRUMP = (
 )
 
 _ACES = "no side ace", "1 side ace", "2+ side aces"
+_FEW_ACES = "no side\nace", "1 side\nace", "2+ side\naces"
 _HOLDING = ["trumps", "bauers", "side_aces"]
 _COLUMNS = (
     "Seat 1 is on the dealer's left. Under each seat, find the highest bid so far, or - if there "
@@ -33,27 +42,66 @@ def bauers_text(row: Row) -> str:
 
 
 def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
-    pocket = tables["pocket"]
-    steps = ["1. The cell for your hand is your limit.", *_marks(rules, pocket)]
-    limits = _limits(pocket, [*steps, _opening(rules, tables["openings"])])
-    if "stay_grid" in tables:
-        return Page("", findings=[CHOOSING_TRUMP], sections=[limits, _staying(tables["stay_grid"])])
-    stay = ["Always stay in: it costs nothing."] if rules.drop_out else []
-    return Page("", findings=[CHOOSING_TRUMP], sections=[limits], notes=stay)
+    pocket, openings = tables["pocket"], tables["openings"].set_index("limit")["opening"]
+
+    def cell(row: Row, column: str) -> str:
+        limit, mark = row[column], "!" if row["bluff"] else ""
+        span = f"{openings[limit]}-{limit}" if limit and openings[limit] < limit else limit
+        return f"{span or 'pass'}{mark}"
+
+    suit, titles = "Go by your longest suit, bauers included; of equals, the lower row.", _ACES
+    columns: dict[str, Sequence[str]] = {"limit": titles}
+    if IN_CLUBS in pocket:
+        choice = (
+            f"Take the higher; if equal, {'' if pocket['prefers_clubs'].any() else 'not '}clubs."
+        )
+        suit = f"Look up clubs, and your longest other suit. {choice}"
+        columns = {"limit": _FEW_ACES, IN_CLUBS: ["clubs,\nno ace", "clubs,\n1 ace", "clubs,\n2+"]}
+    table = _by_holding("", pocket, columns, cell)
+    low, high = next(((o, n) for n, o in openings.items() if o < n in set(pocket["limit"])), (0, 0))
+    reading = "Bid the number if it is high enough; else pass."
+    if high:
+        reading = f"{low}-{high}: bid {low}, or up to {high} to top a bid; else pass."
+    notes = [suit, f"{reading} As dealer, bid the least that will do."]
+    if rules.drop_out:
+        notes.append(_staying_line(needed_to_stay(tables)))
+    return Page("", sections=[table], notes=notes)
 
 
-def _limits(pocket: pd.DataFrame, notes: list[str]) -> Section:
+def _staying_line(needed: int) -> str:
+    if not needed:
+        return "Against a bidder, always stay in."
+    return f"Stay in on {needed}: a trump or ace counts 1, left bauer 2, right 3."
+
+
+def _by_holding(
+    title: str,
+    pocket: pd.DataFrame,
+    columns: Mapping[str, Sequence[str]],
+    cell: Callable[[Row, str], str],
+) -> Section:
+    """A row for each holding of trumps. Each of `columns` has a title for each number of aces."""
     cells: dict[str, dict[str, str]] = {}
     shades: dict[str, dict[str, float]] = {}
-    for row in rows_of(pocket):
-        held, aces = f"{row['trumps']} trumps, {bauers_text(row)}", _ACES[row["side_aces"]]
-        cells.setdefault(held, {"in your suit": held})[aces] = _limit_text(row)
-        shades.setdefault(held, {})[aces] = row["limit"] / HAND_SIZE
-    table = text_table(list(cells.values()))[["in your suit", *_ACES[: MOST_ACES + 1]]]
-    return Section("How high you may go", table, "\n".join(notes), pd.DataFrame(shades.values()))
+    for row, (column, titles) in product(rows_of(pocket), columns.items()):
+        held, aces = f"{row['trumps']}, {bauers_text(row)}", titles[row["side_aces"]]
+        cells.setdefault(held, {"trumps": held})[aces] = cell(row, column)
+        shades.setdefault(held, {})[aces] = row[column] / HAND_SIZE
+    table = text_table(list(cells.values()))[["trumps", *chain(*columns.values())]]
+    return Section(title, table, shades=pd.DataFrame(shades.values()))
 
 
-def _limit_text(row: Row) -> str:
+def back_page(rules: DirtyClubs, tables: Tables) -> Page:
+    pocket, sections = tables["pocket"], []
+    if marks := _marks(pocket):
+        limits = _by_holding("How high you may go", pocket, {"limit": _ACES}, _limit_text)
+        sections.append(replace(limits, note="\n".join(marks)))
+    if "stay_grid" in tables:
+        sections.append(_staying(tables["stay_grid"]))
+    return Page("", sections=sections)
+
+
+def _limit_text(row: Row, _column: str) -> str:
     text = str(row["limit"] or "pass")
     if row["limit_when_pressed"] > row["limit"]:
         text += "↑"
@@ -66,7 +114,7 @@ def _limit_text(row: Row) -> str:
     return text
 
 
-def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
+def _marks(pocket: pd.DataFrame) -> list[str]:
     lines = []
     if any(pocket["casual_limit"] != pocket["limit"]):
         lines.append(
@@ -74,39 +122,15 @@ def _marks(rules: DirtyClubs, pocket: pd.DataFrame) -> list[str]:
             "plain limit in brackets, if there is one."
         )
     if any(pocket[list(LIMITS)].nunique(axis=1) > 1):
-        leading = " In seat 1, on the dealer's left, add it even if you are not behind."
         lines += [
             f"From behind: add one for a ↑ if someone's total is {NEAR_THE_END} or less, and lower "
-            "than yours." + ("" if rules.bidder_leads else leading),
-            f"From ahead: if your total is {WELL_AHEAD} or more below every other, add nothing, "
-            "and take one off for a ↓.",
+            "than yours.",
+            f"From ahead: if your total is {WELL_AHEAD} or more below every other, "
+            "take one off for a ↓.",
         ]
     if pocket["bluff"].any():
         lines.append("A limit with a ! is a bluff: a bid that high works only if all drop.")
     return lines
-
-
-def _opening_words(openings: dict[int, int]) -> str:
-    if set(openings.values()) == {min(openings)}:
-        return "bid the least that you may"
-    if all(limit == opening for limit, opening in openings.items()):
-        return "bid your limit at once"
-    parts: list[str] = []
-    for opening in dict.fromkeys(openings.values()):
-        low, *more = (limit for limit in openings if openings[limit] == opening)
-        limits = f"{low} {'or' if len(more) == 1 else 'to'} {more[-1]}" if more else low
-        parts.append(f"{opening} if {'it' if parts else 'your limit'} is {limits}")
-    return f"bid {', '.join(parts[:-1])}, and {parts[-1]}; go higher only to top another bid"
-
-
-def _opening(rules: DirtyClubs, table: pd.DataFrame) -> str:
-    rows = rows_of(table[table["limit"] >= rules.min_bid])
-    usual, dealers = (
-        _opening_words({row["limit"]: row[column] for row in rows})
-        for column in ("opening", "dealers_opening")
-    )
-    line = f"2. Pass if you would have to bid above your limit. Otherwise {usual}."
-    return line if dealers == usual else f"{line} As dealer, {dealers}."
 
 
 def _staying(grid: pd.DataFrame) -> Section:
@@ -187,7 +211,11 @@ def notes(tables: Tables) -> list[str]:
     if "pocket" in tables and any(
         tables["pocket"]["limit_when_ahead"] != tables["pocket"]["limit"]
     ):
-        found.append("Well ahead, or behind someone who is about to go out, use the pocket card.")
+        found.append(
+            "Well ahead, or behind someone who is about to go out, see the limits on its back."
+        )
+    if IN_CLUBS in tables.get("pocket", ()):
+        found.append("It takes all suits together. The pocket card has clubs apart.")
     if not np.isnan(upcard["points"]):
         found.append(
             "A bauer of your suit as the upcard is out of play. That changes your chance of making "
