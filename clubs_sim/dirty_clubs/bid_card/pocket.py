@@ -40,6 +40,7 @@ _WORTH_AN_OPENING = 0.001  # and what moves an opening from where the search beg
 _FIRST_OPENINGS = (0, 1, 2, 2, 3, 4), (0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 3, 3)
 _HONEST = 1 / 3  # the least share of its hands against a rival in which a bid must be made
 _SURE_SAMPLES, _PRIOR_SAMPLES = 24, 8  # that a trial surely has, and that its like stand for
+_CASUAL = 0.3  # the weight of trials among `casual`, for the pocket card is for real tables
 _ROUNDS = 2  # of improving the limits and then the openings
 _NEAR = 2  # how far apart two classes may be to be compared; the order of the others follows
 _GAIN_SCALE, _STEP_COST = 1e7, 1e-3  # so that only a tie is settled by the cost of a step
@@ -121,7 +122,8 @@ def fit(rules: DirtyClubs, trials: pd.DataFrame, among_casual: pd.DataFrame) -> 
         own = trials[(trials["variant"] == variant) & ~on_other_pads]
         casual = among_casual[among_casual["variant"] == variant]
         highest = _honest_limits(rules, classes, own, casual)
-        return _sums(rules, classes, own), _sums(rules, classes, casual), highest
+        both = pd.concat([own, casual.assign(weight=_CASUAL * casual["weight"])])
+        return _sums(rules, classes, both), _sums(rules, classes, casual), highest
 
     sums, casual, highest = fitted(_OTHER_SUITS if is_apart else _ANY_SUIT)
     cards = [_improved(rules, classes, sums, highest, start) for start in _FIRST_OPENINGS]
