@@ -21,9 +21,9 @@ def _trump(facts: Facts) -> int | None:
 
 def before_bids(state: State, facts: Facts) -> None:
     """Clubs without an auction make a dirty hand."""
-    if state.upcard & suit_cards(CLUBS) and facts.given.get("bids"):
+    if state.upcard & suit_cards(CLUBS) and facts.bids:
         raise clash("upcard", "bids", "a club makes the hand dirty, and nobody bids")
-    state.dirty = int(not state.upcard and not facts.given.get("bids") and _trump(facts) == CLUBS)
+    state.dirty = int(not state.upcard and not facts.bids and _trump(facts) == CLUBS)
 
 
 def _dropped(facts: Facts) -> list[int]:

@@ -63,7 +63,7 @@ def to_text(page: Page, width: int = 80, bold: bool = False, ascii_only: bool = 
     for line in filter(None, [page.subtitle, *page.findings]):
         console.print(text(line))
     for section in page.sections:
-        console.print(text(f"\n{section.title}", "bold"))
+        console.print(text(f"\n{section.title}".rstrip(), "bold"))
         if section.lead:
             console.print(text(section.lead))
         if section.table.empty:
@@ -137,7 +137,7 @@ def to_markdown(page: Page) -> str:
     for section in page.sections:
         table = markdown_table(section.table) if len(section.table) else "(none)"
         blocks += [
-            f"### {_escaped(section.title)}",
+            section.title and f"### {_escaped(section.title)}",
             *map(_escaped, section.lead.split("\n")),
             table,
         ]

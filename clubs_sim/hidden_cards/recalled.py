@@ -139,8 +139,7 @@ def _auction(
             raise InputError(f"the {pile.field} is one card, not {cards_text(card)}")
     game.situation.before_bids(hand.state, facts)
     hand.begin()
-    bids = facts.given.get("bids", "")
-    text = bids if isinstance(bids, str) else ", ".join(map(str, facts.items("bids")))
+    text = facts.bids
     if not text.strip() and not told.trick and facts.seat > 1 and not hand.phase.is_play:
         text = "?" * (facts.seat - 1) if game.situation.open_bids else "pass " * (facts.seat - 1)
         facts.notes.append(game.advice.skipped_note.replace("moves", "bids"))

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple
 
 from clubs_sim.cards.notation import as_list, cards_text, each_card, parse_cards, parse_suit
 from clubs_sim.cards.sets import FIRST_JOKER, JOKERS, Cards, deck_of
-from clubs_sim.inputs.errors import InputError, argument, one_of, quoted
+from clubs_sim.inputs.errors import InputError, argument, one_of, plain_text, quoted
 from clubs_sim.inputs.numbers import whole_number
 from clubs_sim.model.phase import Made
 from clubs_sim.model.state import HandState, S
@@ -35,6 +35,15 @@ class Facts:
 
     def __contains__(self, name: str) -> bool:
         return name in self.given
+
+    @property
+    def bids(self) -> str:
+        """As one line of moves."""
+        if isinstance(given := self.given.get("bids", ""), str):
+            return given
+        if isinstance(given, Mapping) or not all(bids := list(map(plain_text, self.items("bids")))):
+            raise InputError(f"{argument('bids')} is text or a list, not {quoted(given)}")
+        return ", ".join(bids)
 
     @property
     def placed(self) -> Cards:
@@ -88,8 +97,10 @@ class Facts:
     def voids(self) -> list[int]:
         """By seat, a bit for each suit that it has shown out of."""
         masks, value = [0] * (self.players + 1), self.given.get("void")
-        entries = [f"{s}:{v}" for s, v in value.items()] if isinstance(value, Mapping) else None
-        for entry in entries or ([] if value == {} else self.items("void", r"[,;/]")):
+        entries = self.items("void", r"[,;/]")
+        if isinstance(value, Mapping):
+            entries = [f"{seat}:{suits}" for seat, suits in value.items()]
+        for entry in entries:
             if not isinstance(entry, str) or entry.count(":") != 1:
                 raise InputError(
                     f"{argument('void')} is written like '2:S, 4:H D', not {quoted(entry)}"

@@ -223,9 +223,9 @@ def test_the_all_passed_column_has_samples_against_players_who_never_pass():
 
 def test_games_that_never_end_get_no_verdict():
     assert "fair share" in card(cs.Clubs())._pages.back().notes[-1]
-    endless = new_card(cs.Clubs(target=100_000))._pages.back().notes[-1]
-    assert "fair share" not in endless
-    assert "chances of winning are rough" in endless
+    endless = new_card(cs.Clubs(target=100_000))
+    assert "fair share" not in endless._pages.back().notes[-1]
+    assert "chances of winning are rough" in " ".join(str(endless).split())
 
 
 @pytest.mark.parametrize("base", ["strong", "card"])

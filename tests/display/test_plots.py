@@ -257,7 +257,7 @@ def crowded_table():
 @pytest.mark.parametrize("section", [crowded_grid, crowded_table])
 def test_all_of_a_crowded_card_lies_on_both_a4_and_letter(section):
     page = Page("A long title " * 8, "Its rules. " * 20, [], [section()], ["A note. " * 60])
-    figure = figure_of([("card", partial(draw_sheet, page=page))])
+    figure = figure_of([("detailed-card", partial(draw_sheet, page=page))])
     figure.set_dpi(180)  # as in a file; on a coarser screen, hinting widens the letters
     [ax] = figure.axes
     renderer = FigureCanvasAgg(figure).get_renderer()
