@@ -18,6 +18,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clubs_sim import registry
+from clubs_sim.buck_euchre.rules import BuckEuchre
 from clubs_sim.clubs.rules import Clubs
 from clubs_sim.dirty_clubs.rules import DirtyClubs
 from clubs_sim.games import load_rules
@@ -48,10 +49,11 @@ if TYPE_CHECKING:
     from clubs_sim.strategies.strategy import Strategy
 
 __all__ = [
-    "BidTable", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError", "Interrupted",
-    "Match", "Position", "Result", "Run", "Situation", "Strategy", "StrategyError", "__version__",
-    "advise", "bid_table", "cards", "deal", "load", "load_rules", "match", "merge", "odds", "plots",
-    "replay", "review", "sample", "sample_chunks", "simulate", "solve", "sweep", "train",
+    "BidTable", "BuckEuchre", "Clubs", "DirtyClubs", "Env", "IllegalMoveError", "InputError",
+    "Interrupted", "Match", "Position", "Result", "Run", "Situation", "Strategy", "StrategyError",
+    "__version__", "advise", "bid_table", "cards", "deal", "load", "load_rules", "match", "merge",
+    "odds", "plots", "replay", "review", "sample", "sample_chunks", "simulate", "solve", "sweep",
+    "train",
 ]  # fmt: skip
 
 

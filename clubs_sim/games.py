@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clubs_sim import registry
+from clubs_sim.buck_euchre import rules as buck_euchre
 from clubs_sim.clubs import rules as clubs
 from clubs_sim.dirty_clubs import rules as dirty_clubs
 from clubs_sim.inputs.errors import InputError, argument, plain_text, quoted, unknown
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
     from clubs_sim.model.game import Game
     from clubs_sim.model.player import Player
 
-RULES: dict[str, type[Rules]] = {"dirty-clubs": dirty_clubs.DirtyClubs, "clubs": clubs.Clubs}
+RULES: dict[str, type[Rules]] = {
+    kind.game: kind for kind in (dirty_clubs.DirtyClubs, clubs.Clubs, buck_euchre.BuckEuchre)
+}
+USUAL = ["dirty-clubs", "clubs"]  # those that are played when none is named
 PRESETS: dict[str, dict[str, object]] = {
     name: {"game": game, **options}
     for game, module in (("dirty-clubs", dirty_clubs), ("clubs", clubs))
@@ -48,7 +52,9 @@ def built_in_players(game: "Game") -> "dict[str, Player]":
 
 def game_of(rules: object) -> "Game":
     if not isinstance(rules, Rules):
-        raise InputError(f"rules must be cs.DirtyClubs(...) or cs.Clubs(...), not {quoted(rules)}")
+        raise InputError(
+            f"rules must be such as cs.DirtyClubs() or cs.Clubs(), not {quoted(rules)}"
+        )
     return game_named(rules.game)
 
 

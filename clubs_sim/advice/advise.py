@@ -114,6 +114,8 @@ def advise(
     else:
         start = Start.of(parse_deal(game_of(rules), rules, deal, upcard, hand, seat), moves, totals)
         origin = turn = start.hand
+        if seat is not None and seat_number(rules, seat) != turn.state.seat:
+            turn.discard_unseen()
         if not origin.moves:
             origin, turn, notes = to_first_turn(
                 origin, 1 if seat is None else seat_number(rules, seat)

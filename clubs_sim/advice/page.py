@@ -105,7 +105,7 @@ class AdviceWords:
             behind = {"behind by": "" if row is moves[0] else self._behind(row)}
             cells |= wins | behind | score if self.by_wins else score | behind | wins
             if shows_auction:
-                cells["is bidder"] = f"{row['p_bidder']:.0%}" if row["move"] != "pass" else "-"
+                cells["is bidder"] = f"{row['p_bidder']:.0%}" if row["p_bidder"] else "-"
             if has_bid:
                 cells["bid made"] = f"{row['p_made']:.0%}" if row["p_bidder"] else "-"
             rows.append(cells | {"tricks": f"{row['tricks']:.1f}"})

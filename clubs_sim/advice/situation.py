@@ -20,7 +20,8 @@ class Situation:
     """The table as it stands at your turn, for `advise`. Tell what you remember.
 
     The rest is guessed, in ways that fit all that you tell. Facts that cannot go together are
-    refused at once. Lists go by seat, from 1 on the dealer's left.
+    refused at once. Lists go by seat, from 1 on the dealer's left. What is said here of Dirty Clubs
+    holds for Buck Euchre too, whose `bids` are the calls of both rounds: "pass, order".
 
     Parameters
     ----------
@@ -49,11 +50,13 @@ class Situation:
     known : str or list, optional
         In Clubs, cards that each seat has picked up and still holds: "? / 6H 6S / ? / ?".
     turn : str, optional
-        What you are to do, where the rest leaves that open: "lead", "meld" or "stay".
+        What you are to do, where the rest leaves that open: "lead", "meld", "stay" or "discard".
     winner : int, optional
         At a turn to meld, the seat that has just won the trick; by default, the biggest hand.
     upcard : str, optional
-        In Dirty Clubs, the card that was turned up.
+        The card that was turned up. Buck Euchre needs it.
+    discard : str, optional
+        In Buck Euchre, the card that you laid away as the dealer.
     void : str, optional
         Who has shown out of which suits: "2:S, 4:H D". In Clubs that seat is taken to hold none of
         the suit, except for its `known` cards.
@@ -93,6 +96,7 @@ class Situation:
         turn: str | None = None,
         winner: int | str | None = None,
         upcard: str | None = None,
+        discard: str | None = None,
         void: str | Mapping[int, str] | None = None,
         totals: TotalsLike | None = None,
     ) -> None:
@@ -154,7 +158,7 @@ def facts_of(hand: Hand) -> dict[str, str]:
 
 def _typed(name: str, value: object) -> str:
     """As the command line takes it."""
-    if name in ("holding", "gone", "upcard"):
+    if name in ("holding", "gone", "upcard", "discard"):
         return as_text(value)
     if isinstance(value, Mapping):
         return ", ".join(f"{seat}:{suits}" for seat, suits in value.items())

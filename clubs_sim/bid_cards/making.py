@@ -15,7 +15,7 @@ from clubs_sim.bid_cards.seats import CardSeat
 from clubs_sim.engine.batch import BATCH_HANDS, batches
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.jobs.progress import Progress
-from clubs_sim.model.arrays import Ints
+from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.bid_card import CONTEXTS, BidCard, Draw, Study
 from clubs_sim.model.parts import is_bluff
 from clubs_sim.stats.intervals import Doubles, Z, bounded_mean, plain_mean, share
@@ -63,13 +63,22 @@ class _Passes:
             quotas = (
                 effort * self._hands * weights / weights.sum() / card.effort.cost / rules.players
             )
-            dealt = np.flatnonzero(weights)
-            for some in np.array_split(dealt, -(-len(dealt) // together)):
-                allowed = np.tile(card.allowed(rules, seat.number), (len(some) * contexts, 1))
-                drawn = partial(_drawn, partial(draw or card.draw, rules, seat.number), some)
-                quota = np.maximum(quotas[some].round().astype(np.int64), 2)
-                number = int(some[0]) * rules.players + seat.number
-                yield RowTask(seat, number, drawn, quota, allowed, by_context)
+            for turn, lines, dealt in self._turns(seat, kinds[weights > 0]):
+                for some in np.array_split(dealt, -(-len(dealt) // together)):
+                    allowed = np.tile(lines, (len(some) * contexts, 1))
+                    drawn = partial(_drawn, partial(draw or card.draw, rules, seat.number), some)
+                    quota = np.maximum(quotas[some].round().astype(np.int64), 2)
+                    number = int(some[0]) * rules.players + seat.number
+                    yield RowTask(turn, number, drawn, quota, allowed, by_context)
+
+    def _turns(self, seat: CardSeat, kinds: pd.DataFrame) -> Iterator[tuple[CardSeat, Flags, Ints]]:
+        """For each round: the seat in it, what it may bid, and the numbers of its kinds."""
+        if not (rounds := self.card.rounds):
+            yield seat, self.card.allowed(self.rules, seat.number), kinds.index.to_numpy()
+            return
+        for number in kinds["round"].unique().tolist():
+            own = kinds.index[kinds["round"] == number].to_numpy()
+            yield seat.in_round(number), rounds.allowed(self.rules, seat.number, number), own
 
     def _done(self, work: Callable[[int, int], T], tasks: int) -> list[T]:
         results = []

@@ -102,7 +102,13 @@ class BidTable(Played):
         return replace(player, made_for=self.rules)
 
     def lookup(
-        self, hand: CardsLike | pd.DataFrame, seat: int | str | None = None, to_beat: int = 0
+        self,
+        hand: CardsLike | pd.DataFrame,
+        seat: int | str | None = None,
+        to_beat: int = 0,
+        *,
+        upcard: str | None = None,
+        round: int = 1,
     ) -> Any:
         """Find what to bid with one hand, or with each of many.
 
@@ -115,6 +121,10 @@ class BidTable(Played):
             Whose hand it is, from 1 on the dealer's left.
         to_beat : int, default 0
             The highest bid so far in Dirty Clubs, or 0 if there is none.
+        upcard : str, optional
+            The card that was turned up, which Buck Euchre needs. A frame has it as a column.
+        round : {1, 2}, default 1
+            The round of calls in Buck Euchre. A frame may have it as a column.
 
         Returns
         -------
@@ -132,9 +142,9 @@ class BidTable(Played):
         'S'
         """
         if not isinstance(hand, pd.DataFrame):
-            return row_for(self._game, self.rules, self.tables, hand, seat, to_beat)
-        if seat is not None or not np.array_equal(to_beat, 0):
-            raise InputError("with a frame, give seat and to_beat as its columns")
+            return row_for(self._game, self.rules, self.tables, hand, seat, to_beat, upcard, round)
+        if seat is not None or upcard is not None or not np.array_equal([to_beat, round], [0, 1]):
+            raise InputError("with a frame, give the seat and all else as its columns")
         return rows_for_frame(self._game, self.rules, self.tables, hand)
 
     def plot_card(self, *, detailed: bool = False, ax: "Axes | None" = None) -> "Axes":

@@ -18,7 +18,7 @@ from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.chance import Purpose
-from clubs_sim.model.parts import WALKOVER
+from clubs_sim.model.parts import WALKOVER, set_pile
 from clubs_sim.stats.intervals import Doubles, Z
 
 SUMS = ("samples", "points", "points_squares", "gain", "gain_squares", "win", "win_squares")
@@ -146,16 +146,22 @@ class RowTask:
         """Hands and their rows, until `room[kind, bid to beat]` is filled or the deals run out."""
         seat, state = self.seat, self.seat.state(purpose)
         game, rules = seat.engine.game, seat.engine.rules
-        state.dealt[seat.number] = deck_of(game.deck.piles(rules)[seat.number - 1].size)
+        piles, rounds = game.deck.piles(rules), game.bid_card.rounds
+        drawn = [piles[seat.number - 1], *(piles[-1:] if rounds else [])]
+        for pile in drawn:  # the dealer needs only their sizes
+            set_pile(state, pile, deck_of(pile.size))
         dealer, number, left = Dealer(game, rules, state), 2 * self.number + timid, room.flatten()
         auction = game.bid_card.auction
         deals = auction.deals_for(self.quota, seat.number) if auction else self.quota
+        deals = deals * seat.deals_a_turn
         kinds = np.repeat(np.arange(len(room)), deals * (room.sum(axis=1) > 0) // (1 + timid))
         hands = self.draw(kinds, np.random.default_rng([seat.seed, int(purpose), number]))
+        cards = rounds.piles(hands) if rounds else (hands,)
         yield dealer.undealt(0, 0), kinds[:0]
         for first, size in batches(0, len(kinds)):
             batch = dealer.undealt(number * _DEALS_PER_TASK + first, size)
-            batch["dealt", seat.number] = hands[first : first + size]
+            for pile, each in zip(drawn, cards, strict=True):
+                batch[pile.field, pile.seat] = each[first : first + size]
             lanes = seat.to_bid(dealer.deal_into(batch), timid)
             line = seat.contexts(batch) if self.by_context else seat.to_beat(batch)
             rows = kinds[first + lanes] * room.shape[1] + line[lanes]
@@ -171,6 +177,9 @@ class RowTask:
         """[measure, lane]: the value, the points, the chance of winning, and then FLAGS."""
         game, seat = self.seat.engine.game, self.seat.number
         measures, dealt = np.zeros((3 + len(FLAGS), len(lanes))), hands["dealt", seat]
+        if rounds := game.bid_card.rounds:
+            is_dealer = hands["seat"] == hands.players
+            dealt = rounds.packed(dealt, hands["upcard"], 0 * dealt + self.seat.round, is_dealer)
         for first, size in batches(0, len(lanes)):
             part = slice(first, first + size)
             moves = game.bid_card.moves(dealt[lanes[part]], candidates[part])

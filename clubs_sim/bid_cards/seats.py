@@ -24,7 +24,7 @@ from clubs_sim.players.scalar import ScalarPlayer
 from clubs_sim.simulation.games import random_pads
 
 RARE = 0.05
-_PILOT_HANDS = 2048
+_PILOT_HANDS, _MOST_DEALS_A_TURN = 2048, 16
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class CardSeat:
     point: float = 0  # about what one is worth in chance of winning; 0 to play for points
     timid: bool = False  # whether to reach the row with nothing to beat by taking bids for passes
     pads: Ints | None = None  # totals to take in turn, in place of `totals`
+    round: int = 1  # of the calls, in a game that has two
+    deals_a_turn: int = 1  # about how many it takes to get one in which the seat speaks
 
     def state(self, purpose: Purpose) -> HandState:
         state = seeded(self.engine.game.fresh_state(self.engine.rules), self.seed, purpose)
@@ -60,6 +62,11 @@ class CardSeat:
         pads = random_pads(game, rules, _PILOT_HANDS, rng)
         fitting = [p for p in game.totals_at(rules, pads).tolist() if self.context_of(p) == context]
         return replace(self, pads=np.array(fitting) if fitting else None)
+
+    def in_round(self, number: int) -> "CardSeat":
+        seat = replace(self, round=number)
+        turns = len(seat.to_bid(self.dealer(Purpose.PILOT).deal(0, _PILOT_HANDS)))
+        return replace(seat, deals_a_turn=min(_PILOT_HANDS // (turns + 1), _MOST_DEALS_A_TURN))
 
     def context_of(self, totals: Sequence[int]) -> int:
         """For a pocket card whose context is by the score pad."""
@@ -89,7 +96,7 @@ class CardSeat:
         if self.pads is not None:
             batch["in_game"], batch["totals"] = 1, self.pads[batch.indexes % len(self.pads)]
         engine.step(batch, start)
-        for _ in range(self.number - 1):
+        for _ in range(self.number - 1 + (self.round - 1) * engine.rules.players):
             engine.ask(batch, bidding)
             if timid and (auction := engine.game.bid_card.auction):
                 batch["move"] = auction.timid(engine.rules, batch["move"])

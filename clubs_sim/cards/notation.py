@@ -99,6 +99,12 @@ def parse_suit(suit: object) -> int:
     raise InputError(f"{quoted(suit)} is not a suit; write C, D, H or S{numbers}")
 
 
+def parse_trump(trump: object) -> int:
+    """A suit, or 4 for no trump."""
+    is_none = _one_word(trump).replace(" ", "") in words.NO_TRUMP
+    return len(SUIT_LETTERS) if is_none else parse_suit(trump)
+
+
 def parse_rank(rank: object) -> int:
     """A rank by its letter or name, or by its number."""
     word = _one_word(rank)

@@ -32,6 +32,9 @@ SUITS = {
     for spelling in (letter, name, name[:-1])
 }
 
+TRUMP_LETTERS = (*SUIT_LETTERS, "NT")
+NO_TRUMP = ("NT", "NOTRUMP", "NOTRUMPS", "NO-TRUMP", "NO-TRUMPS", "NONE")
+
 # Unicode has a row of sixteen for each suit, with a knight between the jack and the queen.
 _PICTURES = {
     chr(0x1F0A1 + 16 * row + place): rank + suit

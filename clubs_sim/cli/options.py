@@ -10,7 +10,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from clubs_sim.cards.deals import split_seats
 from clubs_sim.cards.notation import parse_cards
-from clubs_sim.games import RULES, game_named, game_of, load_rules
+from clubs_sim.games import RULES, USUAL, game_named, game_of, load_rules
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.names import option_name
 from clubs_sim.inputs.numbers import parse_count, parse_seed
@@ -23,7 +23,7 @@ def _option(flag: str, metavar: str | None, meaning: str) -> object:
     return typer.Option(flag, metavar=metavar, help=meaning, show_default=False)
 
 
-Game = Annotated[Text, _option("--game", "GAME", "clubs or dirty-clubs.")]
+Game = Annotated[Text, _option("--game", "GAME", "clubs, dirty-clubs or buck-euchre.")]
 Players = Annotated[Text, _option("--players", "N", "Seats at the table; 4 by default.")]
 Set = Annotated[
     list[str] | None, _option("--set", "NAME=VALUE", "A rule option; repeatable. See `rules`.")
@@ -46,7 +46,7 @@ Deal = Annotated[
 ]
 Hand = Annotated[Text, _option("--hand", "CARDS", "One seat's cards, as dealt.")]
 Seat = Annotated[Text, _option("--seat", "N|dealer", "That seat; 1 is on the dealer's left.")]
-Upcard = Annotated[Text, _option("--upcard", "CARD", "The upcard of Dirty Clubs.")]
+Upcard = Annotated[Text, _option("--upcard", "CARD", "The card that was turned up.")]
 Moves = Annotated[Text, _option("--moves", "MOVES", 'All moves so far: "pass, bid 2".')]
 Impose = Annotated[
     Text, _option("--impose", "MOVES", "Moves that are made whatever the cards, after --moves.")
@@ -127,11 +127,15 @@ def games_given(
 
 
 def games_with(settings: list[str]) -> list[str]:
-    """The games that have all these options; failing that, the one that comes nearest."""
+    """The usual games that have all these options, or else any; failing that, the nearest."""
     names = {option_name(setting.partition("=")[0]) for setting in settings}
     known = {game: len(names & kind.__dataclass_fields__.keys()) for game, kind in RULES.items()}
     games = [game for game in RULES if known[game] == len(names)]
-    return games or [max(RULES, key=lambda game: (known[game], _resembles(names, game)))]
+    return (
+        [game for game in games if game in USUAL]
+        or games
+        or [max(RULES, key=lambda game: (known[game], _resembles(names, game)))]
+    )
 
 
 def _table_sizes(game: str) -> range:

@@ -22,6 +22,7 @@ _SYMBOLS = dict(zip(SUIT_LETTERS, "♣♦♥♠", strict=True))
 
 def spoken(text: str) -> str:
     """With a suit's name where a move has only its letter, as in `trump H` and `play JO H`."""
+    text = text.replace("trump NT", "no trump")
     return _LONE_SUIT.sub(lambda letter: SUIT_NAMES[SUIT_LETTERS.index(letter[0])], text)
 
 
@@ -121,14 +122,15 @@ def story_of(past: PastHand, player: int | None) -> Story:
     end, presentation = past.played, past.played.game.presentation
     for number, before, after in past.turns():
         _, seat, move = after.history[-1]
-        if not rounds or rounds[-1].title != round_title(before):
+        is_known = seat in past.seats_of(player)
+        if not rounds or rounds[-1].title != round_title(before) or seat in rounds[-1].entries:
             title, tricks = round_title(before), sum(before.per_seat("tricks"))
             when = f" after trick {tricks}" if tricks and not before.phase.is_play else ""
             rounds.append(Round(title, title.lower() + when, {}))
         rounds[-1].entries[seat] = Entry(
             number,
-            presentation.brief(before.phase, move),
-            held(before, before.state.hand) if seat in past.seats_of(player) else [],
+            presentation.brief(before.phase, before.phase.as_seen(move, is_known)),
+            held(before, before.state.hand) if is_known else [],
             [cards for _, cards in trick_so_far(before)],
             presentation.headline(before.state),
             in_view(before),

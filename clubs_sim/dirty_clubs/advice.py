@@ -24,7 +24,8 @@ from clubs_sim.model.phase import Phase
 
 def from_first_move(state: State, moves: str) -> None:
     """With the upcard unknown, a hand that opens with a card was dirty. `3H` is a bid."""
-    words = MoveWords(moves)
+    if not (words := MoveWords(moves)):
+        return
     with suppress(InputError):  # it is reported when the move is made
         words.seat(state.players)
         is_card = words.has_play_verb() or words.next_cards() & deck_of(max(DECKS)) != 0
@@ -35,24 +36,26 @@ def cannot_hold(state: State, pile: Pile) -> Cards:
     if state.phase == DEALT:
         return 0
     if pile.seat:
-        return suits_marked(state.shown_out[pile.seat], state.trumps)
+        return suits_marked(state.shown_out[pile.seat], state.trumps) & ~state.laid_away
     return ~suit_cards(CLUBS) if state.dirty else suit_cards(CLUBS)
 
 
 def said(state: State) -> list[tuple[int, int, int]]:
     if state.phase == DEALT or state.dirty:
         return []
-    seats = range(1, state.players + 1)
-
-    def spoken(phase: int) -> range:
-        return seats[: state.seat - 1] if state.phase == phase else seats
-
-    moves = [(BID, seat, state.bids[seat]) for seat in spoken(BID)]
+    moves = [(BID, seat, state.bids[seat]) for seat in _spoken(state, BID)]
     if state.trump != NO_SUIT:
-        moves.append((TRUMP, state.bidder, state.trump))
-        asked = [seat for seat in spoken(STAY) if seat != state.bidder and may_drop(state)]
-        moves += [(STAY, seat, int(has_seat(state.staying, seat))) for seat in asked]
+        moves += [(TRUMP, state.bidder, state.trump), *stays_said(state)]
     return moves
+
+
+def stays_said(state: State) -> list[tuple[int, int, int]]:
+    asked = [seat for seat in _spoken(state, STAY) if seat != state.bidder and may_drop(state)]
+    return [(STAY, seat, int(has_seat(state.staying, seat))) for seat in asked]
+
+
+def _spoken(state: State, phase: int) -> range:
+    return range(1, state.seat if state.phase == phase else state.players + 1)
 
 
 def distance(phase: Phase[State], made: Ints, expected: Ints) -> Ints:

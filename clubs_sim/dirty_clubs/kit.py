@@ -99,14 +99,16 @@ def unseen(view: View) -> Cards:
     Returns
     -------
     Cards
-        The deck without your hand, the upcard and all cards played. Some were never dealt.
+        The deck without your hand, the cards played, and the upcard unless the dealer has taken
+        it. Some were never dealt.
 
     Examples
     --------
     >>> text(unseen(view_after("bid 2")) & JACKS)
     'JC JD JH JS'
     """
-    return narrow(deck_of(view.deck)) & ~(view.hand | view.seen | view.upcard)
+    out_of_play = view.upcard & ~view.picked_up | view.discard
+    return narrow(deck_of(view.deck)) & ~(view.hand | view.seen | out_of_play)
 
 
 def cannot_hold(view: View, seat: int) -> Cards:
@@ -122,7 +124,7 @@ def cannot_hold(view: View, seat: int) -> Cards:
     Returns
     -------
     Cards
-        All cards of the suits that it has failed to follow.
+        All cards of the suits that it has failed to follow, and an upcard that another has taken.
 
     Examples
     --------
@@ -130,7 +132,8 @@ def cannot_hold(view: View, seat: int) -> Cards:
     >>> cannot_hold(view, 2) == trump_cards(HEARTS)
     True
     """
-    return suits_marked(view.shown_out[seat], view.trumps)
+    anothers = where(seat == view.players, 0, view.picked_up)
+    return suits_marked(view.shown_out[seat], view.trumps) | anothers
 
 
 def is_in(view: View, seat: int) -> bool:

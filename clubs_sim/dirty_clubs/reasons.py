@@ -138,7 +138,7 @@ def _threats(view: View, card: Cards) -> Cards:
     return cards_beating(card, led, view.trump, view.trumps) & possible
 
 
-def _keeping(view: View, played: Cards, kept: Cards) -> Iterator[str]:
+def keeping(view: View, played: Cards, kept: Cards) -> Iterator[str]:
     """What speaks for parting with one card rather than another."""
     name, other, suit = cards_text(kept), cards_text(played), _suit_name(view, kept)
     if not _above(view, kept) and (_above(view, played) or _is_lower(view, played, kept)):
@@ -188,7 +188,7 @@ def _following(view: View, better: Cards, worse: Cards) -> Reasons:
         both = "neither card can take this trick"
         if tops:
             both = f"both cards {'beat the best so far' if risk else 'are sure to take this trick'}"
-        yield from (Reason(f"{both}, and {why}") for why in _keeping(view, better, worse))
+        yield from (Reason(f"{both}, and {why}") for why in keeping(view, better, worse))
 
 
 def _leading(view: View, better: Cards, worse: Cards) -> Reasons:
@@ -231,4 +231,4 @@ def _leading(view: View, better: Cards, worse: Cards) -> Reasons:
             f"suit, and {theirs} has {count(_above(view, worse))}"
         )
     if not is_top:
-        yield from map(Reason, _keeping(view, better, worse))
+        yield from map(Reason, keeping(view, better, worse))

@@ -1,7 +1,7 @@
 """The options of Dirty Clubs."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.inputs.numbers import whole_number
@@ -12,6 +12,21 @@ DECKS = (20, 24, 28, 32)
 MAX_PENALTY = 100
 
 PRESETS = {"euchre-deck": {"deck": 24, "min_bid": 2, "bidder_leads": True, "no_trick_penalty": 5}}
+
+
+class TrickRules(Protocol):
+    """What the code that Buck Euchre shares reads of either game's rules."""
+
+    @property
+    def players(self) -> int: ...
+    @property
+    def set_penalty(self) -> int: ...
+    @property
+    def set_costs_bid(self) -> bool: ...
+    @property
+    def no_trick_penalty(self) -> int: ...
+    @property
+    def drop_out(self) -> bool: ...
 
 
 @documented

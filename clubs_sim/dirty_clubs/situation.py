@@ -19,10 +19,14 @@ def _trump(facts: Facts) -> int | None:
     return parse_suit(facts.given["trump"]) if "trump" in facts else None
 
 
-def before_bids(state: State, facts: Facts) -> None:
-    """Clubs without an auction make a dirty hand."""
+def refuse_bids_if_dirty(state: State, facts: Facts) -> None:
     if state.upcard & suit_cards(CLUBS) and facts.bids:
         raise clash("upcard", "bids", "a club makes the hand dirty, and nobody bids")
+
+
+def _before_bids(state: State, facts: Facts) -> None:
+    """Clubs without an auction make a dirty hand."""
+    refuse_bids_if_dirty(state, facts)
     state.dirty = int(not state.upcard and not facts.bids and _trump(facts) == CLUBS)
 
 
@@ -155,7 +159,7 @@ def _facts_of(state: State, history: Sequence[Made]) -> dict[str, str]:
 
 SITUATING: Situating[State] = Situating(
     facts=("upcard", "trump", "dropped", "tricks", "gone"),
-    before_bids=before_bids,
+    before_bids=_before_bids,
     next_move=_next_move,
     lay_out=_lay_out,
     facts_of=_facts_of,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from clubs_sim.cards.bits import prefer, where
 from clubs_sim.cards.notation import each_card
 from clubs_sim.cards.seats import all_seats, first_from, has_seat, seat_bit, seats_between
-from clubs_sim.cards.sets import SPADES, Cards, deck_of
+from clubs_sim.cards.sets import Cards, deck_of
 from clubs_sim.dirty_clubs.play.ranking import (
     cards_beating,
     count,
@@ -19,6 +19,7 @@ from clubs_sim.dirty_clubs.play.ranking import (
     trump_cards,
     weakest,
 )
+from clubs_sim.dirty_clubs.play.state import NO_SUIT
 from clubs_sim.dirty_clubs.play.tricks import legal_cards
 from clubs_sim.dirty_clubs.rules import DECKS, HAND_SIZE
 from clubs_sim.engine.routines import kernel
@@ -281,7 +282,7 @@ def _checked(
         (distinct != sizes.sum(axis=1), "two seats hold the same card"),
         ((longest < 1) | (longest > HAND_SIZE), f"a hand must have 1 to {HAND_SIZE} cards"),
         ((sizes != 0) & (sizes != longest), "the seats that are in must hold equally many cards"),
-        ((trumps < 0) | (trumps > SPADES), f"trump must be a suit from 0 to {SPADES}"),
+        ((trumps < 0) | (trumps > NO_SUIT), f"trump must be a suit from 0, or {NO_SUIT} for none"),
         ((leaders < 1) | (leaders > players), f"the leader must be a seat from 1 to {players}"),
         (sides & ~all_seats(players), f"a side must be a set of the seats from 1 to {players}"),
     ):

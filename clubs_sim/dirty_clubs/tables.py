@@ -1,10 +1,12 @@
 """A simulation of Dirty Clubs as tables, and as a summary of those."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, IDLE, ROLES
-from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs, TrickRules
 from clubs_sim.dirty_clubs.tallies import AXES, SCORE_OFFSET, card_odds
 from clubs_sim.display.page import Row, Section, estimate, percent, rows_of, signed, text_table
 from clubs_sim.model.arrays import Flags, Hands
@@ -16,30 +18,37 @@ from clubs_sim.model.tabulation import (
     made_by_seat,
 )
 from clubs_sim.stats.tables import Tables, distribution, frame, means, shares, with_moments
-from clubs_sim.stats.tallies import Tallies
+from clubs_sim.stats.tallies import Axes, Tallies
 
 
 def tables(rules: DirtyClubs, tallies: Tallies, hands: int) -> Tables:
-    seats, scores, auctions = (
-        frame(tallies[n], list(AXES[n])) for n in ("seats", "scores", "auctions")
-    )
-    scores["score"] -= SCORE_OFFSET
-    auctions["score"] -= SCORE_OFFSET
-    limits = points_range(rules)
+    bids = winning_bids(tallies, AXES)
+    first_seat = frame(tallies["seats"], list(AXES["seats"])).query("seat == 1")
+    roles = first_seat.groupby("role")["count"].sum()
+    kinds = {"dirty": int(roles.get(DIRTY, 0)), "void": int(roles.get(IDLE, 0))}
+    return tables_of(rules, tallies, hands, bids, kinds)
 
-    bids = with_moments(auctions, -auctions["score"]).query("bid > 0")
-    bids = bids.assign(made=bids["count"] * (bids["score"] < 0))
+
+def winning_bids(tallies: Tallies, axes: Mapping[str, Axes]) -> pd.DataFrame:
+    auctions = frame(tallies["auctions"], list(axes["auctions"]))
+    auctions["score"] -= SCORE_OFFSET
+    bids = with_moments(auctions, -auctions["score"]).query("seat > 0")
+    return bids.assign(made=bids["count"] * (bids["score"] < 0))
+
+
+def tables_of(
+    rules: TrickRules, tallies: Tallies, hands: int, bids: pd.DataFrame, kinds: Mapping[str, int]
+) -> Tables:
+    """`kinds` are the outcomes of a hand to count, beside walkovers."""
+    seats, scores = (frame(tallies[name], list(AXES[name])) for name in ("seats", "scores"))
+    scores["score"] -= SCORE_OFFSET
+    limits = points_range(rules)
     bid_seats = bids.groupby("seat")["count"].sum()
     by_seat = with_moments(scores, -scores["score"])
     by_seat["bids"] = by_seat["seat"].map(bid_seats).fillna(0) * ~by_seat["seat"].duplicated()
 
     playing = seats[seats["role"].isin([BIDDER, DEFENDER, DIRTY])]
-    first_seat = seats[seats["seat"] == 1].groupby("role")["count"].sum()
-    kinds = {
-        "dirty": int(first_seat.get(DIRTY, 0)),
-        "void": int(first_seat.get(IDLE, 0)),
-        "walkover": int(bids["count"][bids["walkover"] == 1].sum()),
-    }
+    walkovers = int(bids["count"][bids["walkover"] == 1].sum())
     return {
         "bid_success": means(bids, ["bid"], limits, {"p_made": "made"}),
         "bid_success_by_seat": means(bids, ["seat", "bid"], limits, {"p_made": "made"}),
@@ -52,7 +61,7 @@ def tables(rules: DirtyClubs, tallies: Tallies, hands: int) -> Tables:
         "scores": distribution(scores, ["seat"], "score"),
         "scores_by_bid": distribution(bids, ["bid"], "score"),
         "seats": means(by_seat, ["seat"], limits, {"p_bidder": "bids"}),
-        "outcomes": shares("outcome", kinds, hands),
+        "outcomes": shares("outcome", {**kinds, "walkover": walkovers}, hands),
     }
 
 
@@ -72,12 +81,16 @@ def _score(row: Row) -> str:
     return estimate(signed(row, "points", -1), "points")
 
 
+def best_seat(tables: Tables) -> str:
+    best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
+    return f"Seat {best['seat']} does best: it scores {_score(best)} a hand, where low is good."
+
+
 def findings(tables: Tables) -> list[str]:
     kinds = {row["outcome"]: percent(row, "p") for row in rows_of(tables["outcomes"])}
-    best = max(rows_of(tables["seats"]), key=lambda row: row["points"])
     found = [
         "Hands: {dirty} are dirty, in {void} all pass, in {walkover} all drop.".format_map(kinds),
-        f"Seat {best['seat']} does best: it scores {_score(best)} a hand, where low is good.",
+        best_seat(tables),
     ]
     if bids := rows_of(tables["bid_success"]):
         usual = max(bids, key=lambda row: row["samples"])

@@ -1,5 +1,7 @@
 """What a simulation of Dirty Clubs counts, and the checks of counts that were saved."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from clubs_sim.cards.bits import narrow, where
 from clubs_sim.cards.seats import seat_bit
 from clubs_sim.cards.sets import EACH_RANK, Cards
 from clubs_sim.cards.words import RANK_NAMES
-from clubs_sim.dirty_clubs.play.state import BIDDER, DIRTY, ROLES, State
+from clubs_sim.dirty_clubs.play.state import BIDDER, DIRTY, IDLE, ROLES, State, cards_of
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, MAX_PENALTY, DirtyClubs
 from clubs_sim.engine.batch import blocks_in, lanes_in
 from clubs_sim.engine.memory import Memory, onward, scratch, store_spaced
@@ -17,6 +19,7 @@ from clubs_sim.inputs.errors import require
 from clubs_sim.model.arrays import Hands, Ints
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.layout import LANES, whole_strips
+from clubs_sim.model.options import Rules
 from clubs_sim.model.state import MAX_SEATS
 from clubs_sim.stats.intervals import share
 from clubs_sim.stats.tables import Histogram, sums
@@ -74,8 +77,8 @@ def count_cards(block: Block[State], lanes: int, counts: Ints) -> None:
     by_role, by_event = scratch(_ROLE_CELLS, np.uint32), scratch(_EVENT_CELLS, np.uint32)
     for lane in range(LANES):
         state = block[lane]
-        seen = _as_if_clubs(where(lane < lanes, state.seen, 0), state.trump)
-        bidders = _as_if_clubs(state.dealt[state.bidder], state.trump)
+        seen = _as_if_clubs(where((lane < lanes) & (state.trumps != 0), state.seen, 0), state.trump)
+        bidders = _as_if_clubs(cards_of(state, state.bidder), state.trump)
         takers, leads = (
             _as_if_clubs(state.takers, state.trump),
             _as_if_clubs(state.leads, state.trump),
@@ -122,6 +125,7 @@ _LOWEST_SCORE = -HAND_SIZE
 _SCORES = range(_LOWEST_SCORE + SCORE_OFFSET, MAX_PENALTY + SCORE_OFFSET + 1)
 _SCORE_CELLS = len(_SCORES)
 
+RESULT_AXES: Axes = {"walkover": 2, "score": _SCORES}  # of the bidder
 # Each tally is a histogram with these axes.
 AXES: dict[str, Axes] = {
     "seats": {
@@ -133,7 +137,7 @@ AXES: dict[str, Axes] = {
         "company": _SEATS,
     },
     "scores": {"seat": _SEATS, "score": _SCORES},
-    "auctions": {"seat": _SEATS, "bid": _UP_TO_FIVE, "walkover": 2, "score": _SCORES},
+    "auctions": {"seat": _SEATS, "bid": _UP_TO_FIVE, **RESULT_AXES},
     "cards": CARD_AXES,
 }
 
@@ -148,48 +152,63 @@ def _company(state: State, seat: int) -> int:
 
 
 def _seat_cell(state: State, seat: int) -> int:
-    cell = (narrow(seat) * _ROLES + state.role[seat]) * _UP_TO_FIVE + state.trumps_held[seat]
+    role = where(state.trumps, state.role[seat], IDLE)  # odds by trumps are of hands with some
+    cell = (narrow(seat) * _ROLES + role) * _UP_TO_FIVE + state.trumps_held[seat]
     cell = (cell * _BAUERS_HELD + state.bauers_held[seat]) * _UP_TO_FIVE + state.tricks[seat]
     return narrow(cell * _SEATS + _company(state, seat))
 
 
-def _auction_cell(state: State) -> int:
-    walkover = state.staying == seat_bit(state.bidder)
-    cell = (state.bidder * _UP_TO_FIVE + state.high_bid) * 2 + walkover
+def result_cell(state: State, auction: int) -> int:
+    """In a tally whose last axes are `RESULT_AXES`, given the cell in those before."""
+    cell = auction * 2 + (state.staying == seat_bit(state.bidder))
     return cell * _SCORE_CELLS + state.score[state.bidder] - _LOWEST_SCORE
 
 
-@batch_routine(int, *[np.int64] * len(AXES))
-def count_hands(
-    batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints, cards: Ints
-) -> int:
-    # Cells are found in lanes; only the counting itself has to go one hand at a time.
-    prefer_wide_vectors()
-    first, second = scratch(LANES, np.uint32), scratch(LANES, np.uint32)
-    for number in range(blocks_in(size)):
-        block: Block[State] = block_at(batch, number)
-        lanes = lanes_in(number, size)
-        for seat in range(1, block[0].players + 1):
+def _auction_cell(state: State) -> int:
+    return result_cell(state, state.bidder * _UP_TO_FIVE + state.high_bid)
+
+
+def counting(auction_cell: Callable[..., int]) -> Callable[..., object]:
+    @batch_routine(int, *[np.int64] * len(AXES))
+    def count_hands(
+        batch: Hands, size: int, seats: Ints, scores: Ints, auctions: Ints, cards: Ints
+    ) -> int:
+        # Cells are found in lanes; only the counting itself has to go one hand at a time.
+        prefer_wide_vectors()
+        first, second = scratch(LANES, np.uint32), scratch(LANES, np.uint32)
+        for number in range(blocks_in(size)):
+            block: Block[State] = block_at(batch, number)
+            lanes = lanes_in(number, size)
+            for seat in range(1, block[0].players + 1):
+                for lane in range(whole_strips(lanes)):
+                    first[lane] = _seat_cell(block[lane], seat)
+                    second[lane] = seat * _SCORE_CELLS + block[lane].score[seat] - _LOWEST_SCORE
+                for lane in range(lanes):
+                    seats[first[lane]] += 1
+                    scores[second[lane]] += 1
             for lane in range(whole_strips(lanes)):
-                first[lane] = _seat_cell(block[lane], seat)
-                second[lane] = seat * _SCORE_CELLS + block[lane].score[seat] - _LOWEST_SCORE
+                first[lane] = auction_cell(block[lane])
             for lane in range(lanes):
-                seats[first[lane]] += 1
-                scores[second[lane]] += 1
-        for lane in range(whole_strips(lanes)):
-            first[lane] = _auction_cell(block[lane])
-        for lane in range(lanes):
-            auctions[first[lane]] += 1
-        count_cards(block, lanes, cards)
-    return 0
+                auctions[first[lane]] += 1
+            count_cards(block, lanes, cards)
+        return 0
+
+    return count_hands
+
+
+count_hands = counting(_auction_cell)
 
 
 def check(rules: DirtyClubs, tallies: Tallies, hands: int) -> None:
+    check_sums(rules, tallies, hands)
+    bidders = tallies.totals("seats", 1)[BIDDER]
+    require(bidders == hands - tallies.totals("auctions", 0)[0], "its bidders and bids disagree")
+
+
+def check_sums(rules: Rules, tallies: Tallies, hands: int) -> None:
     tallies.check_sum("seats", hands, rules.players)
     tallies.check_sum("scores", hands, rules.players)
     tallies.check_sum("auctions", hands)
-    bidders = tallies.totals("seats", 1)[BIDDER]
-    require(bidders == hands - tallies.totals("auctions", 0)[0], "its bidders and bids disagree")
     # A saved run may have counted the cards of only some of its hands, or of none.
     played, took, led, both = (tallies.totals("cards", 2)[event] for event in range(len(EVENTS)))
     is_whole = both <= led == took <= played <= hands * rules.players * HAND_SIZE

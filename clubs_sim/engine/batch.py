@@ -13,7 +13,7 @@ from clubs_sim.model.arrays import Hands, Ints, Words
 from clubs_sim.model.blocks import Block, block_at
 from clubs_sim.model.chance import WORD
 from clubs_sim.model.layout import LANES, ROW_LENGTH, Layout
-from clubs_sim.model.state import OVER, HandState
+from clubs_sim.model.state import OVER, HandState, constants_of
 
 BATCH_HANDS = 16_384  # large enough to hide Python's share, small enough to stay in cache
 _CACHE_LINE = 64
@@ -89,7 +89,8 @@ class Batch:
     def __getitem__(self, key: str | tuple[str, int]) -> Ints:
         """A field for every hand: `batch["trick"]`, `batch["score", seat]`, `batch["score"]`."""
         name, seat = (key, 0) if isinstance(key, str) else key
-        field = self.layout.fields[name]
+        if (field := self.layout.fields.get(name)) is None:
+            return np.full(self.size, constants_of(self.layout.state)[name], np.int64)
         if field.shared:
             return np.full(self.size, self.words[0, 0, self.layout.places[name]], np.int64)
         if field.by_seat and not seat:

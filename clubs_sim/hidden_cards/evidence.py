@@ -8,10 +8,11 @@ import numpy as np
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.stopping import checkpoint
+from clubs_sim.hidden_cards.discards import taken_back
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.phase import Made, Phase
-from clubs_sim.model.state import OVER, UNDECIDED
+from clubs_sim.model.state import FACE_DOWN, OVER, UNDECIDED
 from clubs_sim.model.written_moves import play
 
 
@@ -71,11 +72,13 @@ class Replay:
         self._engine, self._evidence, self._which = engine, evidence, which
         self.hands, self.guesses = hands, np.arange(hands.size)  # their places at the start
         self._moves: Ints = hands["move"]
+        self._discards = taken_back(hands)
 
     def keep(self, lanes: Ints) -> None:
         """Go on with only these hands."""
         self.hands, self.guesses = self.hands.take(lanes), self.guesses[lanes]
         self._which, self._moves = self._which[lanes], self._moves[lanes]
+        self._discards = self._discards[lanes]
 
     def __iter__(self) -> Iterator[Turn]:
         engine, evidence, twins = self._engine, self._evidence, self._engine.game.deck.twins
@@ -88,6 +91,8 @@ class Replay:
                 self.hands["phase"] = phases = np.where(going, phases, OVER)
             cells, due = self._which * evidence.moves.shape[1] + numbers, phases == phase.flag
             made, telling = evidence.moves.take(cells), evidence.telling.take(cells) & due
+            if phase.is_secret:
+                made = np.where(made == FACE_DOWN, self._discards, made)
             if twins and phase.shows_cards:
                 made = twins.held(self.hands["hand"], made)
             # A hand in another phase may already have its only legal move.

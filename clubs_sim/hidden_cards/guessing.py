@@ -16,6 +16,8 @@ from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.dealt_columns import sifted
 from clubs_sim.engine.engine import Engine, stages_of
 from clubs_sim.hidden_cards.deal_sampling import complete_piles, deal_hidden
+from clubs_sim.hidden_cards.discards import PILE as DISCARD_PILE
+from clubs_sim.hidden_cards.discards import Discards
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.arrays import Flags, Ints
 from clubs_sim.model.game import Game
@@ -57,6 +59,7 @@ class Guesser:
         game, self._engine = engine.game, engine
         self._piles = piles = game.deck.piles(engine.rules)
         self._batch = Batch.of_each(game.layout, states)
+        has_discards = known is None and any(state.laid_away for state in states)
         if known is None:
             known = np.array([[pile_cards(state, pile) for pile in piles] for state in states])
         self.known = known
@@ -72,6 +75,15 @@ class Guesser:
         self._barred = np.broadcast_to(np.int64(0), known.shape)  # a long list must not cost memory
         if barred.any():
             self._barred = barred & self._hidden[:, None] * (self.missing > 0)
+        self._discards, self._to_deal = None, self.missing
+        if has_discards:
+            dealer = engine.rules.players - 1
+            self._discards = Discards(
+                states, self.missing[:, dealer], barred[:, dealer], bool(sizes)
+            )
+            self._piles, one_more = [*piles, DISCARD_PILE], ((0, 0), (0, 1))
+            self.known, self._barred = np.pad(known, one_more), np.pad(self._barred, one_more)
+            self._to_deal = self._discards.to_deal(np.pad(self.missing, one_more))
         self._fresh = game.fresh_state(engine.rules)
         for name, field in game.layout.fields.items():
             if field.shared:
@@ -83,7 +95,8 @@ class Guesser:
                 self._hidden & twins != 0
             )
             self._has_one_twin[:, column] = has_one & (self.missing[:, column] > 0)
-        if not (sizes or self._barred[:, : engine.rules.players].any() or self._has_one_twin.any()):
+        is_barred = self._barred[:, : engine.rules.players].any()
+        if not (sizes or is_barred or has_discards or self._has_one_twin.any()):
             like = game.layout.state().copied_from(self._fresh)
             like.totals = states[0].totals
             for pile, cards in zip(piles, known[0].tolist(), strict=True):
@@ -97,12 +110,16 @@ class Guesser:
         hands = Batch.of(self._batch.layout, self._fresh, len(which))
         hands.indexes, hands["round"] = indexes, _GUESS_ROUNDS + attempts
         cards, used = self.known.take(which, axis=0), slice(which.min(), which.max() + 1)
-        unknown = self._hidden[used], self.missing[used], self._barred[used]
+        unknown = self._hidden[used], self._to_deal[used], self._barred[used]
+        if self._discards and leaning is not None:
+            leaning = self._discards.leaning(leaning)
         if (luck := deal_hidden(hands, which - used.start, *unknown, cards, leaning)) is None:
             raise InputError(
                 "this position cannot occur: the cards left cannot be shared out among the seats, "
                 "given the suits that they have failed to follow"
             )
+        if self._discards:
+            luck = self._discards.choose(which, cards, luck)
         self.fill(hands, cards)
         if self._fresh.in_game:
             hands["totals"] = self._batch["totals"][which % self._batch.size]

@@ -15,7 +15,7 @@ from clubs_sim.model.options import Rules
 from clubs_sim.model.parts import pile_cards, set_pile
 from clubs_sim.model.phase import Made
 from clubs_sim.model.situation import Facts, Layouts, Told, clash
-from clubs_sim.model.state import HandState
+from clubs_sim.model.state import FACE_DOWN, HandState
 from clubs_sim.model.written_moves import checked_moves, play, play_all
 
 _ANY_CARD = deck_of(54)
@@ -65,7 +65,7 @@ class RecalledHand(Hand):
             if not hand.phase.is_play:
                 raise clash("trick", "bids", f"seat {hand.state.seat} is to {hand.phase.decision}")
             for state in start, hand.state:
-                state.dealt[hand.state.seat] |= move & _ANY_CARD
+                state.dealt[hand.state.seat] |= move & _ANY_CARD & ~state.picked_up
             self.game.begin_turn(hand.state)
             if reason := hand.phase.foul(hand.state, move):
                 raise InputError(f"{argument('trick')}: {hand.phase.text(move)}: {reason}")
@@ -93,6 +93,7 @@ class RecalledHand(Hand):
         placed = sum(pile_cards(state, pile) for pile in piles)
         hidden = deck_of(game.deck.size(self.rules)) & ~placed & ~state.seen
         needs = {s: n - count(state.dealt[s]) for s, n in enumerate(self.layouts.sizes, 1)}
+        needs[self.rules.players] -= state.laid_away == FACE_DOWN  # which may be of any suit
         for size in range(1, self.rules.players + 1):
             for seats in combinations(needs, size):
                 barred = _ANY_CARD
@@ -134,7 +135,10 @@ def _auction(
     set_totals(hand, totals)
     hand.state.dealt[facts.seat] = told.holding
     for pile in game.deck.piles(rules)[rules.players :]:
-        set_pile(hand.state, pile, card := facts.cards(pile.field))
+        # One that the dealer can take may be among the other facts too.
+        card = facts.parsed(pile.field) if game.discarding else facts.cards(pile.field)
+        set_pile(hand.state, pile, card)
+        hand.state.dealt[facts.seat] &= ~card
         if count(card) > 1:
             raise InputError(f"the {pile.field} is one card, not {cards_text(card)}")
     game.situation.before_bids(hand.state, facts)

@@ -15,6 +15,7 @@ from clubs_sim.cards.notation import each_card
 from clubs_sim.cards.sets import deck_of
 from clubs_sim.engine.batch import Batch
 from clubs_sim.hidden_cards.deal_sampling import MOST_CARDS, deal_hidden
+from clubs_sim.hidden_cards.discards import taken_back
 from clubs_sim.hidden_cards.evidence import Evidence, Line, lines_of
 from clubs_sim.hidden_cards.guessing import Guesser
 from clubs_sim.hidden_cards.likelihood import misfits
@@ -48,6 +49,8 @@ class SituationDeals(LikelyDeals):
         self._guesser, self._starts = choosing(hand.states), choosing([*hand.layouts.states])
         self._piles = hand.game.deck.piles(hand.rules)
         self._spent = np.array(hand.layouts.spent or [0] * hand.rules.players)
+        # One fewer for a dealer who has played the upcard, which it was not dealt.
+        self._lacking = np.array([p.size - n for p, n in zip(self._piles, sizes, strict=False)])
         seats = range(1, hand.rules.players + 1)
         self._seats = {s for s in seats if hand.unknown_in(s) or self._spent[s - 1]}
         lines = lines_of(hand.auction, self._seats)
@@ -106,21 +109,22 @@ class SituationDeals(LikelyDeals):
 
     def _with_spent(self, streams: Batch, now: Ints) -> Ints:
         """The cards that are known to be gone go to the seats, and then enough others."""
-        gone, seats = self._hand.layouts.states[0].seen, slice(len(self._spent))
+        start, seats = self._hand.layouts.states[0], slice(len(self._spent))
+        gone = start.seen & ~start.picked_up
         # Cards that are not gone stand for the forgotten ones, while the rest lean to their seats.
-        blanks = sum(
-            islice(each_card(deck_of(MOST_CARDS - 2) & ~gone), self._spent.sum() - gone.bit_count())
-        )
+        forgotten = self._lacking.sum() - gone.bit_count()
+        blanks = sum(islice(each_card(deck_of(MOST_CARDS - 2) & ~gone), forgotten))
         leaning = (
             np.ones((len(self._spent), MOST_CARDS))
             if self._leaning is None
             else self._leaning[seats]
         )
-        spent, one = np.zeros((len(now), len(self._spent)), np.int64), self._spent[None]
+        spent, one = np.zeros((len(now), len(self._spent)), np.int64), self._lacking[None]
         streams["round"] = streams["round"] + 1
         leaning = np.where(held(np.array([gone])) > 0, leaning, 1.0)
         deal_hidden(streams, 0 * now[:, 0], np.array([gone | blanks]), one, 0 * one, spent, leaning)
-        left = deck_of(self._engine.game.deck.size(self._hand.rules)) & ~gone & ~now.sum(axis=1)
+        left = deck_of(self._engine.game.deck.size(self._hand.rules)) & ~gone
+        left &= ~np.bitwise_or.reduce(now, axis=1)
         dealt = now.copy()
         dealt[:, seats] |= spent & gone | _drawn(streams, left, *np.bitwise_count(spent & blanks).T)
         return dealt
@@ -142,12 +146,13 @@ class SituationDeals(LikelyDeals):
     def _after_auction(self, dealt: Ints, indexes: Ints) -> Batch:
         hand, engine = self._hand, self._engine
         hands = self._guesser.before_first_move(dealt, indexes)
+        discards = taken_back(hands)
         moves = zip(enumerate(hand.auction.history), engine.turns(hands), strict=False)
         for (place, made), phase in moves:
             if place in hand.forgotten and engine.game.situation.open_bids:
                 engine.ask(hands, phase)
             else:
-                hands["move"] = made.move
+                hands["move"] = discards if phase.is_secret else made.move
         if hand.auction.history:  # the last is still to be made
             engine.step(hands, phase)
         return hands
@@ -161,11 +166,12 @@ class SituationDeals(LikelyDeals):
             self._after_auction(dealt, indexes),
         )
         barred = [engine.game.inference.cannot_hold(hand.state, p) for p in self._piles[seats]]
-        kept = sum(start.dealt)
+        kept = sum(start.dealt) | start.picked_up & (hand.state.hand | hand.state.trick)
         due = (np.array([0, *barred]) | start.seen) & ~kept
         # A deal was proposed as often as there are ways to choose the cards that it has played.
-        free = np.bitwise_count(dealt[:, seats] & ~due[1:] & ~kept)
-        chosen = np.maximum(self._spent - np.bitwise_count(dealt[:, seats] & due[1:]), 0)
+        own = dealt[:, seats] & ~hands["laid_away"][:, None]
+        free = np.bitwise_count(own & ~due[1:] & ~kept)
+        chosen = np.maximum(self._lacking - np.bitwise_count(own & due[1:]), 0)
         misfit = np.log(_WAYS_TO_CHOOSE[free, chosen])
         playing = np.count_nonzero(self._spent)
         for number, phase in enumerate(engine.turns(hands)):

@@ -72,6 +72,20 @@ class Auction(Generic[R]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Rounds(Generic[R]):
+    """For a game in which a seat may speak twice, so that `round` is among the features.
+
+    A hand's kind then goes by more than its cards, and the card's functions get all of that packed.
+    """
+
+    packed: Callable[[Ints, Ints, Ints, Flags], Ints]  # cards, upcards, rounds, and if it deals
+    piles: Callable[[Ints], tuple[Ints, Ints]]  # the cards and the upcards again
+    allowed: Callable[[R, int, int], Flags]  # as the card's own, for a seat in one round
+    is_held: Callable[[Ints], Flags]  # whether there are any, by the upcard
+    suit: Callable[[int], int]  # the trump that the card means
+
+
+@dataclass(frozen=True, kw_only=True)
 class CardPage:
     """What goes on and around the detailed card, in a terminal and on the printed sheet."""
 
@@ -152,6 +166,7 @@ class BidCard(Generic[R]):
     pocket: Pocket[R]
     auction: Auction[R] | None
     full: FullTable[R] | None
+    rounds: Rounds[R] | None = None
 
     @property
     def situation(self) -> list[str]:

@@ -59,6 +59,7 @@ class Game(Generic[R, S]):
 
     # The defaults suit a plain game of tricks.
     ragged: bool = False  # hands differ so much in length that finished lanes should be refilled
+    has_no_trump: bool = False  # whether a hand may be played without trumps, as suit 4
     presentation: Presentation[S] = field(default_factory=Presentation)
     inference: Inference[S] = field(default_factory=Inference)
     advice: Advising[S] = field(default_factory=Advising)
@@ -83,6 +84,10 @@ class Game(Generic[R, S]):
     @cached_property
     def phase_by_flag(self) -> dict[int, Phase[S]]:
         return {phase.flag: phase for phase in self.phases}
+
+    @cached_property
+    def discarding(self) -> Phase[S] | None:
+        return next((phase for phase in self.phases if phase.is_secret), None)
 
     @cached_property
     def decisions(self) -> list[str]:

@@ -16,7 +16,7 @@ from clubs_sim.model.move_words import Reading
 from clubs_sim.model.options import Rules, changed_options
 from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.phase import Made, Phase
-from clubs_sim.model.state import OVER, HandState
+from clubs_sim.model.state import FACE_DOWN, OVER, HandState
 
 Record = Mapping[str, Any]  # one line of a records file
 
@@ -90,6 +90,12 @@ class Hand:
         """Its place in `history`."""
         return max(place for place, made in enumerate(self.history) if made.seat == seat)
 
+    def hide_secrets_from(self, seat: int) -> None:
+        """In the lists of moves."""
+        seen = [(self.game.phase_by_flag[made.phase], made) for made in self.history]
+        self.history = [m._replace(move=phase.as_seen(m.move, m.seat == seat)) for phase, m in seen]
+        self.moves = [(s, self.game.phase_by_flag[flag].text(m)) for flag, s, m in self.history]
+
     def require_all_cards(self) -> None:
         for pile in self.game.deck.piles(self.rules):
             if (held := count(pile_cards(self.state, pile))) < pile.size:
@@ -112,7 +118,7 @@ class Hand:
 
     def begin(self, first_move: str = "") -> None:
         """Go on from the deal to the first decision."""
-        if first_move and (infer := self.game.inference.from_first_move):
+        if infer := self.game.inference.from_first_move:
             infer(self.state, first_move)
         self._settle()
 
@@ -122,8 +128,13 @@ class Hand:
     def attempt(self, reading: Reading) -> None:
         """Make a move if it is legal. A refused one leaves the hand as it was."""
         phase, move, state = self.phase, reading.move, self.state
+        if phase.is_secret and move == FACE_DOWN:
+            if not self.discard_unseen():
+                raise IllegalMoveError("all its cards are given, so name the one that it discards")
+            return
         if phase.shows_cards and move & _ANY_CARD & ~state.hand:
             move, state = self._revealing(move)
+        state = self._showing_discard(state, move)
         if reason := phase.foul(state, move):
             raise IllegalMoveError(reason.format_map(vars(state)))
         self.state = state
@@ -144,6 +155,25 @@ class Hand:
             kept = KeptPromise(state.seat, self.phase, self.promised.pop(turn))
             self.make(kept.move)
             self.promise_kept = kept
+
+    def discard_unseen(self) -> bool:
+        """If a dealer whose cards are not all known is to discard, let it do so face down."""
+        if (
+            is_due := not self.over
+            and self.phase.is_secret
+            and self.unknown_in(self.state.seat) > 0
+        ):
+            self.make(FACE_DOWN)
+        return is_due
+
+    def _showing_discard(self, state: HandState, card: Cards) -> HandState:
+        """A dealer who fails to follow with its one known card of a suit has laid that away."""
+        missed = state.hand & state.led
+        if state.discard == FACE_DOWN and count(missed) == 1 and not card & state.led:
+            state = self.game.layout.state().copied_from(state)
+            state.laid_away = missed
+            self.game.begin_turn(state)
+        return state
 
     def _revealing(self, move: int) -> tuple[int, HandState]:
         """The move with the right twin, and a state in which the mover holds its unknown cards."""

@@ -138,6 +138,12 @@ class MoveWords:
         self.take(1 + linked)
         return SUIT_LETTERS.index(letter)
 
+    def no_trump(self) -> bool:
+        """Pass the next words if they say that, as `NT` and `no trump` do."""
+        is_spelt_out = self.peek() == "NO" and self.peek(1) in ("TRUMP", "TRUMPS")
+        self._place += 2 * is_spelt_out
+        return is_spelt_out or self.accept(words.NO_TRUMP)
+
     def required_suit(self) -> int:
         if (suit := self.suit()) is not None:
             return suit

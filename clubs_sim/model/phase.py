@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 
 from clubs_sim.cards.bits import fair
 from clubs_sim.model.move_words import MoveWords, Reading
-from clubs_sim.model.state import HandState, S
+from clubs_sim.model.state import FACE_DOWN, HandState, S
 
 
 class Made(NamedTuple):
@@ -34,11 +34,15 @@ class Phase(Generic[S]):
     read: Callable[[MoveWords, S], Reading | None] = lambda _words, _state: None
     expected: str = ""  # "seat 2 must …"
     shows_cards: bool = False  # its moves are, or hold, a set of cards
+    is_secret: bool = False  # its move is the dealer's discard, which is FACE_DOWN to the others
 
     @property
     def is_play(self) -> bool:
         """Whether its move is a card for a trick."""
         return self.decision == "play"
+
+    def as_seen(self, move: int, is_own: bool) -> int:
+        return FACE_DOWN if self.is_secret and not is_own else move
 
     def legal_moves(self, state: S) -> list[int]:
         return [move for move in self.candidates(state) if not self.foul(state, move)]

@@ -51,11 +51,13 @@ class Facts:
 
     def cards(self, name: str, text: object = None) -> Cards:
         """Those of a fact, or of a part of it. No other fact may have them."""
+        return self.place(name, self.parsed(name, text))
+
+    def parsed(self, name: str, text: object = None) -> Cards:
         try:
-            cards = parse_cards(self.given.get(name, "") if text is None else text, deck=self.deck)
+            return parse_cards(self.given.get(name, "") if text is None else text, deck=self.deck)
         except InputError as error:
             raise InputError(f"{argument(name)}: {error}") from None
-        return self.place(name, cards)
 
     def place(self, name: str, cards: Cards) -> Cards:
         if cards & JOKERS == FIRST_JOKER and self.placed & JOKERS == FIRST_JOKER:

@@ -2,7 +2,8 @@
 
 A state class is a list of integer fields. In plain Python an instance holds one hand. In compiled
 code the same attribute names read and write one lane of a block, so that each rule is written
-once and runs in both places.
+once and runs in both places. A plain integer in a field's place is a constant, which takes no room:
+so games can share a rule though only one of them has all its fields.
 """
 
 from dataclasses import dataclass, fields
@@ -23,6 +24,7 @@ FOUL = 1 << 15
 
 # What `move` holds before a strategy has answered. None is a legal move in any game.
 UNDECIDED, ASKED, INVALID = 0x7FFFFFF1, 0x7FFFFFF3, 0x7FFFFFF5
+FACE_DOWN = 3 << 29  # a discard that was made, but not seen
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,15 @@ def fields_of(cls: type) -> dict[str, Field]:
 
 @cache
 def _fields_of(cls: type) -> dict[str, Field]:
-    return {
-        name: field
-        for base in reversed(cls.__mro__)
-        for name, field in vars(base).items()
-        if isinstance(field, Field)
-    }
+    return {name: field for name, field in _declared(cls).items() if isinstance(field, Field)}
+
+
+def constants_of(cls: type) -> dict[str, int]:
+    return {k: int(v) for k, v in _declared(cls).items() if isinstance(v, int) and k[0] != "_"}
+
+
+def _declared(cls: type) -> dict[str, object]:
+    return {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
 
 
 class Fields:
@@ -106,6 +111,10 @@ class SeatView(Fields):
     winner: int = row()
     shown_out: BySeat = by_seat(bits=4)
 
+    # Fields only in a game whose dealer may take the upcard, and lay a card away unseen.
+    picked_up: Cards = 0
+    discard: Cards = 0  # the mover's own
+
 
 class HandState(SeatView):
     """A view, and the engine's own fields, which no strategy can reach."""
@@ -125,6 +134,7 @@ class HandState(SeatView):
     points: BySeat = outcome(signed=True)
 
     tricks: BySeat
+    laid_away: Cards = 0  # the dealer's discard, whoever is to move
 
 
 S = TypeVar("S", bound=HandState, default=HandState)  # one game's state

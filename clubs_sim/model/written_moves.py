@@ -1,6 +1,7 @@
 """Making moves as people write them: one at a time, in a list, or all in one line."""
 
 from collections.abc import Iterable, Set
+from copy import copy
 from itertools import islice
 
 from clubs_sim.cards.notation import as_list
@@ -80,6 +81,9 @@ def _play_next(hand: Hand, words: MoveWords, seat: int | None) -> Reading | None
     mover, phase = hand.state.seat, hand.phase
     try:
         seats = {seat, words.seat(hand.rules.players)} - {None}
+        # Those who did not see a discard may leave it out.
+        if phase.is_secret and not phase.read(copy(words), hand.state) and hand.discard_unseen():
+            mover, phase = hand.state.seat, hand.phase
         if _repeats_promise(hand, words, seats):
             return None
         if not seats - {mover}:

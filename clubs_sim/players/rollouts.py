@@ -40,11 +40,14 @@ def play_out(engine: Engine, batch: Batch, seats: int | Ints, moves: Mapping[int
     if last.shows_cards:
         batch["move"] = moves[last.flag]
     else:
+        is_to_come = dict.fromkeys(moves, np.ones(batch.size, bool))
         for phase in engine.turns(batch):
             if phase.flag > last.flag:
                 break
             if phase.flag in moves:
                 mine = (batch["phase"] == phase.flag) & (batch["seat"] == seats)
+                mine &= is_to_come[phase.flag]
+                is_to_come[phase.flag] = is_to_come[phase.flag] & ~mine
                 batch["move"] = np.where(mine, moves[phase.flag], batch["move"])
             engine.ask(batch, phase)
     engine.finish(batch)

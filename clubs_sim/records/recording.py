@@ -7,12 +7,15 @@ import msgspec
 import numpy as np
 
 from clubs_sim.cards.notation import CARD_NAMES
+from clubs_sim.cards.sets import Cards
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
+from clubs_sim.model.game import Game
 from clubs_sim.model.hand import RECORD_FORMAT
 from clubs_sim.model.options import changed_options
 from clubs_sim.model.phase import Phase
+from clubs_sim.model.state import FACE_DOWN
 
 Move = tuple[int, str]  # a seat, and what it did
 
@@ -36,6 +39,12 @@ class StandardRecord(
     index: int | None = None
 
 
+def with_discard(game: Game, moves: Sequence[Move], card: Cards) -> list[Move]:
+    """The moves that a run began with, and for a discard that was not seen, one hand's own."""
+    names = {phase.text(FACE_DOWN): phase.text(card)} if (phase := game.discarding) else {}
+    return [(seat, names.get(text, text)) for seat, text in moves]
+
+
 def play_recorded(engine: Engine, batch: Batch, moves_so_far: list[Move]) -> bytes:
     """Finish the hands, and give their records as JSON Lines."""
     moves, rules = _moves_made(engine, batch), engine.rules
@@ -45,7 +54,8 @@ def play_recorded(engine: Engine, batch: Batch, moves_so_far: list[Move]) -> byt
     deals, upcards = list(zip(*piles[: rules.players], strict=True)), piles[rules.players :]
     totals = batch["totals"].tolist() if batch.state(0).in_game else None
     tricks, scores = batch["tricks"].tolist(), batch["score"].tolist()
-    options = changed_options(rules)
+    options, discards = changed_options(rules), batch["laid_away"].tolist()
+    begun = {card: with_discard(engine.game, moves_so_far, card) for card in set(discards)}
     return msgspec.json.Encoder().encode_lines(
         StandardRecord(
             format=RECORD_FORMAT,
@@ -53,7 +63,7 @@ def play_recorded(engine: Engine, batch: Batch, moves_so_far: list[Move]) -> byt
             rules=options,
             deal=deals[lane],
             upcard=upcards[0][lane][0] if upcards else None,
-            moves=moves_so_far + moves[lane],
+            moves=begun[discards[lane]] + moves[lane],
             totals=totals[lane] if totals else None,
             tricks=tricks[lane],
             score=scores[lane],

@@ -19,7 +19,7 @@ from clubs_sim.model.hand import Hand
 from clubs_sim.model.parts import pile_cards
 from clubs_sim.model.tabulation import FLAG, MoveRows
 from clubs_sim.model.written_moves import play
-from clubs_sim.records.recording import Move
+from clubs_sim.records.recording import Move, with_discard
 
 _CARD_LABELS = list(dict.fromkeys(CARD_NAMES))  # the two jokers share one
 
@@ -82,7 +82,7 @@ def _made_before(
     piles = [pile_cards(state, pile) for pile in game.deck.piles(rules)]
     hand = Hand.dealt(game, rules, piles[: rules.players], *piles[rules.players :])
     hand.begin()
-    for move in moves:
+    for move in with_discard(game, moves, state.laid_away):
         phase, before = hand.phase, [getattr(hand.state, field) for field in kind.fields]
         play(hand, move)
         if phase.decision == kind.decision:

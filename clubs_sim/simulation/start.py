@@ -18,6 +18,7 @@ from clubs_sim.model.game import Game
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.options import Rules
 from clubs_sim.model.player import Player
+from clubs_sim.model.state import FACE_DOWN
 from clubs_sim.model.views import as_known_to_mover
 from clubs_sim.model.written_moves import MovesLike, checked_moves, play, play_all
 from clubs_sim.players.rollouts import keeping_promises
@@ -95,6 +96,10 @@ class Start:
             raise IllegalMoveError(f"{argument('impose')}, {error}") from None
         if hand.over:
             raise InputError("after these moves the hand is over; `replay` scores it")
+        unseen = [n for n, made in enumerate(hand.history) if made.move == FACE_DOWN]
+        if hand.game.discarding and unseen and (given or unseen[0] >= len(options.moves)):
+            name = argument("deals" if given else "impose")
+            raise InputError(f"with {name}, name the dealer's discard, or stop before it")
         options.impose = _texts(hand)[len(options.moves) :]
         listed = DealList.of(given, times, hand, condition) if given else None
         options.deals = listed.summary if listed else None
@@ -111,7 +116,8 @@ class Start:
     def known_to_mover(cls, whole: Hand, totals: TotalsLike | None = None) -> "Start":
         """A hand in play, without the cards that the seat to move has not seen."""
         hand = Hand(whole.game, whole.rules, as_known_to_mover(whole.state))
-        hand.moves, hand.history, hand.promised = whole.moves, whole.history, whole.promised
+        hand.history, hand.promised = whole.history, whole.promised
+        hand.hide_secrets_from(hand.state.seat)
         hand.state.index_low = hand.state.index_high = hand.state.round = 0
         hand.state.player_at = whole.game.fresh_state(whole.rules).player_at
         set_totals(hand, totals)

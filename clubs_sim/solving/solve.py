@@ -9,9 +9,9 @@ import pandas as pd
 from msgspec import Meta
 
 from clubs_sim.cards.deals import split_seats
-from clubs_sim.cards.notation import as_list, cards_text, parse_suit
+from clubs_sim.cards.notation import as_list, cards_text, parse_suit, parse_trump
 from clubs_sim.cards.seats import seat_bit
-from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
+from clubs_sim.cards.words import SUIT_NAMES, TRUMP_LETTERS
 from clubs_sim.display.page import Page, Section, rows_of, text_table
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
@@ -29,7 +29,7 @@ from clubs_sim.storage.shapes import (
 
 class SolutionHeading(OfGame, kw_only=True, tag="solution"):
     deal: str
-    trump: Annotated[str, Meta(pattern="^[CDHS]$")]
+    trump: Annotated[str, Meta(pattern="^([CDHS]|NT)$")]
     leader: Seat
     side: list[Seat] | None = None
 
@@ -68,10 +68,11 @@ class Solution(Result):
                     "one best line (seat:card)": "\n".join(tricks),
                 }
             )
-        trump = SUIT_NAMES[SUIT_LETTERS.index(self._heading.trump)]
+        trumps = [*(f"{name} are trump" for name in SUIT_NAMES), "no trump"]
+        trump = trumps[TRUMP_LETTERS.index(self._heading.trump)]
         return Page(
             self._title("open cards"),
-            f"{self._heading.deal}; {trump} are trump; seat {self._heading.leader} leads",
+            f"{self._heading.deal}; {trump}; seat {self._heading.leader} leads",
             sections=[Section("Tricks against all the other seats together", text_table(rows))],
         )
 
@@ -84,17 +85,18 @@ def solve(
     leader: int | str = 1,
     side: str | int | Iterable[int] | None = None,
 ) -> Result:
-    """The tricks that `side`, or else each seat, can force in Dirty Clubs, and one best line.
+    """The tricks that `side`, or else each seat, can force with open cards, and one best line.
 
     Parameters
     ----------
-    rules : DirtyClubs
+    rules : DirtyClubs or BuckEuchre
         They give the number of seats and the deck.
     deal : str or list
         Every seat's cards, with `/` between seats, or a list such as `Position.hands`. Seats may
         hold fewer than five cards, as late in a hand. A seat that is out is written `-`.
     trump : str or int
-        Such as "H" or "hearts"; or 0 to 3, for clubs, diamonds, hearts and spades.
+        Such as "H" or "hearts"; or 0 to 3, for clubs, diamonds, hearts and spades. In Buck Euchre
+        it may be "NT".
     leader : int or "dealer"
         The seat that leads.
     side : int, str or list of int, optional
@@ -121,7 +123,8 @@ def solve(
         raise InputError(f"solve needs all the cards of all {rules.players} seats, separated by /")
     named = [re.sub(r"^[ -]+(?![-.])", "", cards.typed) for cards in seats]
     hands = Hand.dealt(game, rules, named).per_seat("dealt")
-    suit, first = parse_suit(trump), seat_number(rules, leader, "leader")
+    suit = parse_trump(trump) if game.has_no_trump else parse_suit(trump)
+    first = seat_number(rules, leader, "leader")
     sides = [[seat] for seat, cards in enumerate(hands, 1) if cards]
     if side is not None:
         listed = re.findall(r"[^\s,+\[\]]+", side) if isinstance(side, str) else as_list(side)
@@ -140,7 +143,7 @@ def solve(
         game=rules.game,
         rules=options_of(rules),
         deal=" / ".join(cards_text(cards) or "-" for cards in hands),
-        trump=SUIT_LETTERS[suit],
+        trump=TRUMP_LETTERS[suit],
         leader=first,
         side=None if side is None else sides[0],
     )

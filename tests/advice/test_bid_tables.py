@@ -337,7 +337,7 @@ def test_beside_a_wide_bid_stands_one_that_can_be_made():
     assert (wide["p_exact_made"] > 0).all()
     assert (wide["exact_loss"] > 10).all()
     assert "gives up" in table._pages.back().notes[2]
-    assert "4P4T5C: not meant to be made" in str(table)
+    assert "Bid 4P4T5C only to let your melds score" in str(table)
 
 
 def test_a_card_warns_of_bluffs_and_names_its_rules_in_words():

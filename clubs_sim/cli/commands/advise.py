@@ -50,6 +50,9 @@ def advise(
     trick: Annotated[
         opt.Text, typer.Option(metavar="CARDS", help="This trick so far, in order.")
     ] = None,
+    discard: Annotated[
+        opt.Text, typer.Option(metavar="CARD", help="Yours, as the dealer in Buck Euchre.")
+    ] = None,
     void: Annotated[
         opt.Text,
         typer.Option(metavar="SEAT:SUIT,...", help='Who has shown out of what: "2:S, 4:H".'),
@@ -97,6 +100,7 @@ def advise(
         "tricks": tricks,
         "gone": gone,
         "trick": trick,
+        "discard": discard,
         "void": void,
         "melds": melds,
         "sizes": sizes,

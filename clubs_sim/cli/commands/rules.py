@@ -2,6 +2,7 @@
 
 from clubs_sim.cli import options as opt
 from clubs_sim.cli.output import Output
+from clubs_sim.games import RULES, load_rules
 
 
 def rules(
@@ -14,6 +15,8 @@ def rules(
 ) -> None:
     """Which options are there, and what is in force?"""
     chosen = opt.games_given(game, players, settings, source, None, None, None)
+    if not (game or players or settings or source):
+        chosen = list(map(load_rules, RULES))
     output = Output(form, table, None, False)
 
     from clubs_sim.cli.rule_listing import listing

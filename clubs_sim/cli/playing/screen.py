@@ -116,7 +116,8 @@ class Screen:
             phase, trick, title = hand.phase, hand.state.trick, round_title(hand)
             is_forced = move[0] == self._sitting.seat and not is_choice(hand)
             play(hand, move)
-            deed = self._presentation.deed(phase, hand.history[-1].move)
+            seen = phase.as_seen(hand.history[-1].move, move[0] == self._sitting.seat)
+            deed = self._presentation.deed(phase, seen)
             self.say(f"  {self._at(move[0])} {deed}{', having no choice' if is_forced else ''}.")
             if trick and not hand.state.trick:
                 self.say(f"  {self._at(hand.state.leader)} won {title.lower()}.", "bold")

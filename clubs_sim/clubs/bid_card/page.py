@@ -28,7 +28,7 @@ _COUNTING = (
 _COLUMNS = {
     (0, False): "no joker",
     (1, False): "1 joker",
-    (1, True): "1, late",
+    (1, True): "1 joker*",
     (2, False): "2 jokers",
 }
 _HOLDINGS = {  # each with the broader classes that it falls in
@@ -57,13 +57,11 @@ def pocket_page(rules: Clubs, tables: Tables) -> Page:
     # Under some rules a bid of four melds does the work of a wide one.
     hopeless = pocket.groupby("bid")["p_made"].max().loc[lambda best: best < MAKEABLE].index
     notes = [
-        "Take the first row that fits. A triple or four has no joker or 2 in it.",
-        f"Late: an earlier bid adds up to {SMALL_BID} or less. P pairs, T tresses, C clubs.",
+        "Take the first row that fits. A triple is three of a rank, not wild.",
+        f"* If someone has bid {SMALL_BID} melds or fewer. P pairs, T tresses, C clubs.",
     ]
     if len(hopeless):
-        notes.append(
-            f"{', '.join(hopeless[:2])}: not meant to be made, but it lets your melds score."
-        )
+        notes.append(f"Bid {' or '.join(hopeless[:2])} only to let your melds score; it will fail.")
     return Page("", sections=[Section("", text_table(rows))], notes=notes)
 
 

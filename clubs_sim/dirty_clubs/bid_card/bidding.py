@@ -77,6 +77,10 @@ def kind_features(code: int) -> tuple[int, int, int, int]:
     return code // 16, (0, 1, 1, 2)[code // 4 % 4], code // 8 % 2, code % 4
 
 
+def codes_of(rows: pd.DataFrame) -> "pd.Series[int]":
+    return (rows["trumps"] * 4 + rows["bauers"] + rows["right_bauer"]) * 4 + rows["side_aces"]
+
+
 def features_in_bulk(hands: Ints) -> pd.DataFrame:
     features = np.array([kind_features(code) for code in range(KINDS)])
     return pd.DataFrame(features[rank_all(hands)[0]], columns=FEATURES)
@@ -182,8 +186,7 @@ def _bid_in_cell(text: str) -> int | None:
 
 def as_params(rules: DirtyClubs, card: pd.DataFrame, column: str) -> Params:
     bids = np.zeros((rules.players, BIDS, KINDS))
-    codes = (card["trumps"] * 4 + card["bauers"] + card["right_bauer"]) * 4 + card["side_aces"]
-    bids[card["seat"] - 1, card["to_beat"], codes] = card[column]
+    bids[card["seat"] - 1, card["to_beat"], codes_of(card)] = card[column]
     return bids.ravel()
 
 

@@ -70,6 +70,10 @@ def trump(view: View, params: Params) -> int:
 
 
 def stay(view: View, params: Params) -> bool:
+    return points_to_stay(view) >= looked_up(params, _NEEDED_TO_STAY)
+
+
+def points_to_stay(view: View) -> int:
     hand, trumps = view.hand, view.trumps
     bauers = count(hand & trumps & JACKS) + count(hand & right_bauer(view.trump))
-    return count(hand & (trumps | ACES)) + bauers >= looked_up(params, _NEEDED_TO_STAY)
+    return count(hand & (trumps | ACES)) + bauers

@@ -28,7 +28,8 @@ CHOOSING_TRUMP = (
 )
 
 _ACES = "no side ace", "1 side ace", "2+ side aces"
-_FEW_ACES = "no side\nace", "1 side\nace", "2+ side\naces"
+_FEW_ACES = "side aces\n0", "\n1", "\n2+"
+_IN_CLUBS = "in clubs\n0", " \n1", " \n2+"
 _HOLDING = ["trumps", "bauers", "side_aces"]
 _COLUMNS = (
     "Seat 1 is on the dealer's left. Under each seat, find the highest bid so far, or - if there "
@@ -49,29 +50,28 @@ def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
         span = f"{openings[limit]}-{limit}" if limit and openings[limit] < limit else limit
         return f"{span or 'pass'}{mark}"
 
-    suit, titles = "Go by your longest suit, bauers included; of equals, the lower row.", _ACES
-    columns: dict[str, Sequence[str]] = {"limit": titles}
+    suit = "Name your longest suit, with its bauers. Of equals, go further down, then right."
+    columns: dict[str, Sequence[str]] = {"limit": _ACES}
     if IN_CLUBS in pocket:
-        choice = (
-            f"Take the higher; if equal, {'' if pocket['prefers_clubs'].any() else 'not '}clubs."
+        tie = "clubs" if pocket["prefers_clubs"].any() else "the other"
+        suit = (
+            "Look up clubs, and the other suit that is furthest down. "
+            f"Name the higher, or if equal, {tie}."
         )
-        suit = f"Look up clubs, and your longest other suit. {choice}"
-        columns = {"limit": _FEW_ACES, IN_CLUBS: ["clubs,\nno ace", "clubs,\n1 ace", "clubs,\n2+"]}
+        columns = {"limit": _FEW_ACES, IN_CLUBS: _IN_CLUBS}
     table = _by_holding("", pocket, columns, cell)
     low, high = next(((o, n) for n, o in openings.items() if o < n in set(pocket["limit"])), (0, 0))
-    reading = "Bid the number if it is high enough; else pass."
-    if high:
-        reading = f"{low}-{high}: bid {low}, or up to {high} to top a bid; else pass."
-    notes = [suit, f"{reading} As dealer, bid the least that will do."]
+    span = f"{low}-{high} is {low}, or {high} if need be. " if high else ""
+    notes = [suit, f"Never bid more: pass. {span}The dealer always bids the least that wins."]
     if rules.drop_out:
-        notes.append(_staying_line(needed_to_stay(tables)))
+        notes.append(staying_line(needed_to_stay(tables)))
     return Page("", sections=[table], notes=notes)
 
 
-def _staying_line(needed: int) -> str:
+def staying_line(needed: int) -> str:
     if not needed:
         return "Against a bidder, always stay in."
-    return f"Stay in on {needed}: a trump or ace counts 1, left bauer 2, right 3."
+    return f"Stay in with {needed} points: right bauer 3, left 2, other trumps and aces 1."
 
 
 def _by_holding(
@@ -97,7 +97,7 @@ def back_page(rules: DirtyClubs, tables: Tables) -> Page:
         limits = _by_holding("How high you may go", pocket, {"limit": _ACES}, _limit_text)
         sections.append(replace(limits, note="\n".join(marks)))
     if "stay_grid" in tables:
-        sections.append(_staying(tables["stay_grid"]))
+        sections.append(staying(tables["stay_grid"]))
     return Page("", sections=sections)
 
 
@@ -133,7 +133,7 @@ def _marks(pocket: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _staying(grid: pd.DataFrame) -> Section:
+def staying(grid: pd.DataFrame) -> Section:
     verdicts = {0: "stay", 1: "stay with a side ace", 2: "stay with 2 side aces", NEVER: "drop"}
     rows: dict[str, dict[str, str]] = {}
     for row in rows_of(grid):

@@ -38,9 +38,9 @@ _WORTH_A_NUMBER = 0.15  # points a hand: what earns a cell a second limit for ca
 _WORTH_A_MARK = 0.02  # and an arrow
 _WORTH_AN_OPENING = 0.001  # and what moves an opening from where the search began
 _FIRST_OPENINGS = (0, 1, 2, 2, 3, 4), (0, 1, 2, 3, 4, 5), (0, 1, 2, 3, 3, 3)
-_HONEST = 1 / 3  # the least share of its hands against a rival in which a bid must be made
+HONEST = 1 / 3  # the least share of its hands against a rival in which a bid must be made
 _SURE_SAMPLES, _PRIOR_SAMPLES = 24, 8  # that a trial surely has, and that its like stand for
-_CASUAL = 0.3  # the weight of trials among `casual`, for the pocket card is for real tables
+CASUAL = 0.3  # the weight of trials among `casual`, for the pocket card is for real tables
 _ROUNDS = 2  # of improving the limits and then the openings
 _NEAR = 2  # how far apart two classes may be to be compared; the order of the others follows
 _GAIN_SCALE, _STEP_COST = 1e7, 1e-3  # so that only a tie is settled by the cost of a step
@@ -122,7 +122,7 @@ def fit(rules: DirtyClubs, trials: pd.DataFrame, among_casual: pd.DataFrame) -> 
         own = trials[(trials["variant"] == variant) & ~on_other_pads]
         casual = among_casual[among_casual["variant"] == variant]
         highest = _honest_limits(rules, classes, own, casual)
-        both = pd.concat([own, casual.assign(weight=_CASUAL * casual["weight"])])
+        both = pd.concat([own, casual.assign(weight=CASUAL * casual["weight"])])
         return _sums(rules, classes, both), _sums(rules, classes, casual), highest
 
     sums, casual, highest = fitted(_OTHER_SUITS if is_apart else _ANY_SUIT)
@@ -180,7 +180,7 @@ def _honest_limits(
         for has_bid, made, walkover in pooled, hardest:
             fails = np.array(list(map(is_bluff, has_bid, made, walkover)))
             if each is among_casual:
-                fails |= made - walkover < _HONEST * (has_bid - walkover)
+                fails |= made - walkover < HONEST * (has_bid - walkover)
             is_honest &= ~fails.reshape(is_honest.shape)
     is_honest[:, : rules.min_bid] = True
     return np.asarray(np.logical_and.accumulate(is_honest, axis=1).sum(axis=1) - 1)
@@ -226,7 +226,7 @@ def _usual(figure: Doubles) -> Doubles:
 
 
 def _limits(rules: DirtyClubs, classes: pd.DataFrame, opened: _Sums, highest: Ints) -> Ints:
-    return moved(rules, _best_limits(classes, _usual(opened.gap), highest), 0)
+    return moved(rules, best_limits(classes, _usual(opened.gap), highest), 0)
 
 
 def _by_pad(rules: DirtyClubs, opened: _Sums, best: Ints, highest: Ints) -> Ints:
@@ -240,7 +240,7 @@ def _by_pad(rules: DirtyClubs, opened: _Sums, best: Ints, highest: Ints) -> Ints
     return limits
 
 
-def _best_limits(classes: pd.DataFrame, worth: Doubles, highest: Ints) -> Ints:
+def best_limits(classes: pd.DataFrame, worth: Doubles, highest: Ints) -> Ints:
     """Such that a better hand never has a lower one. `worth` is [class, limit].
 
     A linear program has a variable for each *step* of a class from one limit to the next. A step
@@ -270,7 +270,7 @@ def _casual_limits(
 ) -> Ints:
     """The best among casual players, where the usual limit clearly loses much to it."""
     weight, gap, variance = (_usual(each) for each in (opened.weight, opened.gap, opened.variance))
-    best, every = moved(rules, _best_limits(classes, gap, highest), 0), np.arange(len(classes))
+    best, every = moved(rules, best_limits(classes, gap, highest), 0), np.arange(len(classes))
     loss = gap[every, best] - gap[every, usual]
     noise = Z * np.sqrt(variance[every, best] + variance[every, usual])
     return np.where(loss > np.maximum(_WORTH_A_NUMBER * weight[:, 0], noise), best, usual)

@@ -6,6 +6,7 @@
 
 from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from clubs_sim.dirty_clubs.bid_card.bidding import features_in_bulk, moves
 from clubs_sim.dirty_clubs.play.ranking import count, right_bauer, trump_cards
 from clubs_sim.dirty_clubs.play.scoring import points_range
 from clubs_sim.dirty_clubs.play.state import BID, STAY, View
-from clubs_sim.dirty_clubs.rules import DirtyClubs
+from clubs_sim.dirty_clubs.rules import DirtyClubs, TrickRules
 from clubs_sim.dirty_clubs.tables import contract
 from clubs_sim.engine.batch import Batch
 from clubs_sim.model.arrays import Params
@@ -50,15 +51,16 @@ def _holding(trumps: Cards, trump: int) -> int:
     return where(trumps & right_bauer(trump), 6, without_right)
 
 
-def _stay_hands(rules: DirtyClubs) -> int:
+def _stay_hands(rules: TrickRules) -> int:
     return 120_000 if rules.drop_out and rules.no_trick_penalty else 0
 
 
 def _stay_rows(
-    rules: DirtyClubs, tables: Tables, seat: CardSeat[Batch], first: int, deals: int
+    rules: TrickRules, tables: Tables, seat: CardSeat[Batch], first: int, deals: int
 ) -> pd.DataFrame:
     hands = seat.at_turn(STAY, first, deals)
-    lanes, dealt, trumps = np.arange(hands.size), hands["dealt", seat.number], hands["trumps"]
+    hands = hands.take(np.flatnonzero(hands["trumps"]))
+    lanes, dealt, trumps = np.arange(hands.size), hands["hand"], hands["trumps"]
     dropped, stayed = (seat.play(hands, lanes, {STAY: 0 * lanes + stays}) for stays in (0, 1))
     held = dealt & trumps, dealt & trumps & JACKS, dealt & ACES & ~trumps
     return pd.DataFrame(np.bitwise_count(held).astype(np.int64).T, columns=_HOLDING).assign(
@@ -71,7 +73,7 @@ def _stay_rows(
     )
 
 
-def _stay_tables(rules: DirtyClubs, tables: Tables, rows: pd.DataFrame) -> Tables:
+def _stay_tables(rules: TrickRules, tables: Tables, rows: pd.DataFrame) -> Tables:
     """`stay` is by single holdings. `stay_grid` has the side aces that a class of them needs."""
     counts = with_moments(rows[[*_KEYS, "count", "blank"]], rows["points"])
     stay = means(counts, _KEYS, points_range(rules), {"p_no_trick": "blank"})
@@ -101,7 +103,7 @@ def habits(rules: DirtyClubs, tables: Tables) -> tuple[Mapping[str, Decision], P
     return {"stay": stay}, np.array(needed, float)
 
 
-STAYING = Study(_stay_hands, _stay_rows, _stay_tables, ("stay", "stay_grid"))
+STAYING: Study[Any] = Study(_stay_hands, _stay_rows, _stay_tables, ("stay", "stay_grid"))
 
 
 def _upcard_hands(rules: DirtyClubs) -> int:

@@ -97,12 +97,17 @@ def trump_foul(view: View, suit: int) -> str:
 
 
 def may_drop(view: View) -> bool:
-    return (view.drop_out != 0) & ((view.called_clubs_dirty == 0) | (view.trump != CLUBS))
+    is_dirty = (view.called_clubs_dirty != 0) & (view.trump == CLUBS)
+    return (view.drop_out != 0) & (view.bidder != 0) & (not is_dirty)
 
 
 def name_trump(state: State, suit: int) -> None:
     """D6."""
     state.trump, state.trumps = suit, trump_cards(suit)
+    ask_who_stays(state)
+
+
+def ask_who_stays(state: State) -> None:
     _ask_next(state, where(may_drop(state), all_seats(state.players), 0))
 
 

@@ -11,12 +11,12 @@ import re
 from clubs_sim.cards.notation import cards_text
 from clubs_sim.cards.sets import Cards, deck_of
 from clubs_sim.cards.words import SUIT_LETTERS, SUITS, number
-from clubs_sim.dirty_clubs.play.state import PASS, TRUMP, View
+from clubs_sim.dirty_clubs.play.state import NO_SUIT, PASS, TRUMP, View
 from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.model.move_words import MoveWords, Reading
 from clubs_sim.model.state import INVALID
 
-_PASS = ("PASS", "P", "PASSES", "PASSED")
+PASSES = ("PASS", "P", "PASSES", "PASSED")
 _BID = ("BID", "BIDS")
 _TRUMP = ("TRUMP", "TRUMPS", "CALL", "CALLS", "NAME", "NAMES")
 _STAY, _DROP = ("STAY", "STAYS"), ("DROP", "DROPS")
@@ -28,7 +28,7 @@ def bid_text(bid: int) -> str:
 
 
 def read_bid(words: MoveWords, _view: View | None = None) -> Reading | None:
-    if words.accept(_PASS):
+    if words.accept(PASSES):
         return Reading(PASS)
     has_verb = words.accept(_BID)
     joined = _JOINED_BID.fullmatch(words.peek())
@@ -54,9 +54,12 @@ def trump_text(suit: int) -> str:
     return f"trump {SUIT_LETTERS[suit] if 0 <= suit < len(SUIT_LETTERS) else suit}"
 
 
-def read_trump(words: MoveWords, _view: View) -> Reading | None:
-    if words.accept(_TRUMP):
+def read_trump(words: MoveWords, _view: View, may_be_none: bool = False) -> Reading | None:
+    if has_verb := words.accept(_TRUMP):
         words.accept(("IS", "ARE", "TRUMP"))
+    if may_be_none and words.no_trump():
+        return Reading(NO_SUIT)
+    if has_verb:
         return Reading(words.required_suit())
     if (suit := words.suit()) is None:
         return None
@@ -82,7 +85,7 @@ def read_stay(words: MoveWords, _view: View) -> Reading | None:
                 if not (words.is_punctuated and words.at_break()):
                     raise InputError("this could be one move or two; put commas between moves")
             return Reading(stays)
-    if words.peek() in _PASS:
+    if words.peek() in PASSES:
         raise InputError(f"it must stay or drop, and {quoted(words.take())} could mean either")
     return None
 

@@ -3,6 +3,7 @@
 from clubs_sim.cards.bits import bit_count32, bottom_bit32, narrow, prefer, top_bit32, where
 from clubs_sim.cards.sets import ACES, EACH_RANK, JACKS, Cards, above, deck_of
 from clubs_sim.cards.sets import suit_of as printed_suit
+from clubs_sim.dirty_clubs.play.state import NO_SUIT
 
 _ONE_SUIT = EACH_RANK & deck_of(32)
 
@@ -81,14 +82,14 @@ def suit_cards(suit: int) -> Cards:
     Returns
     -------
     Cards
-        All eight, from the ace to the seven.
+        All eight, from the ace to the seven. There are none of suit 4, which is no trump.
 
     Examples
     --------
     >>> text(suit_cards(HEARTS))
     'AH KH QH JH TH 9H 8H 7H'
     """
-    return narrow(_ONE_SUIT << (suit & 3))
+    return where(suit & NO_SUIT, 0, narrow(_ONE_SUIT << (suit & 3)))
 
 
 def right_bauer(trump: int) -> Cards:

@@ -4,8 +4,8 @@ from clubs_sim.cards.bits import where
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.cards.sets import JACKS
 from clubs_sim.dirty_clubs.play.ranking import count
-from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, DROPPED, IDLE, State
-from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
+from clubs_sim.dirty_clubs.play.state import BIDDER, DEFENDER, DIRTY, DROPPED, IDLE, State, cards_of
+from clubs_sim.dirty_clubs.rules import HAND_SIZE, TrickRules
 
 
 def role_of(state: State, seat: int) -> int:
@@ -17,17 +17,17 @@ def role_of(state: State, seat: int) -> int:
 def score_seat(state: State, seat: int) -> None:
     role, tricks = role_of(state, seat), state.tricks[seat]
     is_set = (role == BIDDER) & (tricks < state.high_bid)
-    took_nothing = ((role == DEFENDER) | (role == DIRTY)) & (tricks == 0)
+    took_nothing = has_seat(state.staying, seat) & (state.seen != 0) & (tricks == 0)
     set_penalty = where(state.set_costs_bid, state.high_bid, state.set_penalty)
     score = where(is_set, set_penalty, where(took_nothing, state.no_trick_penalty, -tricks))
     state.role[seat], state.score[seat], state.points[seat] = role, score, -score
 
 
 def note_outcome(state: State, seat: int) -> None:
-    trumps = state.dealt[seat] & state.trumps
+    trumps = cards_of(state, seat) & state.trumps
     state.trumps_held[seat], state.bauers_held[seat] = count(trumps), count(trumps & JACKS)
 
 
-def points_range(rules: DirtyClubs) -> tuple[int, int]:
+def points_range(rules: TrickRules) -> tuple[int, int]:
     set_penalty = HAND_SIZE if rules.set_costs_bid else rules.set_penalty
     return -max(set_penalty, rules.no_trick_penalty), HAND_SIZE

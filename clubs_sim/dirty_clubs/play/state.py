@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from clubs_sim.cards.bits import where
 from clubs_sim.cards.sets import Cards
 from clubs_sim.dirty_clubs.rules import DirtyClubs
 from clubs_sim.model.layout import Layout
@@ -10,7 +11,7 @@ from clubs_sim.model.state import BySeat, HandState, SeatView, by_seat, option_f
 DEALT, BID, TRUMP, STAY, LEAD, FOLLOW, TAKE = (1 << place for place in range(7))
 
 PASS = 0
-NO_SUIT = 4
+NO_SUIT = 4  # as trump: none is named yet, or the hand has none
 
 ROLES = ("void", "bidder", "defender", "dirty", "dropped")
 IDLE, BIDDER, DEFENDER, DIRTY, DROPPED = range(len(ROLES))
@@ -103,6 +104,12 @@ class State(View, HandState):
     role: BySeat = outcome(bits=4)
     trumps_held: BySeat = outcome(bits=4)
     bauers_held: BySeat = outcome(bits=4)
+
+
+def cards_of(state: State, seat: int) -> Cards:
+    """Those that a seat plays with: as dealt, unless it has taken the upcard in Buck Euchre."""
+    taken = where(seat == state.players, state.picked_up, 0)
+    return (state.dealt[seat] | taken) & ~state.laid_away
 
 
 LAYOUT = Layout(State, View, word_bits=32, seats=6, usual_rules=DirtyClubs())

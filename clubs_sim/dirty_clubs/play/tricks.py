@@ -4,7 +4,7 @@ from clubs_sim.cards.bits import fair, foul, prefer, where
 from clubs_sim.cards.seats import first_from
 from clubs_sim.cards.sets import ACES, Cards, is_single
 from clubs_sim.dirty_clubs.play.ranking import cards_beating, count, suit_with
-from clubs_sim.dirty_clubs.play.state import FOLLOW, LEAD, TAKE, State, View
+from clubs_sim.dirty_clubs.play.state import FOLLOW, LEAD, TAKE, State, View, cards_of
 from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.model.blocks import only_if
 from clubs_sim.model.state import OVER
@@ -16,7 +16,8 @@ def legal_cards(hand: Cards, led: Cards) -> Cards:
 
 
 def begin_turn(state: State) -> None:
-    state.hand = hand = state.dealt[state.seat] & ~state.seen
+    state.hand = hand = cards_of(state, state.seat) & ~state.seen
+    state.discard = where(state.seat == state.players, state.laid_away, 0)
     state.legal = legal = legal_cards(hand, state.led)
     only_if(state, is_single(legal)).move = legal  # no strategy is asked for a forced card
 
@@ -57,7 +58,7 @@ def _play(state: State, card: Cards, wins: bool) -> None:
 def take_trick(state: State, _move: int) -> None:
     winner = state.winner
     state.tricks[winner] += 1
-    state.takers |= state.trick & state.dealt[winner]
+    state.takers |= state.trick & cards_of(state, winner)
     state.seat = state.leader = winner
     state.trick = state.led = state.beating = state.winner = 0
     state.phase = where(count(state.seen) == HAND_SIZE * count(state.staying), OVER, LEAD)

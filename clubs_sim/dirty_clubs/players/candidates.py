@@ -67,7 +67,7 @@ def later_seats(view: View) -> int:
     return view.staying & seats_between(view.seat, view.leader, view.players)
 
 
-def _lowest_of_each_suit(cards: Cards) -> Cards:
+def lowest_of_each_suit(cards: Cards) -> Cards:
     above = narrow(cards >> 4)
     above |= narrow(above >> 4)
     above |= narrow(above >> 8)
@@ -77,7 +77,7 @@ def _lowest_of_each_suit(cards: Cards) -> Cards:
 def follows(view: View) -> Candidates:
     """Lose with the lowest of a suit, and with a trump only if need be. Last, win cheaply."""
     winners, losers = view.legal & view.beating, prefer(view.legal & ~view.beating, ~view.trumps)
-    losers = where(losers & view.trumps, weakest(losers, view.trump), _lowest_of_each_suit(losers))
+    losers = where(losers & view.trumps, weakest(losers, view.trump), lowest_of_each_suit(losers))
     return (losers | where(later_seats(view), winners, weakest(winners, view.trump)),)
 
 

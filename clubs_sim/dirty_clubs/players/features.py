@@ -125,7 +125,7 @@ def holding_features(hand: Cards, hidden: Cards, upcard: Cards, trump: int) -> F
 # Before the first lead: bid, trump, and stay or drop.
 
 
-def _promise(view: View, suit: int) -> int:
+def promise(view: View, suit: int) -> int:
     """A rough worth as trumps, with the suit in its last two bits."""
     trumps = view.hand & trump_cards(suit)
     bauers = where(trumps & right_bauer(suit), 9, 0) + where(trumps & left_bauer(suit), 6, 0)
@@ -134,7 +134,7 @@ def _promise(view: View, suit: int) -> int:
     return 4 * (12 * count(trumps) + bauers + honours - where(trumps & ACES, 3, 0)) + suit
 
 
-def _yet_to_speak(view: View) -> int:
+def yet_to_speak(view: View) -> int:
     return all_seats(view.players) & -seat_bit(view.seat + 1)
 
 
@@ -153,8 +153,8 @@ def _auction_features(view: View) -> Features:
 
 def _bidding_table(view: View) -> Features:
     """The hand is described for its likeliest trump, and in brief for the others."""
-    clubs, diamonds = _promise(view, CLUBS), _promise(view, DIAMONDS)
-    hearts, spades = _promise(view, HEARTS), _promise(view, SPADES)
+    clubs, diamonds = promise(view, CLUBS), promise(view, DIAMONDS)
+    hearts, spades = promise(view, HEARTS), promise(view, SPADES)
     black, red = max(clubs, spades), max(diamonds, hearts)
     best, second = max(black, red), max(min(black, red), min(clubs, spades), min(diamonds, hearts))
     all_must_stay = view.called_clubs_dirty & (best & 3 == CLUBS)
@@ -163,7 +163,7 @@ def _bidding_table(view: View) -> Features:
         up_to(second >> 5, 7) + 8 * ((best ^ second) & 3 == 3),  # of one colour
         up_to(best >> 5, 7) + 8 * all_must_stay,
     )
-    table = _auction_features(view) + score_features(view, _yet_to_speak(view))
+    table = _auction_features(view) + score_features(view, yet_to_speak(view))
     return hand_features(view, best & 3) + others + table
 
 
@@ -186,7 +186,7 @@ def _trump_features(context: Context, suit: int) -> Features:
 
 
 def _staying_table(view: View) -> Features:
-    unasked = _yet_to_speak(view) & ~seat_bit(view.bidder)
+    unasked = yet_to_speak(view) & ~seat_bit(view.bidder)
     stayed = view.staying & (seat_bit(view.seat) - 1) & ~seat_bit(view.bidder)
     company = up_to(count(stayed), 3) + 4 * up_to(count(unasked), 3), count(view.staying)
     table = _auction_features(view) + score_features(view, unasked)

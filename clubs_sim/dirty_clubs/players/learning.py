@@ -19,14 +19,25 @@ _FEATURE_SETS = {
     LEAD: features.LEADING,
     FOLLOW: features.FOLLOWING,
 }
-_PENALTY_STEPS = 1, 2, 3, 5, 7, 13, 30
+
+
+def penalty_feature(penalty: int) -> int:
+    return bisect((1, 2, 3, 5, 7, 13, 30), penalty)
+
+
+def changed(rng: np.random.Generator, usual: int, *others: int) -> int:
+    return int(rng.choice(others)) if rng.random() < 0.4 else usual
+
+
+def switched(rng: np.random.Generator, usual: bool) -> bool:
+    return usual != (rng.random() < 0.25)
 
 
 def _rule_features(rules: DirtyClubs) -> Features:
     return (
         DECKS.index(rules.deck),
-        8 if rules.set_costs_bid else bisect(_PENALTY_STEPS, rules.set_penalty),
-        bisect(_PENALTY_STEPS, rules.no_trick_penalty),
+        8 if rules.set_costs_bid else penalty_feature(rules.set_penalty),
+        penalty_feature(rules.no_trick_penalty),
         rules.min_bid,
         rules.dealer_may_match,
         rules.stick_the_dealer,
@@ -54,26 +65,21 @@ def _familiar(_rules: DirtyClubs) -> dict[str, Container[int]]:
 
 def _other_rules(rules: DirtyClubs, rng: np.random.Generator) -> DirtyClubs:
     """Each option is changed now and then, but a no-trick penalty neither comes nor goes."""
-
-    def changed(usual: int, *others: int) -> int:
-        return int(rng.choice(others)) if rng.random() < 0.4 else usual
-
-    def switched(usual: bool) -> bool:
-        return usual != (rng.random() < 0.25)
-
     return replace(
         rules,
-        deck=changed(rules.deck, *(deck for deck in DECKS if deck > HAND_SIZE * rules.players)),
-        start_score=changed(rules.start_score, 1, 3, 7, 11, 21, 30, 100),
-        set_penalty=changed(rules.set_penalty, 0, 1, 2, 3, 8, 20, 100, 100),
-        set_costs_bid=switched(rules.set_costs_bid),
-        no_trick_penalty=rules.no_trick_penalty and changed(5, 1, 2, 3, 10, 20, 100),
-        min_bid=changed(rules.min_bid, 1, 2, 2, 3, 4, 5),
-        dealer_may_match=switched(rules.dealer_may_match),
-        stick_the_dealer=switched(rules.stick_the_dealer),
-        bidder_leads=switched(rules.bidder_leads),
-        drop_out=switched(rules.drop_out),
-        called_clubs_dirty=switched(rules.called_clubs_dirty),
+        deck=changed(
+            rng, rules.deck, *(deck for deck in DECKS if deck > HAND_SIZE * rules.players)
+        ),
+        start_score=changed(rng, rules.start_score, 1, 3, 7, 11, 21, 30, 100),
+        set_penalty=changed(rng, rules.set_penalty, 0, 1, 2, 3, 8, 20, 100, 100),
+        set_costs_bid=switched(rng, rules.set_costs_bid),
+        no_trick_penalty=rules.no_trick_penalty and changed(rng, 5, 1, 2, 3, 10, 20, 100),
+        min_bid=changed(rng, rules.min_bid, 1, 2, 2, 3, 4, 5),
+        dealer_may_match=switched(rng, rules.dealer_may_match),
+        stick_the_dealer=switched(rng, rules.stick_the_dealer),
+        bidder_leads=switched(rng, rules.bidder_leads),
+        drop_out=switched(rng, rules.drop_out),
+        called_clubs_dirty=switched(rng, rules.called_clubs_dirty),
     )
 
 

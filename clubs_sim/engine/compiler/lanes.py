@@ -32,14 +32,15 @@ from clubs_sim.engine.compiler.narrow import NARROW, is_whole
 from clubs_sim.engine.compiler.primitives import I1, I64, converted, primitive
 from clubs_sim.model import blocks, chance
 from clubs_sim.model.layout import ROW_LENGTH, Layout
-from clubs_sim.model.state import MAX_SEATS, fields_of
+from clubs_sim.model.state import MAX_SEATS, Field, constants_of, fields_of
 
 
 @cache
 def _name_of(layout: Layout) -> str:
     """numba and the cache tell types apart by name, so it stands for all that is read here."""
     shape = layout.word_bits, layout.seats, layout.rows, layout.places, layout.fields
-    digest = hashlib.sha256(repr((shape, fields_of(layout.view), layout.constants)).encode())
+    constants = layout.constants, constants_of(layout.state)
+    digest = hashlib.sha256(repr((shape, fields_of(layout.view), constants)).encode())
     return f"layout_{digest.hexdigest()[:12]}"
 
 
@@ -104,7 +105,8 @@ class _Lane:
 
     def __init__(self, builder: Any, layout: Layout, value: Any) -> None:
         self.builder, self.layout = builder, layout
-        self.word, self.constants = ir.IntType(layout.word_bits), dict(layout.constants)
+        self.word = ir.IntType(layout.word_bits)
+        self.constants = constants_of(layout.state) | dict(layout.constants)
         self.seats = self.constants.get("players", layout.seats)
         address, self.lane, self.enabled = (builder.extract_value(value, i) for i in range(3))
         self.base = builder.inttoptr(address, self.word.as_pointer())
@@ -144,7 +146,7 @@ class _Lane:
         return builder.icmp_signed("<", mask, self.word(0))
 
     def widen(self, name: str, word: Any) -> Any:
-        return self.builder.sext(word, I64) if self.layout.fields[name].signed else word
+        return self.builder.sext(word, I64) if _field(self.layout, name).signed else word
 
     def _packing(self, name: str, seat: Any) -> tuple[Any, Any, Any]:
         """Whether the seat exists, its shift within the word, and the mask of one value."""
@@ -180,15 +182,20 @@ class _Lane:
                 self.store(name, word, self._is_seat(seat, offset), offset)
 
 
+def _field(layout: Layout, name: str) -> Field:
+    """A constant reads like any plain field."""
+    return layout.fields.get(name, Field())
+
+
 def _value_type(layout: Layout, name: str) -> Any:
-    return NARROW if layout.word_bits == 32 and not layout.fields[name].signed else types.int64
+    return NARROW if layout.word_bits == 32 and not _field(layout, name).signed else types.int64
 
 
 def _field_type(owner: StateType | ViewType, name: str) -> Any:
     visible = owner.layout.view if isinstance(owner, ViewType) else owner.layout.state
     if field := fields_of(visible).get(name):
         return BySeatType(owner, name) if field.by_seat else _value_type(owner.layout, name)
-    return None
+    return _value_type(owner.layout, name) if name in constants_of(visible) else None
 
 
 type_attributes(StateType, _field_type)
@@ -198,7 +205,7 @@ type_attributes(ViewType, _field_type)
 @lower_getattr_generic(StateType)
 @lower_getattr_generic(ViewType)
 def _get_field(_context: Any, builder: Any, owner: _OfLayout, value: Any, name: str) -> Any:
-    if owner.layout.fields[name].by_seat:
+    if _field(owner.layout, name).by_seat:
         return value
     lane = _Lane(builder, owner.layout, value)
     return lane.widen(name, lane.load(name))
@@ -211,7 +218,8 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
         raise TypingError(f"a view is read-only, so view.{name} cannot be set")
     lane = _Lane(builder, signature.args[0].layout, args[0])
     [value] = converted(context, builder, signature.args[1:], args[1:])
-    lane.store(name, builder.trunc(value, lane.word), lane.enabled)
+    if name in lane.layout.fields:  # a rule may set a constant only to what it is
+        lane.store(name, builder.trunc(value, lane.word), lane.enabled)
 
 
 @type_callable(operator.getitem)
@@ -247,7 +255,8 @@ def _get_seat(_context: Any, builder: Any, signature: Any, args: Any) -> Any:
     lane = _Lane(builder, owner.layout, args[0])
     word = lane.load_seat(owner.field, builder.trunc(args[1], lane.word))
     if owner.viewed and owner.field == "dealt":
-        word = builder.and_(word, builder.or_(lane.load("seen"), lane.load("hand")))
+        known = builder.or_(lane.load("seen"), lane.load("hand"))
+        word = builder.and_(word, builder.or_(known, lane.load("discard")))
     return lane.widen(owner.field, word)
 
 

@@ -1,0 +1,1 @@
+"""The bid card of Buck Euchre."""
