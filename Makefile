@@ -34,12 +34,13 @@ TRAIN := $(TRAINER) --variety 20
 WIDEN := $(TRAINER) --variety 10 --width 32 --hands 8M
 DIRTY := clubs_sim/dirty_clubs/players/weights
 CLUBS := clubs_sim/clubs/players/weights
+BUCK := clubs_sim/buck_euchre/players/weights
 NO_TRICK := --game dirty-clubs --set no_trick_penalty=5
 SIZES := 3 5 6
 
 # Each player trains on one core, so give make as many --jobs as there are cores.
 weights: clubs-3 clubs-5 clubs-partners clubs-honest-bids $(SIZES:%=dirty-%) $(SIZES:%=no-trick-%) \
-  wide-euchre-deck wide-no-trick-3
+  wide-euchre-deck wide-no-trick-3 buck-3
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m analysis.win_chances
 
 clubs-4: $(VENV)/.installed
@@ -74,6 +75,12 @@ wide-euchre-deck: euchre-deck
 
 wide-no-trick-3: no-trick-3
 	$(WIDEN) $(NO_TRICK) --players 3 --start $(DIRTY)/3-no-trick.npz --out $(DIRTY)/3-no-trick.npz
+
+buck-4: $(VENV)/.installed
+	$(TRAINER) --variety 15 --game buck-euchre --start nothing --width 32 --hands 40M --out $(BUCK)/4.npz
+
+buck-3: buck-4
+	$(TRAINER) --variety 15 --game buck-euchre --players 3 --start $(BUCK)/4.npz --hands 12M --out $(BUCK)/3.npz
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

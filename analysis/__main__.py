@@ -11,6 +11,7 @@ from analysis import (
     dropping,
     honest_bids,
     melds,
+    ordering_up,
     readings,
     score_pad,
     seats,
@@ -18,7 +19,9 @@ from analysis import (
 )
 from analysis.page import Page
 
-_MODULES = bids, score_pad, seats, dropping, melds, clubs_play, honest_bids, skill, readings
+_MODULES = (
+    bids, score_pad, seats, dropping, ordering_up, melds, clubs_play, honest_bids, skill, readings
+)  # fmt: skip
 STUDIES = {module.__name__.rpartition(".")[2].replace("_", "-"): module for module in _MODULES}
 
 

@@ -12,6 +12,7 @@ TABLES = [
     *(cs.Clubs(players=n) for n in (4, 3, 5)),
     cs.Clubs(partners=True),
     *map(cs.load_rules, PRESETS),
+    *(cs.BuckEuchre(players=n) for n in (4, 3)),
 ]
 _EFFORT, _STEPS = 30, 5000  # the first is in times the hands that other rules get
 

@@ -54,7 +54,7 @@ def _worth(view: State, call: int) -> tuple[str, int]:
     """What the seat would have to make a call with, and a rough count of its tricks."""
     if call == NO_TRUMP:
         tops = top_cards(view.hand)
-        return f"without trumps you hold {counted(tops, 'card')} that nothing beats", tops
+        return f"without trumps you hold {counted(tops, 'card')} that no unseen card beats", tops
     hand, suit = hand_if_ordered(view) if call == ORDER else view.hand, trump_for(call, view.upcard)
     taken = ", with the upcard," if hand != view.hand else ""
     return f"in {SUIT_NAMES[suit]}{taken} you hold {strength(hand, suit)}", winners(hand, suit)

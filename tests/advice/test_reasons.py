@@ -32,13 +32,14 @@ class Tricks:
         state = self.state = hand.state
         self.better, self.worse, self.hand = better, worse, names(state.hand)
         self.trump = "CDHS-"[min(state.trump, 4)]
-        self.unseen = set(names(2**state.deck - 1 & ~(state.seen | state.hand | state.upcard)))
+        out = state.seen | state.hand | state.discard | state.upcard & ~state.picked_up
+        self.unseen = set(names(2**state.deck - 1 & ~out))
         played = [text.split()[-1] for _, text in hand.moves if text.startswith("play")]
         self.trick = played[len(played) - state.trick.bit_count() :]
         playing = [s for s in range(1, state.players + 1) if state.staying >> s & 1]
         place = playing.index(state.seat) if state.seat in playing else 0
         self.later = (playing * 2)[place + 1 : place + len(playing) - len(self.trick)]
-        self.holds = {seat: names(state.dealt[seat] & ~state.seen) for seat in playing}
+        self.holds = {seat: cs.Position._of(hand).hands[seat - 1] for seat in playing}
 
     def suit(self, card, trump=None):
         trump = trump or self.trump
@@ -74,6 +75,19 @@ class Tricks:
             if self.suit(c) == suit and self.power(c, suit) > self.power(card, suit)
         ]
 
+    def top_cards(self):
+        return sum(all(r + c[1] in self.hand for r in RANKS[RANKS.index(c[0]) :]) for c in self.hand if c[0] in "AKQ")  # fmt: skip
+
+    def with_upcard(self, suit, *held):
+        """The six cards, less one that is no trump if there is one, and no ace if need not be."""
+        self.hand, trump = self.hand + names(self.state.upcard), SUITS[suit[:-1]]
+        self.hand.remove(min(self.hand, key=lambda c: (self.suit(c, trump) == trump, c[0] == "J" and self.suit(c, trump) == trump, RANKS.index(c[0]))))  # fmt: skip
+        is_true, self.hand = self.holding(suit, *held), names(self.state.hand)
+        return is_true and self.state.seat == self.state.players
+
+    def length(self, suit):
+        return sum(self.suit(card, suit) == suit for card in self.hand)
+
     def holding(self, suit, trumps, bauers, aces):
         suit = SUITS[suit[:-1]] if suit else self.trump
         own = [card for card in self.hand if self.suit(card, suit) == suit]
@@ -95,6 +109,13 @@ class Tricks:
         state, ours, theirs = self.state, self.better, self.worse
         held = r"(?:(\d) trumps? with (no bauer|the \w+ bauer|both bauers)|no trump), and (?:(\d)|no) side aces?"
         return {
+            rf"in (\w+), with the upcard, you hold {held}": self.with_upcard,
+            r"without trumps you hold (\d) cards? that no unseen card beats": lambda n: self.top_cards() == int(n),
+            r"if you pass, you may not get to make trump": lambda: theirs == "pass",
+            r"if you pass there are no trumps, you may not drop, and you hold no ace": lambda: state.turned_down and state.seat == state.players and all(c[0] != "A" for c in self.hand),
+            rf"ordering gives the dealer {CARD}, the right bauer": lambda c: [c] == names(state.upcard) and c[0] == "J" and state.seat < state.players,
+            r"which leaves little to spare for 3 tricks": lambda: ours == "pass",
+            r"you hold more (\w+)s, and may name them if all pass": lambda suit: self.length(SUITS[suit]) > self.length(names(state.upcard)[0][1]),
             rf"(?:in (\w+),? )?(?:you hold )?{held}": self.holding,
             r"which leaves little to spare for a bid of (\d)": lambda n: theirs == f"bid {n}",
             r"nobody bids after you, so (\d) is enough to name trump": lambda n: state.seat == state.players and ours == f"bid {n}",
@@ -285,10 +306,11 @@ def choices(rules, hands):
     [
         (cs.DirtyClubs(), 25, Tricks),
         (cs.load_rules("euchre-deck"), 25, Tricks),
+        (cs.BuckEuchre(), 30, Tricks),
         (cs.Clubs(), 10, Melds),
         (cs.Clubs(partners=True), 4, Melds),
     ],
-    ids=["dirty", "euchre", "clubs", "partners"],
+    ids=["dirty", "euchre", "buck", "clubs", "partners"],
 )
 def test_every_part_of_every_reason_is_true(rules, hands, Table):
     game, used, positions = game_of(rules), set(), 0
@@ -304,7 +326,11 @@ def test_every_part_of_every_reason_is_true(rules, hands, Table):
         known, flag, positions = as_known_to_mover(hand.state), hand.phase.flag, positions + 1
         for pair in itertools.permutations(moves, 2):
             texts = [hand.phase.text(move) for move in pair]
-            texts = [text.removeprefix("play ") for text in texts] if Table is Tricks else texts
+            texts = (
+                [re.sub("^(play|discard) ", "", text) for text in texts]
+                if Table is Tricks
+                else texts
+            )
             reasons = list(game.advice.reasons(known, flag, {flag: pair[0]}, {flag: pair[1]}))
             checks = Table(hand, *texts).checks() if reasons else {}
             for fact, _ in reasons:

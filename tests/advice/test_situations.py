@@ -16,6 +16,7 @@ from clubs_sim.jobs.chunks import Workers
 DIRTY, CLUBS = cs.DirtyClubs(), cs.Clubs()
 TABLES = [kind() for kind in RULES.values()]
 TABLES += [cs.load_rules("euchre-deck"), cs.DirtyClubs(players=3), cs.Clubs(partners=True)]
+TABLES += [cs.BuckEuchre(players=3)]
 MID_HAND = {
     "seat": 3, "holding": "JH 9H AD", "bids": "pass, 3, pass, pass", "trump": "H", "dropped": [4],
     "tricks": [1, 1, 0, 0], "gone": "JD AH 7C", "trick": "KS 7S", "totals": [9, 4, 12, 7],
@@ -34,7 +35,7 @@ def guessed(situation, count=100):
     return engine, deals.hands(*deals.take(count))
 
 
-@settings(max_examples=120)
+@settings(max_examples=170)
 @given(st.sampled_from(TABLES), st.integers(0, 999), st.floats(0, 1), st.randoms())
 def test_no_guess_contradicts_the_situation(rules, index, share, rng):
     position, stops = cs.deal(rules, seed=1, index=index), []
@@ -44,6 +45,7 @@ def test_no_guess_contradicts_the_situation(rules, index, share, rng):
     whole = stops[int(share * (min(len(stops), 60) - 1))]
     facts, true = facts_of(whole), whole.state
     facts["gone"] = [card for card in facts.get("gone", "").split() if rng.random() < 0.6] or None
+    facts["discard"] = facts.get("discard") if rng.random() < 0.5 else None
     for name in "known", "void":
         if rng.random() < 0.4:
             facts[name] = facts["void"] = None
@@ -58,8 +60,12 @@ def test_no_guess_contradicts_the_situation(rules, index, share, rng):
     jokers = cs.cards.parse("JO JO")
     assert set(cs.cards.text(hands["hand"])) == {cs.cards.text(true.hand)}
     assert set(cs.cards.text(hands["trick"])) == {cs.cards.text(true.trick)}
-    held = hands["dealt"] & ~hands["seen"][:, None]
-    sizes = [cards & ~true.seen for cards in whole.per_seat("dealt")]
+    held, sizes = hands["dealt"], whole.per_seat("dealt")
+    held[:, -1] = (held[:, -1] | hands["picked_up"]) & ~hands["laid_away"]
+    sizes[-1] = (sizes[-1] | true.picked_up) & ~true.laid_away
+    held, sizes = held & ~hands["seen"][:, None], [cards & ~true.seen for cards in sizes]
+    if facts.get("discard"):
+        assert (hands["laid_away"] == true.laid_away).all()
     for seat, pile in enumerate(engine.game.deck.piles(rules)[: rules.players]):
         if facts.get("void"):
             assert not (held[:, seat] & engine.game.inference.cannot_hold(true, pile)).any()

@@ -7,6 +7,7 @@ import pytest
 from llvmlite.binding import get_host_cpu_features
 
 import clubs_sim as cs
+from clubs_sim.buck_euchre.game import GAME as BUCK
 from clubs_sim.clubs.game import GAME as CLUBS
 from clubs_sim.dirty_clubs.game import GAME as DIRTY
 from clubs_sim.dirty_clubs.players import basic
@@ -19,8 +20,8 @@ pytestmark = pytest.mark.skipif(
 )
 each_game = pytest.mark.parametrize(
     ("game", "rules"),
-    [(DIRTY, cs.DirtyClubs(no_trick_penalty=5)), (CLUBS, cs.Clubs())],
-    ids=["dirty", "clubs"],
+    [(DIRTY, cs.DirtyClubs(no_trick_penalty=5)), (CLUBS, cs.Clubs()), (BUCK, cs.BuckEuchre())],
+    ids=["dirty", "clubs", "buck"],
 )
 
 

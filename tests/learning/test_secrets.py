@@ -10,7 +10,9 @@ from clubs_sim.cards.sets import JOKERS
 from clubs_sim.engine.batch import Batch
 from clubs_sim.games import game_of
 
-each_game = pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs(max_tricks=15)])
+each_game = pytest.mark.parametrize(
+    "rules", [cs.DirtyClubs(), cs.Clubs(max_tricks=15), cs.BuckEuchre()]
+)
 
 
 def contents(step):
@@ -22,11 +24,15 @@ def contents(step):
 def reshuffled(rules, state, rng):
     """The same hand to its mover, with the cards that it has not seen dealt anew."""
     twin = type(state)().copied_from(state)
-    known = state.seen | state.hand | getattr(state, "upcard", 0)
+    known = state.seen | state.hand | getattr(state, "upcard", 0) | state.discard
     cards = list(each_card((1 << game_of(rules).deck.size(rules)) - 1 & ~known))
     rng.shuffle(cards)
     for seat, held in enumerate(state.dealt):
         twin.dealt[seat] = held & known | sum(cards.pop() for _ in each_card(held & ~known))
+    if state.laid_away and not state.discard:
+        twin.laid_away = rng.choice(
+            list(each_card((twin.dealt[state.players] | state.upcard) & ~state.seen))
+        )
     return twin
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import clubs_sim as cs
 
-KITS = ["clubs_sim.clubs.kit", "clubs_sim.dirty_clubs.kit"]
+KITS = ["clubs_sim.clubs.kit", "clubs_sim.dirty_clubs.kit", "clubs_sim.buck_euchre.kit"]
 MODULES = ["clubs_sim", "clubs_sim.cards", "clubs_sim.plots", "clubs_sim.testing", *KITS]
 MODULES += ["clubs_sim.gymnasium", "clubs_sim.pettingzoo"]
 
@@ -33,7 +33,9 @@ def public(modules=MODULES):
     found = {}
     for module in map(import_module, modules):
         for name in module.__all__:
-            if is_ours(value := getattr(module, name)):
+            value = getattr(module, name)
+            is_borrowed = module.__name__ == KITS[-1] and value in found.values()
+            if is_ours(value) and not is_borrowed:
                 found[f"{module.__name__}.{name}"] = value
             if inspect.isclass(value) and module is cs:
                 inherited = value is not cs.Result and issubclass(value, cs.Result)

@@ -60,7 +60,7 @@ def test_the_examples_are_true(name, monkeypatch):
         plt.close("all")
 
 
-@pytest.mark.parametrize("rules", [cs.Clubs, cs.DirtyClubs])
+@pytest.mark.parametrize("rules", [cs.Clubs, cs.DirtyClubs, cs.BuckEuchre])
 def test_the_rules_describe_each_option(rules):
     described = section(rules, "Parameters")
     assert list(described) == [option.name for option in fields(rules)]

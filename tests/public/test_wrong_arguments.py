@@ -67,6 +67,7 @@ def saved():
 GOOD = {
     "Clubs": {},
     "DirtyClubs": {},
+    "BuckEuchre": {},
     "load_rules": {"source": "clubs"},
     "simulate": PLAY,
     "sample": PLAY,
@@ -155,7 +156,7 @@ MEANINGFUL = {
     "sets": f"{CARDS} [[1]] frame",
     **{
         option.name: "True"
-        for option in (*fields(cs.Clubs), *fields(cs.DirtyClubs))
+        for option in (*fields(cs.Clubs), *fields(cs.DirtyClubs), *fields(cs.BuckEuchre))
         if option.type is bool
     },
 }

@@ -18,7 +18,7 @@ from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.state import FOUL
 
-GAMES = ["dirty-clubs", "clubs"]
+GAMES = ["dirty-clubs", "clubs", "buck-euchre"]
 SEEDS = st.integers(0, 2**64 - 1)
 
 
@@ -43,7 +43,9 @@ def assert_invariants(record, plain):
         assert sum(record["tricks"]) == (0 if plain.void else 5)
 
 
-@pytest.mark.parametrize(("game", "examples"), [("dirty-clubs", 300), ("clubs", 40)])
+@pytest.mark.parametrize(
+    ("game", "examples"), [("dirty-clubs", 300), ("clubs", 40), ("buck-euchre", 300)]
+)
 def test_position_agrees_at_every_step(game, examples):
     @settings(max_examples=examples)
     @given(testing.deals(game), SEEDS.map(Random))
@@ -65,7 +67,9 @@ def test_position_agrees_at_every_step(game, examples):
 
 
 @pytest.mark.parametrize("strategy", ["random", "basic", "strong"])
-@pytest.mark.parametrize(("game", "hands"), [("dirty-clubs", 60), ("clubs", 6)])
+@pytest.mark.parametrize(
+    ("game", "hands"), [("dirty-clubs", 60), ("clubs", 6), ("buck-euchre", 60)]
+)
 def test_compiled_hands_replay_in_the_twin(game, hands, strategy, tmp_path):
     path = tmp_path / "hands.jsonl"
 
@@ -86,7 +90,7 @@ def test_compiled_hands_replay_in_the_twin(game, hands, strategy, tmp_path):
 def moves_to_try(hand):
     """Legal and illegal moves alike, as numbers."""
     moves = list(hand.phase.candidates(hand.state))
-    if hand.phase.decision == "play":
+    if hand.phase.decision in ("play", "discard"):
         return moves + [1 << bit for bit in range(min(hand.game.deck.size(hand.rules), 52))]
     if hand.phase.decision == "meld":
         return moves
@@ -138,7 +142,7 @@ def fields_seen(record):
     return vars(cs.Position.from_record(record).view())
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAMES[:2])  # the third has a test of its own, for the discard
 def test_a_view_is_unchanged_when_hidden_cards_are_reshuffled(game):
     compared = 0
     for index in range(150):

@@ -8,7 +8,7 @@ from folders import CASES
 
 import clubs_sim as cs
 
-NAMES_THE_RULE = r"[a-z]+ [a-z]+.* \([CD]\d+(, [CD]\d+)*\)$|out of turn|hand is over|: it must \w+"
+NAMES_THE_RULE = r"[a-z]+ [a-z]+.* \([B-D]\d+(, [CD]\d+)*\)$|out of turn|hand is over|: it must \w+"
 
 
 def cases(name):
@@ -20,13 +20,13 @@ def replayed(record):
     return cs.replay(record).tables["records"].iloc[0]
 
 
-@pytest.mark.parametrize("record", cases("legal") + cases("shortfall"))
+@pytest.mark.parametrize("record", cases("legal") + cases("shortfall") + cases("buck-euchre-legal"))
 def test_legal_hand_replays_to_its_result(record):
     row = replayed({key: record[key] for key in record.keys() - {"tricks", "score"}})
     assert (row.foul, row.tricks, row.score) == (None, record["tricks"], record["score"])
 
 
-@pytest.mark.parametrize("record", cases("fouls"))
+@pytest.mark.parametrize("record", cases("fouls") + cases("buck-euchre-fouls"))
 def test_foul_is_refused_at_its_last_move_in_plain_words(record):
     foul = replayed(record).foul
     assert foul.startswith(f"move {len(record['moves'])}: ")

@@ -155,5 +155,6 @@ def test_every_hand_is_of_one_kind_on_the_bid_card(game, rules):
         assert card.allowed(rules, seat).any()
         for kind, row in kinds[kinds["share"] > 0].iterrows():
             [hand] = card.draw(rules, seat, kind, np.zeros(1, int), rng).tolist()
-            assert hand.bit_count() == game.deck.piles(rules)[seat - 1].size
+            cards = card.rounds.piles(hand)[0] if card.rounds else hand
+            assert cards.bit_count() == game.deck.piles(rules)[seat - 1].size
             assert card.features_of(hand) == tuple(row[card.features])

@@ -1,4 +1,4 @@
-"""A slow, plain second implementation of both games, for checking the engine against.
+"""A slow, plain second implementation of the games, for checking the engine against.
 
 It shares no code with the engine. Cards and moves are strings, and seats count from 1.
 Options and deals are taken on trust; only moves are checked.
@@ -20,14 +20,14 @@ def normal(move):
 
 
 def _module(game):
-    from . import clubs, dirty_clubs  # here, because both import Foul and normal
+    from . import buck_euchre, clubs, dirty_clubs  # here, because they import Foul and normal
 
-    return {"clubs": clubs, "dirty-clubs": dirty_clubs}[game]
+    return {"clubs": clubs, "dirty-clubs": dirty_clubs, "buck-euchre": buck_euchre}[game]
 
 
 def start(game, rules, deal, upcard=None):
     """A hand before its first move. Options missing from `rules` take their defaults."""
-    if game == "dirty-clubs":
+    if game != "clubs":
         return _module(game).Hand(rules, deal, upcard)
     return _module(game).Hand(rules, deal)
 

@@ -14,7 +14,7 @@ DEFAULTS = {
     "drop_out": True,
     "called_clubs_dirty": False,
 }
-SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
+SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D", "NT": ""}
 RANKS = "789TJQKA"
 
 

@@ -10,7 +10,6 @@ from clubs_sim.buck_euchre.bid_card.pocket import HOLDING, JACK_UP, NEVER
 from clubs_sim.buck_euchre.rules import BuckEuchre
 from clubs_sim.dirty_clubs.bid_card import page
 from clubs_sim.dirty_clubs.bid_card.holder import needed_to_stay
-from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.display.page import Page, Row, Section, rows_of, text_table
 from clubs_sim.model.bid_card import CardPage
 from clubs_sim.stats.tables import Tables
@@ -41,29 +40,33 @@ def pocket_page(rules: BuckEuchre, tables: Tables) -> Page:
     for row in rows_of(pocket.sort_values(HOLDING, kind="stable")):
         held = f"{row['trumps']}, {page.bauers_text(row)}"
         if not calls_from <= row["trumps"] < always_from:
-            held = f"{always_from} or more" if row["trumps"] >= always_from else "fewer"
+            held = (
+                f"{always_from} or more" if row["trumps"] >= always_from else f"under {calls_from}"
+            )
         turn = _turn_name(rules, row)
         cells.setdefault(held, dict.fromkeys(turns, ""))[turn] = _NEEDS[row["side_aces"]]
         shades.setdefault(held, {})[turn] = 1 - row["side_aces"] / NEVER
+    if pocket["no_trump"].any():
+        named = {_turn_name(rules, row): "NT" for row in rows_of(pocket[pocket["no_trump"]])}
+        cells["or 3 top cards"] = dict.fromkeys(turns, "-") | named
+        shades["or 3 top cards"] = {turn: float(turn in named) for turn in turns}
     table = text_table([{"trumps": held} | line for held, line in cells.items()])
     return Page(
         "",
         sections=[Section("", table, shades=pd.DataFrame(shades.values()))],
-        notes=_pocket_notes(pocket["no_trump_under"].iloc[0], needed_to_stay(tables)),
+        notes=_pocket_notes(bool(pocket["no_trump"].any()), needed_to_stay(tables)),
     )
 
 
-def _pocket_notes(no_trump_under: int, to_stay: int) -> list[str]:
-    unless = f", and under {no_trump_under} trumps" if no_trump_under <= HAND_SIZE else ""
-    no_trump = f" Or no trump, with 3 sure cards (A, AK, AKQ){unless}." if no_trump_under else ""
-    in_no_trump = " In no trump, stay with an ace." if to_stay else ""
+def _pocket_notes(has_no_trump: bool, to_stay: int) -> list[str]:
+    no_trump = " If that fails, NT is no trump; top cards are A, AK or AKQ." if has_no_trump else ""
     return [
-        "Go by your seat, or by J up if you would give the dealer a jack. A is with a side ace, AA "
-        "with two. The dealer counts the upcard in.",
-        f"Second round: name your longest other suit.{no_trump}",
+        "Go by your seat, or by J up if the dealer would get a jack. A needs a side ace, AA two. "
+        "The dealer counts the upcard in.",
+        f"Second round: name the other suit that is furthest down.{no_trump}",
         "Discard a lone side card, but no ace; else your lowest. "
         + page.staying_line(to_stay)
-        + in_no_trump,
+        + (" In no trump, stay with an ace." if to_stay else ""),
     ]
 
 

@@ -15,7 +15,6 @@ from clubs_sim.buck_euchre.rules import BuckEuchre
 from clubs_sim.dirty_clubs.bid_card.bidding import BIDS, FEATURES
 from clubs_sim.dirty_clubs.bid_card.holder import needed_to_stay, points_to_stay
 from clubs_sim.dirty_clubs.bid_card.pocket import CASUAL, HONEST, MOST_ACES, best_limits, classes_of
-from clubs_sim.dirty_clubs.rules import HAND_SIZE
 from clubs_sim.model.arrays import Ints, Params
 from clubs_sim.model.player import Decision
 from clubs_sim.stats.tables import Tables
@@ -43,15 +42,17 @@ def fit(rules: BuckEuchre, trials: pd.DataFrame, among_casual: pd.DataFrame) -> 
     casual = among_casual.assign(weight=CASUAL * among_casual["weight"], is_casual=True)
     both = _by_turn(rules, pd.concat([trials.assign(is_casual=False), casual], ignore_index=True))
     both["worth"] = both["weight"] * both["gap"]
-    pocket = pd.concat(_needed(turn) for _, turn in both.groupby(TURN)).reset_index(drop=True)
-    tops = both.query("top_cards == 1")
+    turns = [_with_no_trump(turn, _needed(turn)) for _, turn in both.groupby(TURN)]
+    return {"pocket": pd.concat(turns, ignore_index=True)}
 
-    def worth(fewer_than: int) -> float:
-        chosen = _candidates(tops, pocket.assign(no_trump_under=fewer_than), 0)
-        return float(tops["worth"][tops["candidate"] == chosen].sum())
 
-    fewer_than = max(range(HAND_SIZE + 1), key=worth) if rules.no_trump else 0
-    return {"pocket": pocket.assign(no_trump_under=fewer_than)}
+def _with_no_trump(turn: pd.DataFrame, needed: pd.DataFrame) -> pd.DataFrame:
+    """Whether three top cards should name it at this turn, where the suit is not good enough."""
+    tops = turn[
+        (turn["top_cards"] == 1) & (_candidates(turn, needed.assign(no_trump=0), 0) == PASS)
+    ]
+    worth = tops.groupby("candidate")["worth"].sum()
+    return needed.assign(no_trump=worth.get(WITHOUT, -np.inf) > worth.get(PASS, 0))
 
 
 def _needed(turn: pd.DataFrame) -> pd.DataFrame:
@@ -74,8 +75,8 @@ def _needed(turn: pd.DataFrame) -> pd.DataFrame:
 def _candidates(rows: pd.DataFrame, pocket: pd.DataFrame, boldness: int) -> Ints:
     cells = rows[TURN + HOLDING].merge(pocket, how="left").fillna({"side_aces": NEVER})
     calls = rows["side_aces"].to_numpy() + boldness >= cells["side_aces"].to_numpy()
-    is_without = (rows["top_cards"] == 1) & (rows["trumps"] < pocket["no_trump_under"].iloc[0])
-    return np.where(is_without, WITHOUT, np.where(calls, CALL, PASS))
+    is_without = (rows["top_cards"].to_numpy() == 1) & (cells["no_trump"].to_numpy() == 1)
+    return np.where(calls, CALL, np.where(is_without, WITHOUT, PASS))
 
 
 def candidates(rules: BuckEuchre, tables: Tables, rows: pd.DataFrame, boldness: int) -> Ints:
