@@ -21,6 +21,7 @@ TRAINED_TABLES: list[Rules] = [
     *(cs.Clubs(players=n) for n in (3, 4, 5)),
     cs.Clubs(partners=True),
     cs.load_rules("honest-bids"),
+    *(cs.BuckEuchre(players=n) for n in (3, 4)),
 ]
 _FIELDS = ("basic", "casual")
 
@@ -35,9 +36,9 @@ def seated(rules: Rules, one: str, others: str) -> list[str]:
     return game_of(rules).one_side(rules, one, others)
 
 
-def ladder() -> Iterator[Row]:
+def ladder(game: str = "") -> Iterator[Row]:
     """The share of 30,000 games that one `strong` wins; and with it in all seats, the stalls."""
-    for rules in TRAINED_TABLES:
+    for rules in (each for each in TRAINED_TABLES if game in ("", each.game)):
         row = heading(rules)
         for others in _FIELDS:
             match = cs.match(rules, seated(rules, "strong", others), games=30_000, seed=SEED)

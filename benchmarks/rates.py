@@ -48,6 +48,15 @@ def rates() -> Iterator[Row]:
         yield row
 
 
+def buck_euchre() -> Iterator[Row]:
+    """Millions of hands a second, and as a multiple of `euchre-deck`: the medians of three turns."""
+    for strategy in ("random", "basic", "strong"):
+        both = cs.BuckEuchre(), cs.load_rules("euchre-deck")
+        own, other = np.array([[rate(rules, strategy)[0] for rules in both] for _ in range(3)]).T
+        speed, times = np.median([own, own / other], axis=1)
+        yield {"strategy": strategy, "hands": f"{speed:.2f}", "times": f"{times:.2f}"}
+
+
 def threads() -> Iterator[Row]:
     """Two threads against one: the median of three turns."""
     for rules in FOUR_PLAYERS:

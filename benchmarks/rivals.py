@@ -22,7 +22,7 @@ from clubs_sim.display.page import percent, rows_of
 from clubs_sim.engine.batch import Batch, batches
 from clubs_sim.engine.dealing import Dealer
 from clubs_sim.engine.engine import Engine
-from clubs_sim.games import game_of
+from clubs_sim.games import RULES, game_of
 from clubs_sim.jobs.chunks import Workers
 from clubs_sim.learning.trainer import TrainingConfig, run_training
 from clubs_sim.model.arrays import Ints
@@ -95,7 +95,7 @@ def _share(rules: Rules, one: Player, others: Player) -> str:
 
 def released() -> Iterator[Row]:
     """The share of games that `strong` wins among that of the last release."""
-    for rules in TRAINED_TABLES:
+    for rules in (each for each in TRAINED_TABLES if each.game in _GAMES):
         share = _share(rules, game_of(rules).strong, released_strong(rules))
         yield heading(rules) | {"among the released": share}
 
@@ -137,10 +137,10 @@ def teeth() -> Iterator[Row]:
         yield heading(rules) | {"response": _share(rules, response, weaker)}
 
 
-def searched(games: str = "1600") -> Iterator[Row]:
+def searched(game: str = "") -> Iterator[Row]:
     """The share of games that one `search` wins among `strong`."""
-    for rules in (cs.DirtyClubs(), cs.Clubs()):
-        match = cs.match(rules, seated(rules, "search", "strong"), games=games, seed=SEED)
+    for rules in map(cs.load_rules, [game] if game else RULES):
+        match = cs.match(rules, seated(rules, "search", "strong"), games=1600, seed=SEED)
         yield heading(rules) | {"search": percent(rows_of(match.tables["standings"])[0], "p_win")}
 
 

@@ -10,6 +10,7 @@ if __name__ == "__main__":
     main(
         {
             "rates": rates.rates,
+            "buck-euchre": rates.buck_euchre,
             "hands-against": against.hands,
             "builds-against": against.builds,
             "commands-against": against.commands,

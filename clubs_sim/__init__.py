@@ -1,7 +1,7 @@
-"""A Monte Carlo simulator and strategy library for the card games Clubs and Dirty Clubs.
+"""A Monte Carlo simulator and strategy library for Clubs, Dirty Clubs and Buck Euchre.
 
-Choose rules with `DirtyClubs` or `Clubs`. Then `simulate` gives the odds, `sample` the hands
-themselves, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad,
+Choose rules with `DirtyClubs`, `BuckEuchre` or `Clubs`. Then `simulate` gives the odds, `sample`
+the hands, `advise` the best move, `bid_table` what to bid, `odds` who wins from a score pad,
 `review` which moves were mistakes, `sweep` what a rule changes, and `match` which strategy is
 better. `Env` offers the games to a model that learns. Every example assumes
 `import clubs_sim as cs`.

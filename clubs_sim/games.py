@@ -82,16 +82,16 @@ def load_rules(
     Parameters
     ----------
     source : str, path, dict or rules, optional
-        "dirty-clubs" or "clubs"; a preset, such as "euchre-deck" or "honest-bids"; a TOML file with
+        A game, such as "dirty-clubs"; a preset, such as "euchre-deck"; a TOML file with
         lines such as `game = "clubs"` and `players = 5`; a dict of the same; or rules to start
         from.
     **options : int, bool or str
-        Options of `DirtyClubs` or `Clubs`, which override those of `source`. If `source` names no
+        Options of the game, which override those of `source`. If `source` names no
         game, give `game` here.
 
     Returns
     -------
-    DirtyClubs or Clubs
+    DirtyClubs, BuckEuchre or Clubs
         The rules, checked.
 
     Examples

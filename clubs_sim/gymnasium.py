@@ -38,7 +38,7 @@ def env(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     opponents : strategy or list of them, default "strong"
         One for all the others, or one for each, clockwise from your left.

@@ -44,7 +44,7 @@ def env(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     max_hands : int, default 500
         A game that nobody has won after this many hands is truncated.

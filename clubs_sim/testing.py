@@ -62,13 +62,13 @@ def rules(game: str | None = None) -> st.SearchStrategy[Rules]:
 
     Parameters
     ----------
-    game : {"dirty-clubs", "clubs"}, optional
-        Which game; by default, either.
+    game : {"dirty-clubs", "clubs", "buck-euchre"}, optional
+        Which game; by default, any.
 
     Returns
     -------
     Hypothesis strategy
-        It draws `DirtyClubs` or `Clubs` rules.
+        It draws the rules of a game.
 
     Examples
     --------
@@ -102,7 +102,7 @@ def deals(rules: RulesLike = None) -> st.SearchStrategy[Position]:
     ----------
     rules : rules, str or a Hypothesis strategy of rules, optional
         The rules to play by. A game's name stands for any rules of that game; by default, any rules
-        of either.
+        of any.
 
     Returns
     -------
@@ -128,7 +128,7 @@ def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
     ----------
     rules : rules, str or a Hypothesis strategy of rules, optional
         The rules to play by. A game's name stands for any rules of that game; by default, any rules
-        of either.
+        of any.
 
     Returns
     -------
@@ -174,7 +174,7 @@ def check_strategy(
     ----------
     strategy : strategy
         A `Strategy`, or a name, a file or a `BidTable`.
-    rules : DirtyClubs, Clubs or str
+    rules : DirtyClubs, BuckEuchre, Clubs or str
         The rules to try it under. Given a game's name, it is tried under many sets of rules, the
         standard ones first.
     hands : int, float or str, default 1000

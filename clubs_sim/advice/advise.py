@@ -49,7 +49,7 @@ def advise(
 
     Parameters
     ----------
-    rules : DirtyClubs, Clubs, Situation or Position
+    rules : DirtyClubs, BuckEuchre, Clubs, Situation or Position
         The game and its options. Or a `Situation`, for the table as it stands; or a `Position`, to
         advise the seat that is to move in it. With those, leave out `hand`, `seat`, `upcard`,
         `moves` and `deal`.
@@ -58,7 +58,7 @@ def advise(
     seat : int or "dealer", optional
         Whose hand it is, from 1 on the dealer's left.
     upcard : str, optional
-        The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
+        The card turned up, such as "9D". Without it, any may be; moves in Buck Euchre need it.
     moves : str or list of str, optional
         All the moves so far, by all seats, such as "pass, bid 2". Without them, the advice is for
         the seat's first turn.

@@ -25,7 +25,7 @@ class Situation:
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     seat : int or "dealer"
         Yours.
@@ -65,7 +65,7 @@ class Situation:
 
     Attributes
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         As given.
     seat : int
         Yours, as a number.

@@ -45,7 +45,7 @@ def bid_table(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     strategies : strategy or list of them, default "strong"
         How the other seats play. As for `simulate`, but "search" is too slow here.

@@ -59,7 +59,7 @@ class BidTable(Played):
 
     Attributes
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     seed : int
         Give it again to get the same result.

@@ -44,7 +44,7 @@ class Env:
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     size : int, default 1024
         How many games go on at once. Some thousands are quickest.
@@ -58,7 +58,7 @@ class Env:
 
     Attributes
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         As given.
     size : int
         As given.

@@ -37,6 +37,8 @@ _MOST_OFF_CENTRE, _PULL = 1.2, 50  # standard deviations; and in times the learn
 _MIX_RATE = 0.5  # every decision moves the mix, so it takes smaller steps
 # Unlike the entropy bonus, it does not fade with a move's odds, so none is given up for good.
 _LOG_BARRIER = 0.3
+# Only the gaps between logits matter, but far from 0 they would overflow in fixed point.
+_FAR_LOGIT, _CENTRING = 30.0, 1e-3
 
 
 class Inputs(NamedTuple):
@@ -238,7 +240,7 @@ def passes(width: int) -> Passes:
         for move in range(inputs.choices[decision]):
             slope = by_logit[move]
             if abs(slope) < _SLIGHT:
-                if (start + move) % _SELDOM:
+                if decision % _SELDOM:  # all its moves alike, or their logits would drift together
                     continue
                 slope *= np.float32(_SELDOM)
             by_output += found.second[move] * slope
@@ -311,6 +313,7 @@ def _policy_gradient(
         gain = weight * objective.targets[start + move]
         by_logit[move] = gain - odds[move] * bonus * (logits[move] - best)
         mean += by_logit[move]
+    mean += _CENTRING * (best - min(max(best, -_FAR_LOGIT), _FAR_LOGIT))
     for move in range(moves):
         by_logit[move] += _LOG_BARRIER * bonus * (1 / moves - odds[move]) - odds[move] * mean
 

@@ -86,7 +86,7 @@ def train(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     against : strategy, optional
         How the other seats play, in practice and in the match. Without it, the player practises

@@ -91,7 +91,7 @@ def match(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     strategies : strategy or list of them, default "strong"
         One for each player, or one for all. A strategy is "random", "basic", "casual", "strong",

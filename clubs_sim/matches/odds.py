@@ -108,7 +108,7 @@ def odds(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     totals : list of int, optional
         Each seat's total before the next hand, from seat 1 on the dealer's left; or with partners,

@@ -136,7 +136,7 @@ class Match(Tallied):
 
     Attributes
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     seed : int
         Give it again to get the same result.

@@ -1,4 +1,4 @@
-"""The base of both games' rules: a frozen, checked set of options."""
+"""The base of every game's rules: a frozen, checked set of options."""
 
 import inspect
 from collections.abc import Collection, Iterable, Sequence

@@ -15,7 +15,7 @@ from clubs_sim.model.options import Rules, describe_rules, plain_rules
 from clubs_sim.model.phase import Phase
 from clubs_sim.model.state import HandState, SeatView
 
-Decision = Callable[[Any, Params], int]  # a strategy's function, of either game's view
+Decision = Callable[[Any, Params], int]  # a strategy's function, of any game's view
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Rater(Player):
     """A player whose networks give each of its moves a logit."""
 
     name: str
-    learning: Learning[Any, Any]  # of either game
+    learning: Learning[Any, Any]  # of any game
 
     @abstractmethod
     def weights_for(self, layout: Layout, rules: Rules) -> Weights: ...

@@ -29,12 +29,12 @@ class Position:
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     deal : str or list
         Every seat's cards as dealt, from seat 1: one text with / between the seats, or a list.
     upcard : str, optional
-        The card turned up. Dirty Clubs needs it, and Clubs has none.
+        The card turned up. It is needed, except in Clubs, which has none.
     moves : str or list of str, optional
         The moves made so far, such as "pass, bid 2".
     totals : list of int, optional
@@ -106,7 +106,7 @@ class Position:
 
         Returns
         -------
-        DirtyClubs or Clubs
+        DirtyClubs, BuckEuchre or Clubs
             The game and its options.
 
         Examples
@@ -372,7 +372,7 @@ def deal(rules: Rules, seed: int | None = None, index: int = 0) -> Position:
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     seed : int, optional
         The same seed and `index` give the same cards. Without one, the cards are new each time.

@@ -204,7 +204,7 @@ def bid_success(
     Parameters
     ----------
     run : Run
-        A simulation of either game.
+        A simulation of any game.
     seat : int or "dealer", optional
         Only that seat's.
     color : matplotlib colour, optional

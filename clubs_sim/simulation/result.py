@@ -45,6 +45,7 @@ class Run(Tallied):
     `outcomes` (how often a hand is dirty, void, a walkover or stalled). With `where`, `condition`
     has the share of deals that pass.
 
+    Buck Euchre adds `bid_success_by_trumps`, and has the tables of Dirty Clubs.
     Dirty Clubs adds `trick_odds`, `trick_odds_by_bauers` and `trick_odds_by_seat`: the chance of
     each number of tricks; and `card_odds`: the chance that each card takes one. Clubs adds
     `wide_bids` (those of five melds or more, all together), `meld_values` and `meld_kinds` (what
@@ -53,7 +54,7 @@ class Run(Tallied):
 
     Attributes
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     seed : int
         Give it again to get the same result.

@@ -82,7 +82,7 @@ def simulate(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game and its options.
     hands : int, float or str, optional
         How many hands to play, such as 5000, 1e7 or "10M". By default a million, or all `deals`.
@@ -96,7 +96,7 @@ def simulate(
         Cards that every deal must have, seat by seat with / between. A ? stands for the rest of a
         seat's cards, which are dealt at random: "JH JD ? / ? / ? / ?".
     upcard : str, optional
-        The card turned up in Dirty Clubs, such as "9D". Without it, any card may be.
+        The card turned up, such as "9D". Without it, any may be; moves in Buck Euchre need it.
     moves : str or list of str, optional
         Only the hands in which these players would have begun so, such as "pass, bid 2". A seat
         whose cards are all given may do anything. Moves that they hardly ever make are refused.

@@ -51,7 +51,7 @@ def sweep(
 
     Parameters
     ----------
-    rules : DirtyClubs or Clubs
+    rules : DirtyClubs, BuckEuchre or Clubs
         The game, and the options that stay as they are. A `deck` that is the default follows the
         players, if those are varied. To hold it, vary it too, with one value.
     vary : dict

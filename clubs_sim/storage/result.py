@@ -43,7 +43,7 @@ class Result:
 
     Attributes
     ----------
-    rules : DirtyClubs, Clubs or None
+    rules : DirtyClubs, BuckEuchre, Clubs or None
         The game and its options; None for a replay, or a review of hands that differ in them.
     seed : int or None
         Give it again to get the same result; None if chance played no part.

@@ -31,7 +31,7 @@ def load(path: PathLike, game: str | None = None) -> Any:
     ----------
     path : str or path
         The file, from `Result.save` or from `out`.
-    game : {"dirty-clubs", "clubs"}, optional
+    game : {"dirty-clubs", "clubs", "buck-euchre"}, optional
         Which result to take from a file that holds both games, as the command line can write.
 
     Returns

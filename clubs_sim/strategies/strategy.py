@@ -26,7 +26,7 @@ class Strategy:
     """Your own player: a plain function for each decision that you care about.
 
     Each function takes `(view, params)` and returns its move. The view is what the seat may know;
-    `clubs_sim.dirty_clubs.kit` and `clubs_sim.clubs.kit` describe it, and have helpers. The
+    each game's kit, such as `clubs_sim.dirty_clubs.kit`, describes it and has helpers. The
     functions are compiled, so keep to numbers, `if`, loops, tuples, `math`, the kit and helpers of
     your own.
 
@@ -47,7 +47,8 @@ class Strategy:
         In Dirty Clubs, `bid` returns `PASS` or 1 to 5, `trump` a suit, `stay` true or false, and
         `play` one card of `view.legal`. In Clubs, `bid` returns `bid_of(...)`, `play` one card of
         `view.legal` (a led joker as `naming(joker, suit)`), and `meld` returns `SKIP`,
-        `new_meld(...)`, `add_to(...)` or `give_to(...)`.
+        `new_meld(...)`, `add_to(...)` or `give_to(...)`. Buck Euchre is like Dirty Clubs, but
+        `bid` returns `PASS` or `calling(...)`, and `discard` a card in place of `trump`.
 
     Attributes
     ----------

@@ -206,6 +206,27 @@ def test_the_gradient_is_that_of_the_objective(kind, moves):
         assert (gradient * step).sum() == pytest.approx(change, rel=1e-3, abs=3e-7)
 
 
+def two_moves_each(count, level):
+    """Alike decisions whose logits are both about `level`, and that level's gradient."""
+    shape = Shape(1, 1, 16)
+    weights = np.zeros((shape.rows, 16), np.float32)
+    weights[shape.first_move_row : shape.first_mix_row], weights[-1] = (
+        abs(level),
+        np.sign(level) / 16,
+    )
+    moves, starts = np.tile([[0], [1]], (count, 1)).astype(np.uint8), 2 * np.arange(count)
+    inputs = Inputs(np.zeros((count, 1), np.uint8), moves, starts, np.full(count, 2))
+    slight, gradient = np.tile([1e-3, 0], count).astype(np.float32), np.zeros_like(weights)
+    objective = Objective(ADVANTAGE, slight)
+    passes(16).add_gradient(weights, shape, inputs, objective, np.arange(count), gradient)
+    return np.sign(level) * gradient[shape.first_move_row :][:2, 0] * 16
+
+
+def test_training_does_not_let_all_logits_drift_until_they_overflow():
+    assert two_moves_each(64, 1) == pytest.approx([0.016, -0.016], rel=1e-3)
+    assert two_moves_each(64, 100).sum() < -1 < 1 < two_moves_each(64, -100).sum()
+
+
 def test_a_widened_network_begins_by_playing_as_before():
     rng, narrow = np.random.default_rng(1), Shape(3, 2, 16)
     start = Network(narrow, rng, None).rounded()

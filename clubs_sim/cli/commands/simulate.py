@@ -46,10 +46,10 @@ def simulate(
     ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """Simulate the card games Clubs and Dirty Clubs.
+    """Simulate the card games Clubs and Dirty Clubs, and Buck Euchre.
 
-    Without a command, play many hands (a million of each game by default) and show how often bids
-    are made, what melds are worth, and the odds of tricks.
+    Without a command, play many hands (by default a million of each of the first two) and show how
+    often bids are made, what melds are worth, and the odds of tricks.
     """
     if version:
         print(f"clubs-sim {__version__}")
