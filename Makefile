@@ -5,10 +5,13 @@ BIN := $(VENV)/bin
 # Dozens of tests start a Python, and each would otherwise compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint reports benchmarks weights
+.PHONY: run web test lint reports benchmarks weights
 
 run: $(VENV)/.installed
 	$(BIN)/clubs-sim --hands 1e7
+
+web: $(VENV)/.installed
+	$(BIN)/clubs-sim web
 
 # The tests fill the cores already, and idle BLAS threads would spin on them.
 test: $(VENV)/.installed-dev

@@ -49,7 +49,7 @@ def rates() -> Iterator[Row]:
 
 
 def buck_euchre() -> Iterator[Row]:
-    """Millions of hands a second, and as a multiple of `euchre-deck`: the medians of three turns."""
+    """Millions of hands a second, and as a multiple of `euchre-deck`: medians of three turns."""
     for strategy in ("random", "basic", "strong"):
         both = cs.BuckEuchre(), cs.load_rules("euchre-deck")
         own, other = np.array([[rate(rules, strategy)[0] for rules in both] for _ in range(3)]).T

@@ -165,7 +165,7 @@ def _waits(rules: Rules) -> dict[str, list[float]]:
                 sitting.end_hand()
             elif sitting.hand.state.seat == sitting.seat and is_choice(sitting.hand):
                 tutor.watch(sitting.hand, sitting.line)
-                seconds["hint, asked for at once"].append(_timed(tutor.hint))
+                seconds["hint, asked for at once"].append(_timed(lambda: awaited(tutor.hint())))
                 sitting.move_unasked()
                 seconds["tutor"].append(_timed(partial(awaited, tutor.note(sitting.hand))))
             else:

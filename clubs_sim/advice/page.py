@@ -18,7 +18,7 @@ from clubs_sim.display.page import (
 from clubs_sim.model.game import Game
 
 _MOVES_SHOWN, _SPREADS_SHOWN, _MOST_TRICKS = 10, 3, 6
-_MUCH_LESS_MADE = 0.2
+_MUCH_LESS_MADE, _HOPELESS = 0.2, 0.05
 
 
 def move_name(row: Row) -> str:
@@ -54,7 +54,7 @@ class AdviceWords:
         return self.is_for_wins and not self.is_decided
 
     def verdict(self) -> list[str]:
-        best, *others = rows_of(self.tables["moves"])
+        best = rows_of(self.tables["moves"])[0]
         wins = f"You then win the game {best['p_win']:.1%} of the time" if "p_win" in best else ""
         hand = f"this hand {points_text(best['points'], self.digits, self.sign)} on average"
         worth = f"{wins}, and {hand}" if wins else hand.capitalize()
@@ -62,10 +62,16 @@ class AdviceWords:
         if self.is_decided:
             outcome = "won" if best["p_win"] > 0.5 else "lost"
             found.append(f"The game is as good as {outcome}, so the points decide.")
-        if close := [move_name(row) for row in others if row["too_close"]]:
-            more = f" and {len(close) - 4} more" if len(close) > 4 else ""
-            found.append(f"Too close to call: {', '.join([move_name(best), *close[:4]])}{more}.")
-        return found
+        if best["move"].startswith("bid") and best["p_made"] < _HOPELESS:
+            found += filter(None, [self.game.presentation.hopeless_bid])
+        return found + self.too_close()
+
+    def too_close(self) -> list[str]:
+        best, *others = rows_of(self.tables["moves"])
+        close = [move_name(row) for row in others if row["too_close"]]
+        more = f" and {len(close) - 4} more" if len(close) > 4 else ""
+        names = ", ".join([move_name(best), *close[:4]])
+        return [f"Too close to call: {names}{more}."] if close else []
 
     def against_casual(self) -> list[str]:
         if "casual" not in self.tables:

@@ -60,9 +60,13 @@ class Advice(Played):
         has_chances = "p_win" in self.tables["moves"]
         require(has_chances or self._heading.objective != "win", "it has no chances of winning")
 
+    @property
+    def _words(self) -> AdviceWords:
+        asked = self._heading
+        return AdviceWords(self._game, self.tables, asked.objective == "win", asked.decided)
+
     def _page(self) -> Page:
-        game, asked = self._game, self._heading
-        words = AdviceWords(game, self.tables, asked.objective == "win", asked.decided)
+        game, asked, words = self._game, self._heading, self._words
         sides = sides_text(game, self.rules, asked.start.totals)
         return Page(
             self._title(f"seat {asked.seat} holds {asked.cards}"),

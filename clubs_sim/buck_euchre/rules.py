@@ -39,6 +39,7 @@ class BuckEuchre(Rules):
 
     game: ClassVar[str] = "buck-euchre"
     title: ClassVar[str] = "Buck Euchre"
+    in_brief: ClassVar[str] = "Five cards each. You order up the card that is turned, as in Euchre."
     # Options of Dirty Clubs that are settled here.
     drop_out: ClassVar[bool] = True
     set_costs_bid: ClassVar[bool] = False

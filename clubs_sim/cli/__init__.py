@@ -26,6 +26,7 @@ from clubs_sim.cli.commands import (
     solve,
     sweep,
     train,
+    web,
 )
 from clubs_sim.cli.options import Command, Group
 from clubs_sim.cli.output import keeping_claims
@@ -40,6 +41,7 @@ app = typer.Typer(
 )
 app.callback(invoke_without_command=True)(simulate.simulate)
 for _command in (
+    web.web,
     bids.bids,
     advise.advise,
     play.play,

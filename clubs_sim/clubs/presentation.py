@@ -1,5 +1,6 @@
 """A hand of Clubs as the people at the table see it and speak of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from clubs_sim.cards.sets import ACE, JOKERS, Cards, rank_cards
 from clubs_sim.cards.words import SUIT_NAMES
 from clubs_sim.clubs.advice import BIDS, move_class
 from clubs_sim.clubs.play import melds
-from clubs_sim.clubs.play.bids import bid_of
+from clubs_sim.clubs.play.bids import MOST_MELDS, bid_of
 from clubs_sim.clubs.play.notation import bid_name
 from clubs_sim.clubs.play.scoring import counted_melds, score_parts
 from clubs_sim.clubs.play.state import BID, DECK, MELD, NATURALS, State, partner_of
@@ -17,6 +18,11 @@ from clubs_sim.model.phase import Made, Phase
 from clubs_sim.model.presentation import Presentation
 
 _EVERY_MELD = bid_of(7, 7, 7)
+_COUNTS = {
+    "pairs": range(MOST_MELDS),
+    "tresses": range(MOST_MELDS),
+    "clubs": range(1, MOST_MELDS + 1),
+}
 
 
 def _arranged(_state: State, cards: Cards) -> list[list[Cards]]:
@@ -90,6 +96,14 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
     return dict(enumerate(sorted(moves, key=lambda move: not move & JOKERS), 1))
 
 
+def _spelt_out(text: str) -> str:
+    def in_words(bid: re.Match[str]) -> str:
+        kinds = zip(map(int, bid.groups()), ("pair", "tres", "club"), _COUNTS, strict=True)
+        return ", ".join(f"{n} {one if n == 1 else many}" for n, one, many in kinds if n)
+
+    return re.sub(r"\bT\b", "10", re.sub(r"\b(\d+)P(\d+)T(\d+)C\b", in_words, text))
+
+
 PRESENTATION: Presentation[State] = Presentation(
     arranged=_arranged,
     in_view=_in_view,
@@ -97,7 +111,10 @@ PRESENTATION: Presentation[State] = Presentation(
     deed=_deed,
     brief=_brief,
     titles={"bid": "Bids", "meld": "Melds"},
+    spelt_out=_spelt_out,
+    hopeless_bid="That bid is not meant to be made: it lets more of your melds score.",
     menu=_menu,
+    counts={"bid": _COUNTS},
     questions={
         "bid": "Your bid (P for pairs, T for tresses of 3 cards, C for clubs of 4)",
         "play": "Your card",

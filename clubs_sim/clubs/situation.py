@@ -3,11 +3,14 @@
 import random
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations_with_replacement
 
 from clubs_sim.cards.notation import cards_text, each_card, parse_rank, rank_text
 from clubs_sim.cards.seats import all_seats, seat_bit, seats_between
 from clubs_sim.cards.sets import JOKERS, Cards, count, rank_cards
-from clubs_sim.cards.words import RANKS
+from clubs_sim.cards.words import RANK_LETTERS, RANKS
 from clubs_sim.clubs.play.bids import hand_size
 from clubs_sim.clubs.play.melds import meld_foul, melds_after, new_meld
 from clubs_sim.clubs.play.state import BID, MELD, WILDS, State
@@ -18,6 +21,12 @@ from clubs_sim.model.phase import Made
 from clubs_sim.model.situation import Facts, Layouts, Situating, Told, clash
 
 _WAYS = 16  # of giving suits to melds that were named by rank
+_EVERY_MELD = [
+    " ".join([rank, rank, *more])
+    for rank in RANK_LETTERS
+    for size in range(3)
+    for more in combinations_with_replacement(dict.fromkeys([rank, "2", "JO"]), size)
+]  # and some that the rules refuse
 _Meld = tuple[str, Cards, list[int]]  # as typed, its cards, and the ranks that lack a suit
 
 
@@ -66,6 +75,20 @@ def _with_melds(
         by_seat.append(sum(cards for _, cards, _ in laid))
     state.melded = sum(by_seat)
     return state, by_seat
+
+
+def _more_melds(state: State, facts: Facts, seat: int) -> list[str]:
+    laid, possible = _read_melds(facts), []
+    for text in _EVERY_MELD:
+        trial = replace(facts, named_in=facts.named_in.copy())
+        with suppress(InputError):
+            melds = [
+                own + [_read_meld(trial, text)] if n == seat else own
+                for n, own in enumerate(laid, 1)
+            ]
+            _with_melds(state, trial, melds, random.Random(0))
+            possible.append(text)
+    return possible
 
 
 def _read_known(facts: Facts, holding: Cards) -> list[Cards]:
@@ -191,5 +214,6 @@ SITUATING: Situating[State] = Situating(
     facts=("melds", "sizes", "known", "winner", "tricks"),
     lay_out=_lay_out,
     facts_of=_facts_of,
+    more_melds=_more_melds,
     open_bids=True,
 )

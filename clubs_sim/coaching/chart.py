@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from clubs_sim.coaching.page import ReviewWords
-from clubs_sim.coaching.stories import MARKS, Story
+from clubs_sim.coaching.stories import MARKS
 from clubs_sim.display.drawing import UNLISTED, finish, legend, line_style
 from clubs_sim.display.lettering import ink
 
@@ -25,7 +24,7 @@ def draw_chances(words: ReviewWords, notices: Sequence[str], *, ax: Axes) -> Axe
     handles: list[Artist] = []
     players, marks = sorted(stories[0].player_at), set()
     for place, player in enumerate(players):
-        course = _course(words, stories, player)
+        course = words.course(stories, player)
         faint: dict[str, Any] = (
             {} if words.you in (None, player) else {"linewidth": 1, "alpha": 0.55}
         )
@@ -53,21 +52,3 @@ def draw_chances(words: ReviewWords, notices: Sequence[str], *, ax: Axes) -> Axe
 def _marker(mark: str) -> dict[str, Any]:
     size = _MARK_SIZES[mark]
     return {"marker": "v", "markersize": size, "color": ink(), "linestyle": "", "zorder": 3}
-
-
-def _course(words: ReviewWords, stories: Sequence[Story], player: int) -> pd.DataFrame:
-    hands, decisions = (
-        words.tables[name].query(f"player == {player}") for name in ("hands", "decisions")
-    )
-    points = []
-    for story in stories:
-        [pads] = hands[hands["line"] == story.line].to_dict("records")
-        moves = sum(len(each.entries) for each in story.rounds)
-        points.append((story.line - 0.5, pads["p_win_before"], None))
-        for row in decisions[decisions["line"] == story.line].to_dict("records"):
-            x = story.line - 0.5 + row["number"] / (moves + 1)
-            if pd.notna(row["mark"]):  # a sheer drop from what the best move would have kept
-                points.append((x, row["p_win"] + row["loss"], None))
-            points.append((x, row["p_win"], row["mark"]))
-        points.append((story.line + 0.5, pads["p_win_after"], None))
-    return pd.DataFrame(points, columns=["x", "p_win", "mark"])

@@ -171,6 +171,24 @@ class ReviewWords:
             f"{own['luck'].sum():+z.0%}.{costs}"
         ]
 
+    def course(self, stories: Sequence[Story], player: int) -> pd.DataFrame:
+        """A player's chance of winning over one game, where hand `n` spans `n` ± 0.5."""
+        hands, decisions = (
+            self.tables[name].query(f"player == {player}") for name in ("hands", "decisions")
+        )
+        points = []
+        for story in stories:
+            [pads] = hands[hands["line"] == story.line].to_dict("records")
+            moves = sum(len(each.entries) for each in story.rounds)
+            points.append((story.line - 0.5, pads["p_win_before"], None))
+            for row in decisions[decisions["line"] == story.line].to_dict("records"):
+                x = story.line - 0.5 + row["number"] / (moves + 1)
+                if pd.notna(row["mark"]):  # a sheer drop from what the best move would have kept
+                    points.append((x, row["p_win"] + row["loss"], None))
+                points.append((x, row["p_win"], row["mark"]))
+            points.append((story.line + 0.5, pads["p_win_after"], None))
+        return pd.DataFrame(points, columns=["x", "p_win", "mark"])
+
     def worst_section(self) -> list[Section]:
         rows = []
         for slip in self.worst:

@@ -77,22 +77,25 @@ class Setting:
             return []
         return [hand.record() for hand in hands if hand.game_number == last.game_number]
 
-    def sitting(self, earlier: list[Row]) -> Sitting:
+    def sitting(self, earlier: list[Row], seed: int) -> Sitting:
         """The players keep the numbers that they had in the earlier hands."""
         game, players, back = game_of(self.rules), self.rules.players, len(earlier)
         person = (self.seat - 1 + back) % players + 1
         totals = [self.totals[(player - back) % players] for player in range(players)]
         engine = Engine(game, self.rules, around(game.strong, self.opponents, person))
-        return Sitting(engine, self.names(person), totals, self.judge.seed, earlier)
+        return Sitting(engine, self.names(person), totals, seed, earlier)
+
+    def goal(self) -> str:
+        scoring = game_of(self.rules).scoring
+        goal = scoring.first_total(self.rules) + scoring.sign * scoring.goal(self.rules)
+        return f"The first to get {'up' if scoring.sign > 0 else 'down'} to {goal} wins."
 
     def greeting(self) -> str:
-        scoring, names = game_of(self.rules).scoring, [player.name for player in self.opponents]
-        goal = scoring.first_total(self.rules) + scoring.sign * scoring.goal(self.rules)
+        names = [player.name for player in self.opponents]
         who = names[0] if len(set(names)) == 1 else f"{', '.join(names)}, from your left"
         lines = [
             describe_rules(self.rules),
-            f"The computer plays {who}; seed {self.judge.seed}. "
-            f"The first to get {'up' if scoring.sign > 0 else 'down'} to {goal} wins.",
+            f"The computer plays {who}; seed {self.judge.seed}. {self.goal()}",
             *rule_notes(self.opponents, self.rules),
             "Type a move or its number, or: hint, auto, undo, help, quit.",
         ]

@@ -17,6 +17,7 @@ from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.model.arrays import Ints
 from clubs_sim.model.hand import Hand
 from clubs_sim.model.written_moves import play
+from clubs_sim.records.recording import Move
 from clubs_sim.simulation.games import deal_round, seating
 
 
@@ -68,6 +69,21 @@ class Sitting:
         won = self.game.winners(self.rules, self._progress())[0]
         return [player for player, has_won in enumerate(won, 1) if has_won]
 
+    @property
+    def winning_seats(self) -> list[int]:
+        """Those that win the game by this hand, once it is over."""
+        progress = self.game.progress_at(self.rules, np.array([totals_after(self.hand)]))
+        won = self.game.winners(self.rules, progress)[0]
+        return [seat for seat, has_won in enumerate(won, 1) if has_won and self.hand.over]
+
+    def name(self, player: int) -> str:
+        return "You" if player == self.person else f"Player {player}"
+
+    @property
+    def names(self) -> list[str]:
+        """By seat, in this hand."""
+        return list(map(self.name, self.player_at))
+
     def record(self) -> Row:
         """Of the hand in play. It names the opponents, so that a review can assume them."""
         return self.hand.record() | {"strategies": [self._names[n - 1] for n in self.player_at]}
@@ -91,6 +107,17 @@ class Sitting:
         if move is not None:
             self.hand.make(move)
         return move is not None
+
+    def catch_up(self, moves: Sequence[Move]) -> None:
+        """Make again those that this hand had, when the game was put aside."""
+        for seat, text in moves:
+            if seat == self.seat and is_choice(self.hand):
+                self._before_choices.append(self.hand.copy())
+            play(self.hand, (seat, text))
+
+    @property
+    def can_take_back(self) -> bool:
+        return bool(self._before_choices)
 
     def take_back(self) -> bool:
         """Return to the person's last choice, if this hand has had one."""

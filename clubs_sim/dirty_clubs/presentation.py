@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from clubs_sim.cards.notation import cards_text, each_card
 from clubs_sim.cards.seats import has_seat
 from clubs_sim.cards.sets import CLUBS, DIAMONDS, HEARTS, JACKS, SPADES, Cards
-from clubs_sim.cards.words import SUIT_NAMES
+from clubs_sim.cards.words import SUIT_LETTERS, SUIT_NAMES
 from clubs_sim.dirty_clubs.play.ranking import right_bauer, suit_cards
 from clubs_sim.dirty_clubs.play.state import (
     BID,
@@ -88,6 +88,8 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
 PRESENTATION: Presentation[State] = Presentation(
     arranged=_arranged,
     headline=_headline,
+    upcard=lambda state: cards_text(state.upcard),
+    trump=lambda state: "" if state.trump == NO_SUIT else SUIT_LETTERS[state.trump],
     in_view=_in_view,
     outcome=_outcome,
     deed=_deed,

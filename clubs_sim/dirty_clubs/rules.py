@@ -60,6 +60,7 @@ class DirtyClubs(Rules):
 
     game: ClassVar[str] = "dirty-clubs"
     title: ClassVar[str] = "Dirty Clubs"
+    in_brief: ClassVar[str] = "Five cards each. You bid a number of tricks to name trump."
 
     players: int = number(4, 3, 6, "seats at the table", "{} players")
     deck: int = number(

@@ -22,7 +22,11 @@ class Item(NamedTuple):
 def macros(
     package: str = __package__, template: str = "report", **filters: Callable[..., object]
 ) -> Any:
-    """Of a template in that package, which may import this one's."""
+    return templates_in(package, **filters).get_template(f"{template}.html.jinja").module
+
+
+def templates_in(package: str, **filters: Callable[..., object]) -> jinja2.Environment:
+    """They may import this package's."""
     loaders = [jinja2.PackageLoader(each, "") for each in (package, __package__)]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
@@ -33,7 +37,7 @@ def macros(
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters.update(filters)
-    return environment.get_template(f"{template}.html.jinja").module
+    return environment
 
 
 def fragment(page: Page) -> str:

@@ -86,6 +86,12 @@ class Hand:
     def per_seat(self, field: str) -> list[int]:
         return [int(value) for value in getattr(self.state, field)[1 : self.rules.players + 1]]
 
+    def held_by(self, seat: int) -> Cards:
+        state = self.game.layout.state().copied_from(self.state)
+        state.seat = seat
+        self.game.begin_turn(state)
+        return int(state.hand)
+
     def last_move_of(self, seat: int) -> int:
         """Its place in `history`."""
         return max(place for place, made in enumerate(self.history) if made.seat == seat)

@@ -159,4 +159,6 @@ class Situating(Generic[S]):
     lay_out: Callable[[S, Facts, Told], Layouts]  # from the state after those moves
     # The other way round: all that a seat with a perfect memory could tell, as text.
     facts_of: Callable[[S, Sequence[Made]], dict[str, str]]
+    # With melds among its facts: the further ones, by rank, that a seat could have.
+    more_melds: Callable[[S, Facts, int], list[str]] = lambda _state, _facts, _seat: []
     open_bids: bool = False  # whether a bid that is not remembered still matters, and is guessed

@@ -163,12 +163,7 @@ class Position:
         >>> position.hands[0]
         ['AH', 'QC', 'QD', 'TH', 'TS']
         """
-        hand, held = self._hand.copy(), []
-        for seat in range(1, self.rules.players + 1):
-            hand.state.seat = seat
-            hand.game.begin_turn(hand.state)
-            held.append(card_names(hand.state.hand))
-        return held
+        return [card_names(self._hand.held_by(seat)) for seat in range(1, self.rules.players + 1)]
 
     @property
     def tricks(self) -> list[int]:

@@ -1,5 +1,6 @@
 """Playing a batch so that each hand's record can be written."""
 
+import json
 from collections.abc import Sequence
 from typing import Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from clubs_sim.cards.notation import CARD_NAMES
 from clubs_sim.cards.sets import Cards
+from clubs_sim.display.page import Row
 from clubs_sim.engine.batch import Batch
 from clubs_sim.engine.engine import Engine
 from clubs_sim.model.arrays import Ints
@@ -37,6 +39,10 @@ class StandardRecord(
     tricks: list[int] | None = None
     score: list[int] | None = None
     index: int | None = None
+
+
+def as_lines(records: Sequence[Row]) -> bytes:
+    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
 
 
 def with_discard(game: Game, moves: Sequence[Move], card: Cards) -> list[Move]:

@@ -1,21 +1,18 @@
 """A game in the terminal: the questions, what may be typed in answer, and the tutor's remarks."""
 
-import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from clubs_sim.advice.page import AdviceWords
 from clubs_sim.cli.output import Output
-from clubs_sim.cli.playing.ending import Ending, as_lines
+from clubs_sim.cli.playing.ending import Ending
 from clubs_sim.cli.playing.screen import Screen
 from clubs_sim.coaching.judging import Verdict
-from clubs_sim.coaching.page import cost_text, remedy
+from clubs_sim.coaching.remarks import hint_lines, remark, to_the_person
 from clubs_sim.coaching.setting import Setting
 from clubs_sim.coaching.sitting import Asked, Chosen, Dealt, Ended, Moved, Sitting, course
-from clubs_sim.coaching.stories import spoken
 from clubs_sim.coaching.tutor import Tutor
 from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import Threads, awaited
@@ -23,6 +20,7 @@ from clubs_sim.inputs.errors import InputError, quoted
 from clubs_sim.inputs.files import read_lines
 from clubs_sim.jobs.progress import progress_shown
 from clubs_sim.model.hand import Hand
+from clubs_sim.records.recording import as_lines
 from clubs_sim.storage.claims import Claim, LineFile
 
 COMMANDS = {
@@ -34,15 +32,6 @@ COMMANDS = {
     "quit": "stops, and reviews the hands that are finished",
 }
 _OTHER_NAMES = {"?": "help", "exit": "quit", "tutor on": "tutor on", "tutor off": "tutor off"}
-
-_REFUSAL = re.compile(r"""^seat \d cannot (['"]).*?(\1|\.\.\.): """)
-_TO_THE_PERSON = {
-    "it must": "you must",
-    "it does not": "you do not",
-    "it already owns": "you already own",
-    "it owns": "you own",
-    "it can": "you can",
-}
 
 
 def command_in(line: str) -> str | None:
@@ -61,13 +50,9 @@ def explanation(error: InputError, line: str, menu: Mapping[int, int]) -> str:
         return f"{quoted(line)} is no move. Did you mean {nearest[0]}?"
     if line.isdecimal() and list(menu) == list(range(1, len(menu) + 1)):
         return f"The list has no number {quoted(line)[1:-1]}: it runs from 1 to {len(menu)}."
-    reason = _REFUSAL.sub("", str(error))
-    for words, to_person in _TO_THE_PERSON.items():
-        reason = re.sub(rf"\b{words}\b", to_person, reason)
-    return f"That will not do: {reason}."
+    return to_the_person(error)
 
 
-_COSTLY = ("mistake", "blunder")
 _YES, _NO = ("y", "yes", "undo"), ("n", "no", "")
 
 
@@ -76,9 +61,9 @@ def play_game(
 ) -> None:
     """However the game ends, its finished hands are kept and reviewed."""
     earlier, lines = _carried_on(setting, records) if records else ([], None)
-    with Threads(1) as background:
+    with Threads(2) as background:
         with progress_shown("setting the table"):
-            sitting = setting.sitting(earlier)
+            sitting = setting.sitting(earlier, setting.judge.seed)
             tutor = Tutor(setting.judge, setting.assumed, background)
             tutor.prepare(sitting.hand)
         screen = Screen(sitting, is_plain)
@@ -86,7 +71,7 @@ def play_game(
         try:
             with suppress(EOFError):
                 _Dialogue(sitting, screen, tutor, has_tutor, lines).play()
-                winners = [screen.name(player) for player in sitting.winners]
+                winners = [sitting.name(player) for player in sitting.winners]
                 screen.say(f"\n{' and '.join(sorted(winners, reverse=True))} won the game.", "bold")
         finally:
             if sitting.finished:
@@ -150,7 +135,7 @@ class _Dialogue:
             if command == "undo" and self._takes_back():
                 return
             if command == "auto":
-                self.sitting.choose(self.tutor.hint().tables["moves"]["move"].iloc[0])
+                self.sitting.choose(awaited(self.tutor.hint()).tables["moves"]["move"].iloc[0])
                 return
             if command:
                 self._obey(command)
@@ -169,9 +154,8 @@ class _Dialogue:
             case ["undo"]:
                 say("You have made no choice in this hand yet.")
             case ["hint"]:
-                advised = self.tutor.hint()
-                words = AdviceWords(game, advised.tables, True, advised.is_decided)
-                say(self.screen.named(spoken("\n".join([*words.verdict(), *advised.findings]))))
+                advised = awaited(self.tutor.hint())
+                say(self.screen.named("\n".join(hint_lines(game, advised))))
             case ["tutor", *state]:
                 self.has_tutor = state == ["on"] if state else not self.has_tutor
                 say(f"The tutor is {'on' if self.has_tutor else 'off'}.")
@@ -187,13 +171,9 @@ class _Dialogue:
 
     def _remark(self, judged: Verdict) -> None:
         """After a costly move, offer to take it back."""
-        if (verdict := judged._asdict())["mark"] not in _COSTLY:
+        if not (words := remark(judged)):
             return
-        self.screen.say(
-            f"Tutor: {spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
-            f"{cost_text(verdict, True)} in the chance of winning. "
-            + self.screen.named(remedy(verdict))
-        )
+        self.screen.say(f"Tutor: {self.screen.named(words)}")
         try:
             answer = self.screen.ask("Take it back? [y/N]")
             while command_in(answer) in ("hint", "help") and sys.stdin.isatty():

@@ -1,6 +1,5 @@
 """After a game, however it ended: its records, its review, and the commands that go on from it."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +11,14 @@ from clubs_sim.coaching.review import reviewed
 from clubs_sim.coaching.reviewing import Reviewer, Verdicts
 from clubs_sim.coaching.setting import Setting
 from clubs_sim.coaching.sitting import Sitting
-from clubs_sim.display.page import Row
 from clubs_sim.engine.stopping import ctrl_c_held_back
 from clubs_sim.games import game_and_rules
 from clubs_sim.inputs.errors import InputError, Interrupted, StrategyError
 from clubs_sim.inputs.names import printable
 from clubs_sim.jobs.progress import note, progress_shown
+from clubs_sim.records.recording import as_lines
 from clubs_sim.storage.claims import LineFile, free_name
 from clubs_sim.storage.result import Options, command_line, file_content
-
-
-def as_lines(records: list[Row]) -> bytes:
-    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
 
 
 def _offer(purpose: str, command: str) -> None:

@@ -1,8 +1,7 @@
 """What the person sees of a game: all that is in view at the table, and never a hidden card."""
 
 import sys
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 
 from rich.columns import Columns
 from rich.console import Console, RenderableType
@@ -10,14 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from clubs_sim.cli.output import ascii_only, terminal_width
-from clubs_sim.coaching.past_hands import totals_after
-from clubs_sim.coaching.reviewing import is_choice
+from clubs_sim.coaching.scenes import Scene, scene_of, steps
 from clubs_sim.coaching.sitting import Sitting
-from clubs_sim.coaching.stories import held, pieces_of, round_title, trick_so_far, with_names
+from clubs_sim.coaching.stories import pieces_of, round_title, trick_so_far, with_names
 from clubs_sim.display.text import to_ascii
 from clubs_sim.inputs.names import printable
 from clubs_sim.model.hand import Hand
-from clubs_sim.model.written_moves import play
 
 _BLACK, _RED = "bold", "bold bright_red"
 
@@ -65,45 +62,30 @@ class Screen:
             raise EOFError
         return line.strip().lstrip("\ufeff")
 
-    def name(self, player: int) -> str:
-        return "You" if player == self._sitting.person else f"Player {player}"
-
-    def _at(self, seat: int) -> str:
-        return self.name(self._sitting.player_at[seat - 1])
-
     def named(self, text: str) -> str:
-        return with_names(text, list(map(self.name, self._sitting.player_at)))
+        return with_names(text, self._sitting.names)
 
-    def _is_ours(self, hand: Hand, side: Sequence[int]) -> bool:
-        return any(hand.state.player_at[seat] == self._sitting.person for seat in side)
+    def _scene(self, hand: Hand, before: Hand | None = None) -> Scene:
+        players = hand.per_seat("player_at")
+        seat, names = players.index(self._sitting.person) + 1, map(self._sitting.name, players)
+        return scene_of(hand, seat, list(names), before)
 
-    def _titled(self, hand: Hand, seat: int) -> str:
-        [side] = [each for each in hand.game.scoring.sides(hand.rules) if seat in each]
-        roles = ["partner"] if self._is_ours(hand, [s for s in side if s != seat]) else []
-        if seat == hand.rules.players:
-            roles.append("dealer")
-        name = self.name(hand.state.player_at[seat])
-        return f"{name} ({', '.join(roles)})" if roles else name
-
-    def _grid(self, hand: Hand, rows: list[dict[str, str]], totals: list[int]) -> None:
+    def _grid(self, scene: Scene, rows: list[dict[str, str]]) -> None:
         """A row for each seat; and with partners, the sides' totals."""
         grid = Table(box=None, pad_edge=False, header_style="dim")
         grid.add_column(no_wrap=True)
         for name in rows[0]:
             is_long = max(len(row[name]) for row in rows) > 7
             grid.add_column(name, justify="left" if is_long else "right", no_wrap=not is_long)
-        for seat, row in enumerate(rows, 1):
-            grid.add_row(self._text(self._titled(hand, seat)), *map(self._text, row.values()))
+        for place, row in zip(scene.places, rows, strict=True):
+            title = f"{place.name} ({', '.join(place.roles)})" if place.roles else place.name
+            grid.add_row(self._text(title), *map(self._text, row.values()))
         self._show(grid)
-        sides = sorted(
-            hand.game.scoring.sides(hand.rules), key=lambda s: not self._is_ours(hand, s)
-        )
-        if len(sides) < len(totals):
-            ours, theirs = (sum(totals[seat - 1] for seat in side) for side in sides)
-            self.say(f"Your side has {ours}, and the other {theirs}.")
+        if scene.sides:
+            self.say(scene.sides)
 
     def new_hand(self) -> None:
-        sitting, dealer = self._sitting, self._at(self._sitting.rules.players)
+        sitting, dealer = self._sitting, self._sitting.names[-1]
         headline = self._presentation.headline(sitting.hand.state)
         if sitting.hand.state.seat == sitting.seat:  # it comes with the table, at once
             headline = ""
@@ -111,42 +93,28 @@ class Screen:
 
     def moves_since(self, before: Hand) -> None:
         """One line for each move that has been made since, and for each trick won."""
-        hand = before.copy()
-        for move in self._sitting.hand.moves[len(hand.moves) :]:
-            phase, trick, title = hand.phase, hand.state.trick, round_title(hand)
-            is_forced = move[0] == self._sitting.seat and not is_choice(hand)
-            play(hand, move)
-            seen = phase.as_seen(hand.history[-1].move, move[0] == self._sitting.seat)
-            deed = self._presentation.deed(phase, seen)
-            self.say(f"  {self._at(move[0])} {deed}{', having no choice' if is_forced else ''}.")
-            if trick and not hand.state.trick:
-                self.say(f"  {self._at(hand.state.leader)} won {title.lower()}.", "bold")
+        for earlier, later in steps(before, self._sitting.hand):
+            for line, style in zip(self._scene(later, earlier).news, ("", "bold"), strict=False):
+                self.say(f"  {line}", style)
 
     def turn(self, menu: Mapping[int, int]) -> None:
-        hand, seats = self._sitting.hand, range(1, self._sitting.rules.players + 1)
-        state, totals = hand.state, hand.per_seat("totals")
+        scene = self._scene(hand := self._sitting.hand)
         self.say()
-        in_view = partial(self._presentation.in_view, state, hand.history)
-        self._grid(hand, [{"total": str(totals[s - 1])} | in_view(s) for s in seats], totals)
-        if headline := self._presentation.headline(state):
-            self.say(headline)
+        self._grid(scene, [{"total": str(place.total)} | place.facts for place in scene.places])
+        if scene.headline:
+            self.say(scene.headline)
         if hand.phase.is_play:
-            cards = ", ".join(f"{self._at(seat)} {card}" for seat, card in trick_so_far(hand))
+            cards = ", ".join(
+                f"{scene.places[s - 1].name} {card}" for s, card in trick_so_far(hand)
+            )
             self.say(f"{round_title(hand)}: {cards or 'you lead'}.")
-        self.say(f"Your hand:  {'   '.join(held(hand, state.hand))}")
+        self.say(f"Your hand:  {'   '.join(scene.held)}")
         choices = [f"{n}) {self._presentation.brief(hand.phase, move)}" for n, move in menu.items()]
         self._show(Columns(map(self._text, choices), padding=(0, 3), equal=True))
 
     def result(self, hand: Hand) -> None:
         """Of the hand that has just been finished."""
-        totals = totals_after(hand)
+        scene = self._scene(hand)
         self.say(f"\nHand {len(self._sitting.finished)} is over.", "bold")
-        rows = [
-            {
-                "": self._presentation.outcome(hand.state, seat),
-                "score": f"{score:+}" if score else "0",
-                "total": str(totals[seat - 1]),
-            }
-            for seat, score in enumerate(hand.per_seat("score"), 1)
-        ]
-        self._grid(hand, rows, totals)
+        rows = [{"": p.outcome, "score": p.score, "total": str(p.total)} for p in scene.places]
+        self._grid(scene, rows)
