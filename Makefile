@@ -15,7 +15,7 @@ web: $(VENV)/.installed
 
 # The tests fill the cores already, and idle BLAS threads would spin on them.
 test: $(VENV)/.installed-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -rfEs
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@
 Three sections compare the checkout with the last release, or any commit: `hands-against=HEAD~3`.
 """
 
-from benchmarks import against, choosing, learning, peers, processes, rates, reviews, stages
+from benchmarks import against, choosing, learning, peers, processes, rates, reviews, stages, web
 from benchmarks.report import main
 
 if __name__ == "__main__":
@@ -21,6 +21,8 @@ if __name__ == "__main__":
             "choosing": choosing.conditions,
             "lists": choosing.lists,
             "practice": reviews.practice,
+            "web": web.waits,
+            "web-crowd": web.crowd,
             "environment": learning.environment,
             "policy": learning.policy,
             "peers": peers.peers,

@@ -26,6 +26,7 @@ TITLES = {
     "upcard": "Card turned up",
     "holding": "Your cards",
     "moves": "Bidding",
+    "discard": "Laid away",
     "tricks": "Tricks won",
     "melds": "Melds",
     "trick": "This trick",
@@ -36,10 +37,11 @@ TITLES = {
     "totals": "Score pad",
 }
 # Other facts, and the questions that they are part of.
-_PART_OF = dict.fromkeys(["bids", "trump", "dropped", "discard"], "moves")
+_PART_OF = dict.fromkeys(["bids", "trump", "dropped"], "moves")
 _PART_OF |= dict.fromkeys(["leader", "winner", "turn"], "trick")
 # The last three say which question is open, and for which seat and rank.
 NAMES = (*TITLES, "leader", "winner", "ask", "of", "rank")
+_CARDS = "upcard", "holding", "discard", "gone"
 _FACT = re.compile(r"`(\w+)`")  # as messages name it
 
 
@@ -56,7 +58,7 @@ class Interview:
         self.deck = Counter(CARD_NAMES[: self.game.deck.size(rules)])
         self.has_upcard = len(self.game.deck.piles(rules)) > rules.players
         self.seat, self.winner = self._seat("seat"), self._seat("winner")
-        self.cards = {name: self._cards(name) for name in ("upcard", "holding", "gone")}
+        self.cards = {name: self._cards(name) for name in _CARDS}
         self.moves: list[str] = []  # before the first card, in their standard form
         self.auction = self._after_moves() if self.seat else None
         self.situation = self._situation()
@@ -143,7 +145,7 @@ class Interview:
     @property
     def leaders(self) -> list[int]:
         """The seats that may have led this trick."""
-        if self.auction and self.takes("gone") and not self.tricks_over:
+        if self.auction and self.is_in_play and self.takes("gone") and not self.tricks_over:
             return [self.auction.state.leader]
         return [seat for seat in self.staying if self.tricks[seat - 1] or not self.tricks_over]
 
@@ -162,6 +164,12 @@ class Interview:
     def trick(self) -> list[str]:
         return self.listed("trick")[: len(self.before_you or [])]
 
+    @property
+    def _own_discard(self) -> int:
+        """Face down if the cards in hand show that it is past: it is then not among the moves."""
+        is_dealer = self.seat == self.rules.players
+        return int(self.auction.state.laid_away) if self.auction and is_dealer else 0
+
     def questions(self) -> dict[str, bool]:
         """Those that arise so far, and whether each still needs an answer."""
         lacks = {name: name not in self.answers for name in TITLES}
@@ -171,6 +179,8 @@ class Interview:
             asked["holding"] = not self.cards["holding"]
         if self.auction and (self.moves or not self.is_in_play):
             asked["moves"] = not self.is_in_play
+        if self._own_discard == FACE_DOWN:
+            asked["discard"] = False
         if self.is_in_play and self.cards["holding"] and self.seat in self.staying:
             is_late = len(self.cards["holding"]) != self.dealt or bool(self.winner)
             has_melds = bool(self.answers.get("melds", "").strip(" -/"))
@@ -189,8 +199,7 @@ class Interview:
     @property
     def open_question(self) -> str:
         asked = self.questions()
-        due = [name for name, is_needed in asked.items() if is_needed or name in self.errors]
-        due = [] if self.situation else due
+        due = [*self.errors, *(name for name in asked if asked[name] and not self.situation)]
         return next((name for name in (self.answers.get("ask"), *due) if name in asked), "")
 
     def _of_auction(self) -> Answers:
@@ -202,9 +211,9 @@ class Interview:
             text for made, text in calls if self.game.phase_by_flag[made.phase].decision == "bid"
         ]
         facts = {name: told.get(name, "") for name in ("upcard", "trump", "dropped")}
-        is_own = hand.state.laid_away != FACE_DOWN and self.seat == self.rules.players
-        discard = cards_text(hand.state.laid_away) if is_own else ""
-        return facts | {"bids": ", ".join(bids), "discard": discard}
+        if self._own_discard != FACE_DOWN:
+            facts["discard"] = cards_text(self._own_discard)
+        return facts | {"bids": ", ".join(bids)}
 
     def _situation(self) -> Situation | None:
         with self._noting("totals"):

@@ -100,7 +100,7 @@ def _free(asked: Interview, but: str, for_dealer: bool = False) -> Counter[str]:
         name: asked.answers.get(name, "").replace(",", " ").split() for name in ("known", "melds")
     }
     named |= asked.cards | {"trick": [card.split()[0] for card in asked.trick]}
-    named["discard"] = [move.split()[-1] for move in asked.moves]
+    named["moves"] = [move.split()[-1] for move in asked.moves]
     if is_taken and not (hand and asked.is_in_play and not hand.state.picked_up):
         del named["upcard"]
     return asked.deck - Counter(c for name, cards in named.items() if name != but for c in cards)
@@ -194,6 +194,14 @@ def _moves(asked: Interview) -> Choices:
     )
 
 
+def _discard(asked: Interview) -> Choices:
+    def then(cards: list[str]) -> Answers | None:
+        return _if_it_fits(asked, asked.changed(discard=" ".join(cards[-1:])))
+
+    cards = _deck(asked, asked.cards["discard"], _free(asked, "discard", for_dealer=True), then)
+    return Choices("Which card did you lay away?", cards=cards, ends=[_done(asked)])
+
+
 def _tricks(asked: Interview) -> Choices:
     left = asked.tricks_over - sum(asked.tricks)
 
@@ -276,7 +284,7 @@ def _melds(asked: Interview) -> Choices:
 
     def then(melds: list[str]) -> Answers:
         own = [*entries[: seat - 1], ", ".join(melds) or "-", *entries[seat:]]
-        return asked.changed(melds=" / ".join(own), ask="melds", of=seat)
+        return asked.changed(melds=" / ".join(own), sizes="", ask="melds", of=seat)
 
     facts, possible = (
         Facts(len(entries), asked.deck.total(), seat, {"melds": " / ".join(entries)}),
@@ -340,9 +348,9 @@ def _known(asked: Interview) -> Choices:
     entries = asked.by_seat("known", "/", UNKNOWN)
     own = entries[seat - 1].replace(UNKNOWN, "").split()
 
-    def then(cards: list[str]) -> Answers:
+    def then(cards: list[str]) -> Answers | None:
         known = [*entries[: seat - 1], " ".join(cards) or UNKNOWN, *entries[seat:]]
-        return asked.changed(known=" / ".join(known), ask="known", of=seat)
+        return _if_it_fits(asked, asked.changed(known=" / ".join(known), ask="known", of=seat))
 
     cards = _deck(asked, own, _free(asked, "") + Counter(own), then)
     prompt = "Tap any cards that a player took in a trick, and still holds."
@@ -370,6 +378,7 @@ _QUESTIONS: dict[str, Callable[[Interview], Choices]] = {
     "upcard": _upcard,
     "holding": _holding,
     "moves": _moves,
+    "discard": _discard,
     "tricks": _tricks,
     "melds": _melds,
     "trick": _trick,

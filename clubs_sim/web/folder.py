@@ -1,6 +1,7 @@
 """The user's data folder: the table's rules, finished games as records, and games in play."""
 
 import json
+import os
 import secrets
 from datetime import datetime
 from pathlib import Path
@@ -46,7 +47,7 @@ class Folder:
 
     @classmethod
     def of_user(cls) -> Self:
-        return cls(user_data_path("clubs-sim", appauthor=False))
+        return cls(Path(os.environ.get("CLUBS_SIM_DATA") or user_data_path("clubs-sim", False)))
 
     def rules(self) -> Rules | None:
         return load_rules(self._table) if self._table.exists() else None

@@ -93,6 +93,7 @@ def serve(rules: Rules | None, port: int, is_on_lan: bool, opens_browser: bool) 
             log_level=logging.ERROR,
             proxy_headers=False,
             ws="none",
+            lifespan="off",
             timeout_graceful_shutdown=2,
         )
         # A context of its own, in which messages do not speak of flags.

@@ -134,12 +134,14 @@ def test_a_reader_that_leaves_early_is_no_error(tmp_path):
         assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
-def test_help_and_usage_errors_import_nothing_heavy():
+def test_help_imports_nothing_heavy_and_a_run_nothing_of_the_web_page():
     code = """
 import sys
 from clubs_sim.cli import run
 for line in "--help", "match --help", "--hands 0", "--seed x", "--players 9", "--set x=1", "--nope":
     assert run(line.split()) == (0 if "help" in line else 2)
 print({"numpy", "pandas", "numba", "matplotlib"} & set(sys.modules))
+run("--hands 1 --strategy basic --game clubs".split())
+print({"starlette", "uvicorn", "clubs_sim.web"} & set(sys.modules))
 """
-    assert finished(python(code)).endswith("set()\n")
+    assert finished(python(code)).splitlines().count("set()") == 2

@@ -45,6 +45,7 @@ COMMANDS = {
     "report": (BASIC | {"--hands": "1e9", "--out": "out.html"}, "out.html"),
     "merge": ({"": "run.json", "--out": "out.json"}, None),
     "rules": ({"--game": "clubs"}, None),
+    "web": ({"--port": "0"}, None),
 }
 BAD_VALUES = {"--records": "no/such/folder.jsonl", "--scheduler": "nowhere://", "--out": "out.xyz"}
 
@@ -141,7 +142,7 @@ def first_record():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "web"])  # see tests/web
 def test_sigterm_and_sighup_do_what_ctrl_c_does(command, monkeypatch):
     (status, out, _), written = stopped(command, signal.SIGINT, monkeypatch)
     kept = COMMANDS[command][1]
