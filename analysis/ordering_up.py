@@ -31,9 +31,9 @@ def study(page: Page) -> None:
     card, turns = cs.bid_table(RULES, hands=page.count(3e6, 2000), seed=SEED), _orders(page)
     wins = {row["check"]: row["value"] for row in rows(card, "wins")}
     page.say(
-        "**Order it up with three trumps if one is the right bauer, or with the left bauer and a "
-        "side ace. As the dealer, who gains the upcard, take it with less. Seldom give the dealer "
-        "a jack.** The pocket card below has every holding, and the second round too.",
+        "**Order it up with three trumps if one is the right bauer. Three with the left bauer and "
+        "a side ace is a close call. As the dealer, who gains the upcard, take it with less. "
+        "Seldom give the dealer a jack.** The pocket card has every holding, and the second round.",
         f"A seat that goes by that card, and plays its cards as `strong` does, wins "
         f"{wins['p_win_among_casual']:.0%} of games among `casual` players and "
         f"{wins['p_win_of_pocket_card']:.0%} among `strong` ones, where 25% is fair.",
@@ -59,7 +59,9 @@ def study(page: Page) -> None:
     page.say(
         "## One hand",
         f"You hold `{_HAND}`, a heart is up, and the seats before you have passed. A cell has the "
-        "better call, and how much it adds to your chance of winning the game.",
+        "better call, and how much it adds to your chance of winning the game among `strong` "
+        "players. This hand is the close call. The card can differ on it, because it lumps many "
+        "such hands and upcards together, and is partly fitted to `casual` players.",
     )
     page.table(
         {"upcard": name}

@@ -19,7 +19,7 @@ except ImportError as error:
 
 from clubs_sim.engine.engine import Engine
 from clubs_sim.engine.user_errors import raised_at
-from clubs_sim.games import RULES, game_of, rules_class, rules_from
+from clubs_sim.games import USUAL, game_of, rules_class, rules_from
 from clubs_sim.inputs.errors import InputError, StrategyError
 from clubs_sim.inputs.numbers import parse_count, parse_seed
 from clubs_sim.model.hand import Hand
@@ -63,7 +63,7 @@ def rules(game: str | None = None) -> st.SearchStrategy[Rules]:
     Parameters
     ----------
     game : {"dirty-clubs", "clubs", "buck-euchre"}, optional
-        Which game; by default, any.
+        Which game; by default, either of the first two.
 
     Returns
     -------
@@ -79,7 +79,7 @@ def rules(game: str | None = None) -> st.SearchStrategy[Rules]:
     ...     assert rules.deck > 5 * rules.players
     >>> test_a_card_is_left_to_turn_up()
     """
-    kinds = list(RULES.values()) if game is None else [rules_class(game)]
+    kinds = list(map(rules_class, USUAL if game is None else [game]))
 
     @st.composite
     def any_rules(draw: st.DrawFn) -> Rules:
@@ -102,7 +102,7 @@ def deals(rules: RulesLike = None) -> st.SearchStrategy[Position]:
     ----------
     rules : rules, str or a Hypothesis strategy of rules, optional
         The rules to play by. A game's name stands for any rules of that game; by default, any rules
-        of any.
+        of Dirty Clubs or Clubs.
 
     Returns
     -------
@@ -128,7 +128,7 @@ def positions(rules: RulesLike = None) -> st.SearchStrategy[Position]:
     ----------
     rules : rules, str or a Hypothesis strategy of rules, optional
         The rules to play by. A game's name stands for any rules of that game; by default, any rules
-        of any.
+        of Dirty Clubs or Clubs.
 
     Returns
     -------

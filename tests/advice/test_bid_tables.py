@@ -16,10 +16,13 @@ from clubs_sim.games import game_of
 from clubs_sim.model.options import rule_text
 
 DIRTY, SMALL_DECK, EUCHRE = cs.DirtyClubs(), cs.DirtyClubs(players=3), cs.load_rules("euchre-deck")
+BUCK = cs.BuckEuchre()
 HARDER = [cs.DirtyClubs(players=6), cs.DirtyClubs(deck=24), cs.DirtyClubs(set_penalty=30)]
 # A card takes a second however small it is, so the tests share one for each set of rules.
 # Only those whose figures are judged need many hands.
-HANDS = {DIRTY: 400_000, EUCHRE: 80_000, cs.Clubs(): 100_000} | dict.fromkeys(HARDER, 20_000)
+HANDS = {DIRTY: 400_000, EUCHRE: 80_000, cs.Clubs(): 100_000, BUCK: 80_000} | dict.fromkeys(
+    HARDER, 20_000
+)
 FEW_HANDS = 2_000
 NO_DROPPING_IN_CLUBS = cs.DirtyClubs(
     deck=24, no_trick_penalty=5, min_bid=2, stick_the_dealer=True, called_clubs_dirty=True
@@ -132,7 +135,7 @@ def test_a_card_does_not_depend_on_threads():
     assert new_card(SMALL_DECK, threads=2).to_dict() == card(SMALL_DECK).to_dict()
 
 
-@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs()])
+@pytest.mark.parametrize("rules", [DIRTY, cs.Clubs(), BUCK])
 @pytest.mark.parametrize("kind", ["csv", "json"])
 def test_a_saved_card_plays_as_it_did(rules, kind, tmp_path):
     card(rules).save(path := tmp_path / f"card.{kind}")
@@ -276,17 +279,23 @@ def test_a_pocket_card_is_small_and_a_better_hand_never_has_a_lower_limit():
         assert pocket["limit"][(ranks >= rank).all(axis=1)].min() == limit
 
 
+def holding(hand, suit):
+    """Its trumps, bauers and side aces, as a pocket card counts them."""
+    right, left = "J" + suit, "J" + "SHDC"["CDHS".index(suit)]
+    trumps = [card for card in hand if card[1] == suit or card == left]
+    bauers = ["no bauer", "left bauer", "right bauer", "both bauers"]
+    aces = min(sum(card[0] == "A" for card in hand if card not in trumps), 2)
+    return len(trumps), bauers[2 * (right in hand) + (left in hand)], aces
+
+
 def printed_bid(table, position):
     """The bid that the printed words of a pocket card of Dirty Clubs give."""
     page, view, hand = table._pages.pocket(), position.view(), position.hands[position.seat - 1]
     grid = page.sections[0].table.set_index("trumps")
 
     def cell(suit, in_clubs=False):
-        right, left = "J" + suit, "J" + "SHDC"["CDHS".index(suit)]
-        trumps = [card for card in hand if card[1] == suit or card == left]
-        bauers = ["no bauer", "left bauer", "right bauer", "both bauers"]
-        row = f"{len(trumps)}, {bauers[2 * (right in hand) + (left in hand)]}"
-        aces = min(sum(card[0] == "A" for card in hand if card not in trumps), 2)
+        trumps, bauers, aces = holding(hand, suit)
+        row = f"{trumps}, {bauers}"
         text = grid.loc[row].iloc[3 * in_clubs + aces] if row in grid.index else "pass"
         place = list(grid.index).index(row) if row in grid.index else -1
         return place, aces, [int(number) for number in re.findall(r"\d", text)] or [0]
@@ -294,7 +303,9 @@ def printed_bid(table, position):
     span = max(map(cell, "CDHS"))[2]
     if "clubs" in page.notes[0]:
         span, clubs = max(map(cell, "DHS"))[2], cell("C", in_clubs=True)[2]
-        span = clubs if clubs[-1] + ("not" not in page.notes[0]) > span[-1] and clubs[-1] else span
+        span = (
+            clubs if clubs[-1] + page.notes[0].endswith("clubs.") > span[-1] and clubs[-1] else span
+        )
     least = max(view.high_bid + 1, view.min_bid)
     if span[-1] < least and "pass" in position.legal_moves():
         return "pass"
@@ -312,6 +323,44 @@ def test_the_card_that_is_tried_in_games_is_the_one_that_is_printed(rules):
             assert bid == printed_bid(table, position)
             position.apply(bid)
     assert len(bids) >= 4
+
+
+def printed_call(table, position):
+    """The same for Buck Euchre."""
+    grid = table._pages.pocket().sections[0].table.set_index("trumps")
+    seat, upcard = position.seat, position.record()["upcard"]
+    hand, is_second = position.hands[seat - 1], bool(position.view().turned_down)
+    who = "deal" if seat == 4 else "J up" if upcard[0] == "J" and not is_second else seat
+    column = grid[f"{'name' if is_second else 'order'}\n{who}"]
+
+    def looked_up(suit, cards):
+        trumps, bauers, aces = holding(cards, suit)
+        if (row := f"{trumps}, {bauers}") not in grid.index:
+            row = grid.index[0] if trumps < 3 else next(r for r in grid.index if "more" in r)
+        return list(grid.index).index(row), aces, ["yes", "A", "AA", "-"].index(column[row])
+
+    if is_second:
+        _, aces, needed = max(looked_up(suit, hand) for suit in "CDHS" if suit != upcard[1])
+    else:
+        _, aces, needed = looked_up(upcard[1], [*hand, upcard] if seat == 4 else hand)
+    if aces >= needed:
+        return "call"
+    tops = sum(
+        all(r + c[1] in hand for r in "AKQ"[: "AKQ".find(c[0]) + 1]) for c in hand if c[0] in "AKQ"
+    )
+    return "trump NT" if tops >= 3 and column.get("or 3 top cards") == "NT" else "pass"
+
+
+def test_the_calls_that_are_tried_in_games_are_those_that_are_printed():
+    table, game, calls = card(BUCK), game_of(BUCK), set()
+    holder = Engine(game, BUCK, [card_holder(game, BUCK, table.tables)] * 4)
+    for index in range(80):
+        position = cs.deal(BUCK, seed=2, index=index)
+        while "pass" in position.legal_moves():
+            calls.add(call := position._hand.phase.text(holder.usual_move(position._hand.state)))
+            assert re.sub("order|trump [CDHS]", "call", call) == printed_call(table, position)
+            position.apply("pass")
+    assert {"pass", "order", "trump H", "trump NT"} <= calls
 
 
 @pytest.mark.parametrize("rules", [DIRTY, NO_DROPPING_IN_CLUBS, cs.Clubs()])

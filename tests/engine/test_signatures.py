@@ -17,6 +17,7 @@ TABLES = {
     ),
     "clubs": cs.Clubs(players=3),
     "clubs, house rules": cs.Clubs(partners=True, natural_club_first=True),
+    "buck": cs.BuckEuchre(),
 }
 SIGNATURES = {
     "dirty": {"random": "3f179e4d2955", "basic": "24056f6dcc9e", "strong": "907c737561d1"},
@@ -31,12 +32,14 @@ SIGNATURES = {
         "basic": "d32cabea5194",
         "strong": "871f9b7b54e1",
     },
+    "buck": {"random": "6b0cbf5460eb", "basic": "99caac33365d", "strong": "7b57ffd4d54b"},
 }
 CASUAL = {
     "dirty": "ddf1199ba7e7",
     "dirty, house rules": "e864de9efd6c",
     "clubs": "b909e7f13344",
     "clubs, house rules": "09c85ebf882b",
+    "buck": "d5874a062970",
 }
 
 

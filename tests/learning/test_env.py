@@ -114,6 +114,7 @@ class Shadow:
     [
         (cs.DirtyClubs(start_score=3, no_trick_penalty=1), "basic", 50),
         (cs.DirtyClubs(players=6, start_score=2, stick_the_dealer=True), None, 150),
+        (cs.BuckEuchre(start_score=3, no_trick_penalty=1, set_penalty=1), None, 150),
         (cs.Clubs(players=3, target=50, max_tricks=10), "basic", 45),
         (cs.Clubs(partners=True, natural_club_first=True, target=20, max_tricks=12), None, 200),
     ],
@@ -219,7 +220,10 @@ def test_each_column_is_what_its_name_says_and_no_field_is_left_out(rules):
     assert step.view.keys() - {re.match(r"\w+", name)[0] for name in env.features} <= implied
 
 
-@pytest.mark.parametrize(("rules", "signature"), [(DIRTY, "fd195e94f60f"), (CLUBS, "b1804de4a648")])
+@pytest.mark.parametrize(
+    ("rules", "signature"),
+    [(DIRTY, "fd195e94f60f"), (CLUBS, "b1804de4a648"), (cs.BuckEuchre(), "ffc27d0c6ab4")],
+)
 def test_the_columns_and_actions_never_change(rules, signature):
     env = cs.Env(rules, 1, opponents=None)
     text = "\n".join(env.features + env.action_names)

@@ -106,6 +106,7 @@ def choices(rules, count):
     ("rules", "name"),
     [
         (cs.DirtyClubs(no_trick_penalty=5), "strong"),
+        (cs.BuckEuchre(), "strong"),
         (cs.Clubs(partners=True), "strong"),
         (cs.Clubs(), Path(__file__).parents[1] / "saved/extended/trained-clubs.npz"),
     ],
@@ -136,7 +137,7 @@ def test_compiled_code_reads_and_weighs_as_plain_python_does(rules, name):
     assert phases == set(sets)
 
 
-@pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs()])
+@pytest.mark.parametrize("rules", [cs.DirtyClubs(), cs.Clubs(), cs.BuckEuchre()])
 def test_training_learns_from_what_the_player_read(rules):
     game, heard = game_of(rules), 0
     weights = game.strong.weights_for(game.layout, rules)
@@ -153,7 +154,9 @@ def test_training_learns_from_what_the_player_read(rules):
         assert experience[CHOICES].tolist() == ([len(moves)] if len(moves) > 1 else [])
         if len(moves) > 1:
             assert (experience.moves.tolist(), moves[experience[MADE][0]]) == (moves, move)
-            shape = shape_of(feature_set, game.layout, game.learning.rule_features(rules), 16)
+            shape = shape_of(
+                feature_set, game.layout, game.learning.rule_features(rules), weights.width
+            )
             matrix, logits = weights.matrices[feature_set.name], np.empty(len(moves), np.float32)
             network = Network(shape, np.random.default_rng(1), matrix)
             network.write_logits(experience.for_policy(), ONLY, logits)

@@ -85,7 +85,7 @@ def test_the_solver_takes_no_trump():
     }
     assert solved == {"H": [1, 0, 1], "NT": [0, 1, 1]}
     assert "no trump" in printed(f"solve --game buck-euchre --deal '{deal}' --trump nt")
-    assert "not a suit" in refusal(f"solve --deal '{deal}' --trump NT")
+    assert "not a suit" in refusal(f"solve --set deck=24 --deal '{deal}' --trump NT")
 
 
 def test_it_is_played_only_when_it_is_named():

@@ -54,15 +54,12 @@ def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
     columns: dict[str, Sequence[str]] = {"limit": _ACES}
     if IN_CLUBS in pocket:
         tie = "clubs" if pocket["prefers_clubs"].any() else "the other"
-        suit = (
-            "Look up clubs, and the other suit that is furthest down. "
-            f"Name the higher, or if equal, {tie}."
-        )
+        suit = f"Look up clubs, and the other suit furthest down. Name the higher; if equal, {tie}."
         columns = {"limit": _FEW_ACES, IN_CLUBS: _IN_CLUBS}
     table = _by_holding("", pocket, columns, cell)
     low, high = next(((o, n) for n, o in openings.items() if o < n in set(pocket["limit"])), (0, 0))
     span = f"{low}-{high} is {low}, or {high} if need be. " if high else ""
-    notes = [suit, f"Never bid more: pass. {span}The dealer always bids the least that wins."]
+    notes = [suit, f"{span}If too low, pass. The dealer bids the least that wins."]
     if rules.drop_out:
         notes.append(staying_line(needed_to_stay(tables)))
     return Page("", sections=[table], notes=notes)
