@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-from clubs_sim.advice.situation import Situation
+from clubs_sim.advice.situation import Situation, voids_in
 from clubs_sim.cards.notation import CARD_NAMES, card_names, cards_text, parse_cards
 from clubs_sim.games import game_of
 from clubs_sim.inputs.errors import InputError
@@ -39,8 +39,9 @@ TITLES = {
 # Other facts, and the questions that they are part of.
 _PART_OF = dict.fromkeys(["bids", "trump", "dropped"], "moves")
 _PART_OF |= dict.fromkeys(["leader", "winner", "turn"], "trick")
-# The last three say which question is open, and for which seat and rank.
-NAMES = (*TITLES, "leader", "winner", "ask", "of", "rank")
+# Which question is open, for which seat and rank; and your card, with those after it in the trick.
+_PASSING = "ask", "of", "rank", "since"
+NAMES = (*TITLES, "leader", "winner", *_PASSING)
 _CARDS = "upcard", "holding", "discard", "gone"
 _FACT = re.compile(r"`(\w+)`")  # as messages name it
 
@@ -61,7 +62,14 @@ class Interview:
         self.cards = {name: self._cards(name) for name in _CARDS}
         self.moves: list[str] = []  # before the first card, in their standard form
         self.auction = self._after_moves() if self.seat else None
+        self.onward: Hand | None = None  # once you have played to the trick
         self.situation = self._situation()
+        if self.situation and self._can_go_on and "since" in self.answers:
+            hand, self.situation = self.situation._hand.copy(), None
+            with self._noting("trick"):
+                for card in self.listed("since")[: len(self.staying) - len(self.trick) - 1]:
+                    play(hand, card)
+                self.onward = hand
 
     def _seat(self, name: str) -> int:
         if name in self.answers:
@@ -187,7 +195,9 @@ class Interview:
             later = {
                 "tricks": sum(self.tricks) != self.tricks_over if self.tricks_over else None,
                 "melds": is_late and lacks["melds"] if self.takes("melds") else None,
-                "trick": self.before_you is None or len(self.trick) < len(self.before_you),
+                "trick": bool(self.onward)
+                or self.before_you is None
+                or len(self.trick) < len(self.before_you),
                 "sizes": (is_late or has_melds) and lacks["sizes"] if self.takes("sizes") else None,
                 "gone": False if self.tricks_over else None,
                 "known": False if self.takes("known") else None,
@@ -246,19 +256,50 @@ class Interview:
 
     def changed(self, **changes: object) -> Answers:
         """With no question open, unless that is among the changes."""
-        kept = {k: v for k, v in self.answers.items() if k not in ("ask", "of", "rank")}
+        kept = {k: v for k, v in self.answers.items() if k not in _PASSING}
         return {k: str(v) for k, v in (kept | changes).items() if v}
 
+    @property
+    def _can_go_on(self) -> bool:
+        """To the next trick. Where cards come back into hands, too much would change."""
+        return self.is_in_play and self.takes("gone") and len(self.cards["holding"]) > 1
+
+    def after_trick(self, since: list[str]) -> Answers:
+        """With these cards from yours on. Who won it is still to be told."""
+        holding = [card for card in self.cards["holding"] if card not in since]
+        gone = [*self.cards["gone"], *self.trick, *since]
+        return self.changed(holding=" ".join(holding), gone=" ".join(gone), trick="", leader="")
+
+    def _after_card(self, card: str) -> Answers | None:
+        now = self.onward or (self.situation and self.situation._hand)
+        if not (now and self._can_go_on):
+            return None
+        try:
+            play(hand := now.copy(), card)
+        except InputError:
+            return None
+        since = [*self.listed("since"), card]
+        if hand.state.trick:
+            return self.changed(since=",".join(since))
+        told = {
+            "tricks": ",".join(map(str, hand.per_seat("tricks"))),
+            "leader": str(hand.state.leader),
+            "void": ",".join(void for void in voids_in(hand) if void[0] != str(self.seat)),
+        }
+        return {name: text for name, text in (self.after_trick(since) | told).items() if text}
+
+    def next_hand(self) -> Answers:
+        """The deal moves on, and so do the seats. A score pad is kept, to be brought up to date."""
+        totals, answers = self.listed("totals"), {"seat": str(self.seats[self.seat - 2])}
+        pad = {"totals": ",".join([*totals[1:], *totals[:1]]), "ask": "totals"}
+        return answers | pad if totals else answers
+
     def after(self, move: str) -> Answers | None:
-        """The answers once the next move is made; None where too much would change."""
+        """The answers once the next move is made; None if that cannot be followed."""
         assert self.auction
         holding, cards = self.cards["holding"], [w for w in move.split() if w in self.deck]
-        if self.is_in_play and not self.takes("gone"):
-            return None
         if self.is_in_play:
-            left = " ".join(card for card in holding if card not in cards)
-            gone = " ".join([*self.cards["gone"], *self.trick, *cards])
-            return self.changed(holding=left, gone=gone, trick="", leader="") if left else None
+            return self._after_card(cards[0]) if cards else None
         if self.auction.phase.is_secret:
             holding = [c for c in dict.fromkeys(holding + self.cards["upcard"]) if c not in cards]
         return self.changed(moves=",".join([*self.moves, move]), holding=" ".join(holding))

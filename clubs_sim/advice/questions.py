@@ -68,6 +68,9 @@ def told(asked: Interview, name: str) -> str:
             return by_seat(said, [made.seat for made in hand.history])
         case "tricks":
             return by_seat(asked.tricks)
+        case "trick" if asked.onward:
+            first = asked.staying.index(asked.onward.state.leader)
+            return by_seat([*asked.trick, *asked.listed("since")], (asked.staying * 2)[first:])
         case "trick" if asked.winner:
             return f"{seat_title(asked, asked.winner)} won it"
         case "trick":
@@ -220,7 +223,20 @@ def _tricks(asked: Interview) -> Choices:
     )
 
 
+def _rest_of_trick(asked: Interview, seat: int) -> Choices:
+    since = asked.listed("since")
+    free = _free(asked, "", seat == asked.rules.players) - Counter(since)
+    ends = [
+        Option("Undo", asked.changed(since=",".join(since[:-1]))),
+        Option("Not sure", asked.after_trick(since)),
+    ]
+    cards = _deck(asked, [], free, lambda new: asked.after(new[0]))
+    return Choices(f"Which card did {_who(asked, seat)} play?", cards=cards, ends=ends)
+
+
 def _trick(asked: Interview) -> Choices:
+    if asked.onward:
+        return _rest_of_trick(asked, asked.onward.state.seat)
     before, cleared = asked.before_you, {"leader": "", "winner": "", "trick": ""}
     if before is None:
         groups = [
@@ -284,7 +300,13 @@ def _melds(asked: Interview) -> Choices:
 
     def then(melds: list[str]) -> Answers:
         own = [*entries[: seat - 1], ", ".join(melds) or "-", *entries[seat:]]
-        return asked.changed(melds=" / ".join(own), sizes="", ask="melds", of=seat)
+        sizes = asked.listed("sizes")
+        if seat != asked.seat and len(sizes) == len(own) and sizes[seat - 1].isdecimal():
+            more = len(" ".join(melds).split()) - len(" ".join(laid).split())
+            sizes[seat - 1] = str(int(sizes[seat - 1]) - more)  # they came out of that hand
+        else:
+            sizes = []
+        return asked.changed(melds=" / ".join(own), sizes=",".join(sizes), ask="melds", of=seat)
 
     facts, possible = (
         Facts(len(entries), asked.deck.total(), seat, {"melds": " / ".join(entries)}),

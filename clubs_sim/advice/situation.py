@@ -134,22 +134,29 @@ class Situation:
         return f"<Situation in {describe_rules(self.rules)}: {turn}>"
 
 
+def voids_in(hand: Hand) -> list[str]:
+    """Each seat with a suit that it has shown out of, such as `2:S`."""
+    return [
+        f"{seat}:{letter}"
+        for seat, suits in enumerate(hand.per_seat("shown_out"), 1)
+        for number, letter in enumerate(SUIT_LETTERS)
+        if suits >> number & 1
+    ]
+
+
 def facts_of(hand: Hand) -> dict[str, str]:
     """The arguments of `Situation`, with all that the seat to move has seen."""
-    game, state, seats = hand.game, hand.state, range(1, hand.rules.players + 1)
+    game, state = hand.game, hand.state
     texts = [(game.phase_by_flag[made.phase], made.move) for made in hand.history]
     bids = [phase.text(move) for phase, move in texts if phase.decision == "bid"]
     trick = texts[len(texts) - state.trick.bit_count() :]
-    voids = {
-        s: [c for n, c in enumerate(SUIT_LETTERS) if state.shown_out[s] >> n & 1] for s in seats
-    }
     facts = {
         "seat": str(state.seat),
         "holding": cards_text(state.hand),
         "bids": ", ".join(bid.removeprefix("bid ") for bid in bids),
         **game.situation.facts_of(state, hand.history),
         "trick": ", ".join(phase.text(move).removeprefix("play ") for phase, move in trick),
-        "void": ", ".join(f"{seat}:{' '.join(suits)}" for seat, suits in voids.items() if suits),
+        "void": ", ".join(voids_in(hand)),
         "turn": hand.phase.decision,
         "totals": ",".join(map(str, hand.per_seat("totals"))) if state.in_game else "",
     }

@@ -77,7 +77,7 @@ def _calling(view: State, better: int, worse: int) -> Reasons:
     if worse == ORDER and view.seat != view.players and view.upcard & JACKS:
         yield Reason(f"ordering gives the dealer {cards_text(view.upcard)}, the right bauer")
     if likely <= TO_MAKE:
-        yield Reason(f"{held}, which leaves little to spare for {TO_MAKE} tricks", "set")
+        yield Reason(f"{held}, which is thin for {TO_MAKE} tricks", "set")
     other, up = best_suit(view.hand), suit_of(view.upcard)
     if worse == ORDER and count(view.hand & trump_cards(other)) > count(
         view.hand & trump_cards(up)

@@ -72,11 +72,19 @@ def _menu(phase: Phase[State], state: State) -> dict[int, int]:
 PRESENTATION = replace(
     _DIRTY,
     headline=_headline,
+    upcard=lambda state: "" if state.turned_down else cards_text(state.upcard),
     in_view=_in_view,
     outcome=_outcome,
     deed=_deed,
     brief=_brief,
     titles={**_DIRTY.titles, "bid": "Calls"},
+    in_short=[
+        "Five cards each. You order up the card that is turned, as in Euchre.",
+        "Its suit is then trump, and the dealer takes it and lays a card away. If all pass, you "
+        "may name another suit. Whoever makes trump must take three tricks, and whoever stays in "
+        "must take one.",
+        *_DIRTY.in_short[2:],
+    ],
     menu=_menu,
     questions={**_DIRTY.questions, "bid": "Your call", "discard": "Your discard"},
     how_to_type=[

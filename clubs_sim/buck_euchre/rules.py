@@ -39,7 +39,6 @@ class BuckEuchre(Rules):
 
     game: ClassVar[str] = "buck-euchre"
     title: ClassVar[str] = "Buck Euchre"
-    in_brief: ClassVar[str] = "Five cards each. You order up the card that is turned, as in Euchre."
     # Options of Dirty Clubs that are settled here.
     drop_out: ClassVar[bool] = True
     set_costs_bid: ClassVar[bool] = False
@@ -59,7 +58,7 @@ class BuckEuchre(Rules):
         "staying in for no trick costs {}",
     )
     no_trump: bool = switch(
-        True, "no trump may be named in the second round", "nobody may name no trump"
+        True, "the second round allows a call of no-trump", "nobody may name no trump"
     )
     stick_the_dealer: bool = switch(False, "the dealer may not pass in the second round")
     called_clubs_dirty: bool = switch(False, "nobody may drop out when clubs are named")

@@ -113,6 +113,16 @@ PRESENTATION: Presentation[State] = Presentation(
     titles={"bid": "Bids", "meld": "Melds"},
     spelt_out=_spelt_out,
     hopeless_bid="That bid is not meant to be made: it lets more of your melds score.",
+    in_short=[
+        "The whole pack is dealt. You take tricks and lay melds.",
+        "First you bid which melds you will lay: pairs, tresses (three of a kind) and at least one "
+        "club (four). Twos and jokers are wild, but a meld needs two cards that are not.",
+        "You may play any card, unless a joker leads and names a suit. A joker takes the trick, or "
+        "else the best card of the suit led. The winner picks the trick up, and each of the others "
+        "may lay a meld or add to one. The hand ends when someone has no cards.",
+        "Only the melds that you bid score. A natural club is one with no wild card. Without one "
+        "you pay a penalty. With one, and all that you bid, you get a bonus; so does going out.",
+    ],
     menu=_menu,
     counts={"bid": _COUNTS},
     questions={

@@ -46,7 +46,6 @@ class Clubs(Rules):
 
     game: ClassVar[str] = "clubs"
     title: ClassVar[str] = "Clubs"
-    in_brief: ClassVar[str] = "The whole pack is dealt. You take tricks and lay melds."
 
     players: int = number(4, 3, MOST_SEATS, "seats at the table", "{} players")
     partners: bool = switch(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, spoken, with_names
+from clubs_sim.coaching.stories import MARKS, SIGNS, Entry, Story, doing, spoken, with_names
 from clubs_sim.display.page import Row, Section, percent, rows_of, text_table
 from clubs_sim.inputs.names import counted
 
@@ -23,7 +23,7 @@ def cost_text(verdict: Row, by_wins: bool) -> str:
 
 
 def remedy(verdict: Row) -> str:
-    return spoken(f"Better was {verdict['best']}. {verdict['why']}")
+    return spoken(f"Better was {doing(verdict['best'])}. {verdict['why']}")
 
 
 def _of_another(text: str) -> str:
@@ -151,7 +151,7 @@ class ReviewWords:
             if row["mark"]
             else "nearly the best"
         )
-        better = remedy(row) if row["why"] else f"Better was {row['best']}."
+        better = remedy(row) if row["why"] else f"Better was {doing(row['best'])}."
         better = with_names(better if self.you else _of_another(better), self.names(story))
         return [f"{opening} was {kind}: it cost {cost_text(row, self.by_wins)}. {better}"]
 

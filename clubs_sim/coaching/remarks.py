@@ -6,7 +6,7 @@ from clubs_sim.advice.adviser import Advised
 from clubs_sim.advice.page import AdviceWords
 from clubs_sim.coaching.judging import Verdict
 from clubs_sim.coaching.page import cost_text, remedy
-from clubs_sim.coaching.stories import spoken
+from clubs_sim.coaching.stories import doing, spoken
 from clubs_sim.inputs.errors import InputError
 from clubs_sim.model.game import Game
 
@@ -31,7 +31,7 @@ def remark(judged: Verdict) -> str:
     if (verdict := judged._asdict())["mark"] not in _COSTLY:
         return ""
     return (
-        f"{spoken(verdict['move'])} is a {verdict['mark']}. It costs you "
+        f"{doing(verdict['move'])} is a {verdict['mark']}. It costs you "
         f"{cost_text(verdict, True)} in the chance of winning. {remedy(verdict)}"
     )
 

@@ -18,12 +18,23 @@ SIGNS = dict(zip(MARKS, ("?!", "?", "??"), strict=True))
 _CARD = re.compile(r"\b(JO|[AKQJT2-9][CDHS])\b")
 _LONE_SUIT = re.compile(r"\b[CDHS]\b")
 _SYMBOLS = dict(zip(SUIT_LETTERS, "♣♦♥♠", strict=True))
+_DOING = {verb: f"{verb}ing" for verb in ("pass", "stay", "play", "discard", "meld", "add")}
+_DOING |= {"bid": "bidding", "drop": "dropping", "skip": "skipping", "give": "giving"}
+_DOING |= {"trump": "naming", "order": "ordering up"}
 
 
 def spoken(text: str) -> str:
     """With a suit's name where a move has only its letter, as in `trump H` and `play JO H`."""
     text = text.replace("trump NT", "no trump")
     return _LONE_SUIT.sub(lambda letter: SUIT_NAMES[SUIT_LETTERS.index(letter[0])], text)
+
+
+def doing(move: str) -> str:
+    """As the subject of a sentence, such as `bidding 3 in hearts`."""
+    verb, _, rest = move.partition(" ")
+    return spoken(f"{_DOING.get(verb, verb)} {rest}".strip()).replace(
+        "naming NT", "naming no trump"
+    )
 
 
 def with_names(text: str, names: Sequence[str]) -> str:

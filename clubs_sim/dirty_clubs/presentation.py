@@ -95,6 +95,17 @@ PRESENTATION: Presentation[State] = Presentation(
     deed=_deed,
     brief=_brief,
     titles={"bid": "Bids", "trump": "Trump", "stay": "In or out"},
+    in_short=[
+        "Five cards each. You bid a number of tricks to name trump.",
+        "Each player has one turn to pass, or to top the bids so far. The highest bidder names "
+        "trump, and must take that many tricks.",
+        "The others may drop out, and then score nothing. If the card that is turned is a club, "
+        "the hand is dirty: clubs are trump, and everybody plays.",
+        "The best trump is its jack, the right bauer. Next comes the other jack of that colour, "
+        "the left bauer, and then the ace. You must follow suit.",
+        "Each trick takes a point off your score. Falling short adds a penalty instead. The first "
+        "to get down to zero wins.",
+    ],
     menu=_menu,
     questions={"bid": "Your bid", "trump": "Trump", "stay": "Stay or drop", "play": "Your card"},
     how_to_type=[

@@ -77,7 +77,7 @@ def _bidding(view: View, better: int, worse: int, suit: int, other_suit: int) ->
         if better and view.seat == view.players:
             yield Reason(f"nobody bids after you, so {better} is enough to name trump", "set")
         if winners(hand, other_suit) <= worse + (not _rank(hand, other_suit)[1]):
-            yield Reason(f"{held}, which leaves little to spare for a bid of {worse}", "set")
+            yield Reason(f"{held}, which is thin for a bid of {worse}", "set")
     elif better > worse:
         held = f"in {SUIT_NAMES[suit]} you hold {strength(hand, suit)}"
         if worse == PASS and rival and view.totals[rival] <= view.high_bid:

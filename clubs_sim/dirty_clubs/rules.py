@@ -60,11 +60,14 @@ class DirtyClubs(Rules):
 
     game: ClassVar[str] = "dirty-clubs"
     title: ClassVar[str] = "Dirty Clubs"
-    in_brief: ClassVar[str] = "Five cards each. You bid a number of tricks to name trump."
 
     players: int = number(4, 3, 6, "seats at the table", "{} players")
     deck: int = number(
-        None, 20, 32, "cards: 20, 24, 28 or 32; 20 for three players, else 32", "a deck of {} cards"
+        None,
+        20,
+        32,
+        "cards in the deck: 20, 24, 28 or 32 (usually 32, or 20 for three players)",
+        "a deck of {} cards",
     )
     start_score: int = number(
         15, 1, 100, "everyone's total when a game starts", "everyone starts on {}"

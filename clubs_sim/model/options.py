@@ -28,7 +28,6 @@ def switch(default: bool, meaning: str, rule: str = "") -> bool:
 class Rules:
     game: ClassVar[str]
     title: ClassVar[str]
-    in_brief: ClassVar[str] = ""  # how a player knows that it is their game
 
     players: int
 

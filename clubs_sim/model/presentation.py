@@ -44,6 +44,8 @@ class Presentation(Generic[S]):
     brief: Callable[[Phase[S], int], str] = _brief  # the same for a cell of a table
     titles: Mapping[str, str] = field(default_factory=dict)  # of a round of moves, by decision
 
+    # The rules in a few paragraphs. The first is how a player knows that it is their game.
+    in_short: Sequence[str] = ("",)
     spelt_out: Callable[[str], str] = str  # any text, with words in place of the game's shorthand
     hopeless_bid: str = ""  # why a bid that is hardly ever made can be best, in a game where it can
 

@@ -46,7 +46,7 @@ def answer_of(
         Bar(
             move_name(row),
             f"{value:.1%}" if words.by_wins else f"{words.sign * value:+z.{words.digits}f}",
-            row["p_made"] if row["p_bidder"] and shows_made else None,
+            row["p_made"] if row["p_bidder"] and shows_made and row["move"] != "pass" else None,
             (value - floor) / (max(values) - floor) if max(values) > floor else 1,
             row is rows[0] or row["too_close"],
             goes_to(row["move"], move_name(row)),

@@ -58,6 +58,7 @@ class Session:
         self._course = course(sitting, self.tutor, lambda _record: None)
         self.verdict: Future[Verdict] | None = None  # on the person's last move
         self.unshown: list[Scene] = []  # after each move that the page has yet to show
+        self.news: list[str] = []  # of all moves since the person's last
         if not sitting.hand.over:
             self._go_on()
 
@@ -90,6 +91,7 @@ class Session:
                 self.unshown = [self._scene(self._dealt, None)]
             if isinstance(event, Asked) or (isinstance(event, Moved) and sitting.hand.over):
                 break
+        self.news = [line for scene in self.unshown for line in scene.news]
         self.keep()
 
     def keep(self) -> None:

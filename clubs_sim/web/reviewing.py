@@ -68,10 +68,10 @@ def _listed(path: Path, changed_at: float) -> Listed:
     return Listed(rules, when, summary)
 
 
-def listing(visit: Visit, error: str = "") -> Screen:
+def listing(visit: Visit, error: str = "", cause: str = "") -> Screen:
     files = visit.site.folder.files(FINISHED)
     games = {name: _listed(path, path.stat().st_mtime) for name, path in files.items()}
-    return visit.page("games", status=400 if error else 200, games=games, error=error)
+    return visit.page("games", status=400 if error else 200, games=games, error=error, cause=cause)
 
 
 def upload(visit: Visit) -> Screen:
@@ -83,7 +83,9 @@ def upload(visit: Visit) -> Screen:
             hands = _hands_in(path)
         except InputError as error:
             cause = str(error).removeprefix(f"{path}").lstrip(",: ")
-            return listing(visit, f"That file cannot be used: {cause}.")
+            return listing(
+                visit, "That file does not hold a game that can be reviewed here.", cause
+            )
     visit.site.folder.finish(
         name := visit.site.folder.new_name(), [hand.record() for hand in hands]
     )
@@ -132,11 +134,13 @@ def show(visit: Visit) -> Screen:
     return visit.page(
         "review",
         found.rules,
+        name=visit.name,
         found=found,
         words=words,
         story=story,
         stories=stories,
         number=number,
+        is_stepping="move" in query,
         moves=len(turns),
         scene=scene_of(hand, past.seats_of(player)[0], words.names(story), before),
         player=player,

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from clubs_sim.advice.advise import advise
-from clubs_sim.coaching.stories import pieces_of, spoken
+from clubs_sim.coaching.stories import doing, pieces_of, spoken
 from clubs_sim.display.html import templates_in
 from clubs_sim.engine.stopping import Threads
 from clubs_sim.games import USUAL, game_of, rules_from
@@ -31,7 +31,9 @@ SEED = 1  # for all advice and verdicts, so that one position always gets the sa
 # How long a request waits for work: at first, and when the page asks again for what it lacked.
 _GLANCE_SECONDS, _POLL_SECONDS = 0.02, 0.5
 _FRESH = {"Cache-Control": "no-store"}
-TEMPLATES = templates_in(__package__, pieces=pieces_of, spoken=spoken, house_rules=house_rules)
+TEMPLATES = templates_in(
+    __package__, pieces=pieces_of, spoken=spoken, doing=doing, house_rules=house_rules
+)
 
 
 class Site(ExitStack):
@@ -92,7 +94,7 @@ class Visit:
         return Waiting(share or compiled or 0, not share and compiled is not None)
 
     def page(
-        self, name: str, rules: Rules | None = None, status: int = 200, **shown: object
+        self, name: str, /, rules: Rules | None = None, status: int = 200, **shown: object
     ) -> Screen:
         has_rules, rules = bool(rules) or self.site.has_rules, rules or self.site.rules
         spelt_out = game_of(rules).presentation.spelt_out
@@ -102,6 +104,7 @@ class Visit:
         return HTMLResponse(text, status, _FRESH)
 
 
+TEMPLATES.filters["in_short"] = lambda rules: game_of(rules).presentation.in_short
 TEMPLATES.tests["waiting"] = lambda value: isinstance(value, Waiting)
 
 

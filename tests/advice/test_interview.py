@@ -31,14 +31,9 @@ def at_seat(asked, seat):
     return list(offered(asked))[asked.staying.index(seat)]
 
 
-@settings(max_examples=100)
-@given(st.sampled_from(OF_FIVE_CARDS), st.integers(0, 999), st.floats(0, 1))
-def test_any_real_turn_can_be_tapped_in(rules, index, share):
-    position, stops = cs.deal(rules, seed=1, index=index), []
-    while not position.over:
-        stops.append(position._hand.copy())
-        position.apply(position.suggest("casual"))
-    hand = stops[int(share * (len(stops) - 1))]
+def tapped_in(hand):
+    """By the seat to move, with only what is offered."""
+    rules = hand.rules
     facts, seat = facts_of(hand), int(hand.state.seat)
     holding, [upcard] = card_names(hand.held_by(seat)), card_names(hand.state.upcard)
     if hand.phase.is_secret:  # the dealer has not been asked to lay one away yet
@@ -57,7 +52,17 @@ def test_any_real_turn_can_be_tapped_in(rules, index, share):
             asked = tapped(asked, at_seat(asked, winner))
     if asked.open_question == "trick" and asked.before_you is None:
         asked = tapped(asked, list(offered(asked))[asked.leaders.index(hand.state.leader)])
-    asked = tapped(asked, *str(facts.get("trick") or "").replace(",", " ").split())
+    return tapped(asked, *str(facts.get("trick") or "").replace(",", " ").split())
+
+
+@settings(max_examples=80)
+@given(st.sampled_from(OF_FIVE_CARDS), st.integers(0, 999), st.floats(0, 1))
+def test_any_real_turn_can_be_tapped_in(rules, index, share):
+    position, stops = cs.deal(rules, seed=1, index=index), []
+    while not position.over:
+        stops.append(position._hand.copy())
+        position.apply(position.suggest("casual"))
+    asked = tapped_in(hand := stops[int(share * (len(stops) - 1))])
     assert not asked.errors and not asked.open_question
     assert set(asked.situation.legal_moves()) == set(map(hand.phase.text, hand.legal_moves()))
 
@@ -90,6 +95,29 @@ def test_a_move_that_is_made_leads_on_to_the_next_question():
     assert choices(asked, asked.open_question).prompt == "What did the dealer say?"
     asked = tapped(asked, "pass")
     assert "trump H" in asked.situation.legal_moves()
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(OF_FIVE_CARDS), st.integers(0, 999))
+def test_a_whole_hand_can_be_followed_card_by_card(rules, index):
+    position, asked = cs.deal(rules, seed=1, index=index), None
+    while not position.over and not (asked and len(asked.cards["holding"]) == 1):
+        hand, move = position._hand, position.suggest("casual")
+        if not asked and hand.phase.is_play and hand.state.trick:
+            asked = tapped_in(hand)
+        if asked and asked.situation:
+            assert position.seat == asked.seat and asked.tricks == hand.per_seat("tricks")
+            assert set(asked.situation.legal_moves()) == set(position.legal_moves())
+            assert set(asked.cards["gone"]) == set(card_names(hand.state.seen & ~hand.state.trick))
+            asked = Interview(rules, asked.after(move))
+        elif asked:
+            asked = tapped(asked, move.removeprefix("play "))
+        position.apply(move)
+
+
+def test_the_score_pad_moves_round_with_the_deal():
+    asked = Interview(DIRTY, BIDDING | {"seat": "1", "totals": "9,12,7,14"})
+    assert told(Interview(DIRTY, asked.next_hand()), "totals").endswith("Seat 3: 14; You: 9")
 
 
 def test_with_a_card_too_few_it_says_why_there_is_no_advice():

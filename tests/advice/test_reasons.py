@@ -114,10 +114,10 @@ class Tricks:
             r"if you pass, you may not get to make trump": lambda: theirs == "pass",
             r"if you pass there are no trumps, you may not drop, and you hold no ace": lambda: state.turned_down and state.seat == state.players and all(c[0] != "A" for c in self.hand),
             rf"ordering gives the dealer {CARD}, the right bauer": lambda c: [c] == names(state.upcard) and c[0] == "J" and state.seat < state.players,
-            r"which leaves little to spare for 3 tricks": lambda: ours == "pass",
+            r"which is thin for 3 tricks": lambda: ours == "pass",
             r"you hold more (\w+)s, and may name them if all pass": lambda suit: self.length(SUITS[suit]) > self.length(names(state.upcard)[0][1]),
             rf"(?:in (\w+),? )?(?:you hold )?{held}": self.holding,
-            r"which leaves little to spare for a bid of (\d)": lambda n: theirs == f"bid {n}",
+            r"which is thin for a bid of (\d)": lambda n: theirs == f"bid {n}",
             r"nobody bids after you, so (\d) is enough to name trump": lambda n: state.seat == state.players and ours == f"bid {n}",
             r"seat (\d) is on (-?\d+), and gets down to zero by making its bid of (\d)": lambda s, total, n: (
                 (state.bidder, state.totals[int(s)], state.high_bid) == (int(s), int(total), int(n)) and int(total) <= int(n)
@@ -357,7 +357,7 @@ def test_advice_and_a_review_give_the_same_reason_or_say_that_they_know_none():
     assert review.tables["decisions"].why.iloc[-1] == reason
     said = " ".join(str(review).split())
     assert re.search(
-        r"Your last move, 7S, was an? \w+: it cost .* Better was play AS\. AS is", said
+        r"Your last move, 7S, was an? \w+: it cost .* Better was playing AS\. AS is", said
     )
     assert "Bids: Seat 1 2; Seat 2 pass" in said and "Tricks won" in said
     fine = cs.review(record | {"moves": f"{moves} AS"}, seat=4, seed=1)

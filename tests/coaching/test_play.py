@@ -72,7 +72,7 @@ def test_a_mistyped_move_is_explained_and_asked_again(typing):
 def test_the_tutor_offers_to_take_back_a_blunder_before_anyone_answers_it(typing):
     text = typing(DIRTY, "5", "y", "hint", "auto", "undo", "5", "hearts")
     first, second = text.split("Your move is taken back.")[:2]
-    assert "Tutor: bid 5 is a blunder" in first and "passed" not in first
+    assert "Tutor: bidding 5 is a blunder" in first and "passed" not in first
     best = re.search(r"Best: (bid \d|pass)", second)[1]
     assert f"  You {best.replace('pass', 'passed')}." in second
     assert "You bid 5." in text and "You named hearts." in text  # the question ate no move

@@ -125,6 +125,8 @@ class TestEachScreen:
         person.page.go_back()
         expect(person.find(".sheet h2")).to_have_text("What did seat 1 say?")
         assert person.page.url == asking
+        person.tap("Review", "Advise")
+        assert person.page.url == asking
         person.choose(next(other for other in RULES if other != game))
         person.page.goto(bookmark)
         assert person.find("#answer").inner_text() == advice
@@ -139,6 +141,7 @@ class TestEachScreen:
         person.tap("Tutor on")
         while not person.control("See the review").count():
             person.fits()
+            expect(person.find("#moves :is(.prompt, h2)")).to_be_in_viewport()
             person.move()
         person.tap("See the review")
         person.answered()
@@ -163,7 +166,9 @@ class TestEachScreen:
         person = visit(size)
         person.choose(game)
         person.find(f"[name={SHORT[game]}]").fill("2")
-        person.tap("Save")
+        person.tap("Play")  # which saves it on the way
+        expect(person.find("h1")).to_contain_text("A new game")
+        person.tap("Your table")
         expect(person.find("header")).to_contain_text("house rules")
         person.find("[name=players]").fill("many")
         person.tap("Save")
@@ -188,6 +193,7 @@ def test_hints_the_tutor_undo_and_reload(visit, dealt):
     person.tap("Hint")
     person.answered()
     expect(person.find("#hint .best")).to_be_in_viewport()
+    person.tap("Tutor on", "Hint")
     person.tap(person.find("#hint .bar").first)
     expect(person.find("#frame .news")).to_contain_text("You bid")
     expect(person.find("#frame .news")).to_contain_text("Player 2 bid")

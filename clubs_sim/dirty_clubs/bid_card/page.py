@@ -50,7 +50,7 @@ def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
         span = f"{openings[limit]}-{limit}" if limit and openings[limit] < limit else limit
         return f"{span or 'pass'}{mark}"
 
-    suit = "Name your longest suit, with its bauers. Of equals, go further down, then right."
+    suit = "Name your longest suit, with its bauers. In a tie, take the lower row, then more aces."
     columns: dict[str, Sequence[str]] = {"limit": _ACES}
     if IN_CLUBS in pocket:
         tie = "clubs" if pocket["prefers_clubs"].any() else "the other"
@@ -58,7 +58,7 @@ def pocket_page(rules: DirtyClubs, tables: Tables) -> Page:
         columns = {"limit": _FEW_ACES, IN_CLUBS: _IN_CLUBS}
     table = _by_holding("", pocket, columns, cell)
     low, high = next(((o, n) for n, o in openings.items() if o < n in set(pocket["limit"])), (0, 0))
-    span = f"{low}-{high} is {low}, or {high} if need be. " if high else ""
+    span = f"{low}-{high}: bid {low}, or {high} if need be. " if high else ""
     notes = [suit, f"{span}If too low, pass. The dealer bids the least that wins."]
     if rules.drop_out:
         notes.append(staying_line(needed_to_stay(tables)))

@@ -22,6 +22,7 @@ async function fetched(url, options) {
   } catch {
     trouble.textContent = "clubs-sim is not answering. Is it still running? Nothing is lost.";
     trouble.hidden = false;
+    pause(6000).then(() => (trouble.hidden = true));
     return null;
   }
 }
@@ -46,15 +47,23 @@ async function go(url, entry, options = {}) {
   await arrive(visit, key);
 }
 
+// Advise goes on where it was left, as long as the table is the same.
+function rememberAdvice() {
+  const rules = one("nav").dataset.rules;
+  if (one("main.advise")) sessionStorage.setItem(rules, location.search);
+  one("nav a").search = sessionStorage.getItem(rules) ?? "";
+}
+
 async function arrive(visit, key) {
+  rememberAdvice();
   const polling = poll(visit);
   await showFrames(visit);
   if (visit !== visits) return;
-  one(".error, [data-show]")?.scrollIntoView({ block: "nearest" });
+  (one(".error") ?? one("[data-show]"))?.scrollIntoView({ block: "nearest" });
   if (byKeyboard) {
     const same = key && all("[data-key]").find((each) => each.dataset.key === key);
     const first = one(":is(.sheet, #moves) :is(a, button:enabled, input[type=number]):not([hidden])");
-    (same || first || one("main a, main button"))?.focus();
+    (same || first || one("main :is(a, button), #answer"))?.focus();
   }
   await polling;
 }
@@ -87,6 +96,7 @@ async function showFrames(visit) {
     stage.replaceChildren(frame.content);
     const skipped = new Promise((done) => (skipFrame = () => done((isSkipped = true))));
     await Promise.race([pause(Number(frame.dataset.frame)), skipped]);
+    while (one(".remark") && !isSkipped) await pause(100); // nothing is missed behind the tutor
   }
   stage.replaceChildren();
   [live.hidden, stage.hidden] = [false, true];
@@ -118,12 +128,37 @@ function tap(card) {
   }
 }
 
+// A form that was changed is saved on the way out. If it is refused, we stay.
+async function follow(link) {
+  const form = one("form[data-saves='due']");
+  if (form) await post(form, new FormData(form));
+  if (form && one(".error")) return;
+  const fresh = form && link.closest("nav") && one(`nav a[href^='${link.pathname}']`);
+  go((fresh || link).getAttribute("href"), "replace" in link.dataset ? "replace" : "push");
+}
+
+async function post(form, data) {
+  if (isPosting) return;
+  isPosting = true;
+  const body = form.enctype.startsWith("multipart") ? data : new URLSearchParams(data);
+  // The flag falls with the answer, though its moves are still being shown.
+  const sent = go(form.getAttribute("action"), "replace", { method: "POST", body });
+  while (document.body.ariaBusy) await Promise.race([sent, pause(20)]);
+  isPosting = false;
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form && "saves" in target.form.dataset) target.form.dataset.saves = "due";
+});
+
 document.addEventListener("click", (event) => {
   const within = (selector) => event.target.closest(selector);
   const link = within("a[href]:not([download])");
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
-    go(link.getAttribute("href"), "replace" in link.dataset ? "replace" : "push");
+    follow(link);
+  } else if (within("[data-back]")) {
+    history.back();
   } else if (within("[data-card]")) {
     tap(within("[data-card]"));
   } else if (within("[data-step]")) {
@@ -137,18 +172,11 @@ document.addEventListener("click", (event) => {
   }
 });
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   event.preventDefault();
-  const form = event.target;
-  const [data, url] = [new FormData(form, event.submitter), form.getAttribute("action")];
-  if (form.method === "get") return go(`${url}?${new URLSearchParams(data)}`, "push");
-  if (isPosting) return;
-  isPosting = true;
-  const body = form.enctype.startsWith("multipart") ? data : new URLSearchParams(data);
-  // The flag falls with the answer, though its moves are still being shown.
-  const sent = go(url, "replace", { method: "POST", body });
-  while (document.body.ariaBusy) await Promise.race([sent, pause(20)]);
-  isPosting = false;
+  const [form, data] = [event.target, new FormData(event.target, event.submitter)];
+  if (form.method === "post") post(form, data);
+  else go(`${form.getAttribute("action")}?${new URLSearchParams(data)}`, "push");
 });
 
 document.addEventListener("pointerdown", () => (byKeyboard = false));
