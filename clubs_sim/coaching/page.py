@@ -34,12 +34,12 @@ def _of_another(text: str) -> str:
 
 
 def _in_view(entry: Entry, names: list[str]) -> str:
-    """Such as `Bids: You 2, Seat 2 pass. Tricks: You 1, Seat 2 0.`"""
+    """Such as `Bids: You (2), Seat 2 (pass). Tricks: You (1), Seat 2 (0).`"""
     parts = []
     for fact in entry.in_view[0]:
         cells = zip(names, entry.in_view, strict=True)
-        if told := [f"{name} {own[fact]}" for name, own in cells if own.get(fact)]:
-            parts.append(f"{fact.capitalize().removesuffix('s')}s: {'; '.join(told)}.")
+        if told := [f"{name} ({own[fact]})" for name, own in cells if own.get(fact)]:
+            parts.append(f"{fact.capitalize().removesuffix('s')}s: {', '.join(told)}.")
     return " ".join(parts)
 
 

@@ -439,7 +439,7 @@ def _score_groups(result: Tallied, by: str) -> Groups:
     if by == "bid":
         counts = rows.groupby("bid")["count"].sum()
         bids = counts[is_usual(counts)].nlargest(_BIDS_SHOWN).index
-        return [(f"bid {bid}", rows[rows["bid"] == bid]) for bid in sorted(bids)]
+        return [(_bid_label(bid), rows[rows["bid"] == bid]) for bid in sorted(bids)]
     if by == "strategy":
         played_by = rows["seat"].map(dict(enumerate(names, 1)))
         # Pooled seats share their deals, so no seat's own interval holds for the pool.
@@ -530,3 +530,8 @@ def _overlay(
         draw_distributions(ax, series, grain, title, caption, x_label, unit)
 
     return _together(layers, ax, x_label.partition(" (")[0], of_groups)
+
+
+def _bid_label(bid: object) -> str:
+    """One that is a word, such as `order`, speaks for itself."""
+    return f"bid {bid}" if str(bid)[0].isdigit() else str(bid)

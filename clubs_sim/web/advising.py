@@ -40,7 +40,7 @@ def answer_of(
     every = rows_of(words.tables["moves"])
     rows = every[:_MOST_BARS] + [row for row in every[_MOST_BARS:] if row["move"] == "pass"]
     values = [row["p_win" if words.by_wins else "points"] for row in rows]
-    shows_made = any(row["p_made"] > 0.005 for row in rows)
+    shows_made = len({f"{row['p_made']:.0%}" for row in rows}) > 1
     floor = 0 if words.by_wins else min(values) - (max(values) - min(values)) / 9
     bars = [
         Bar(

@@ -359,7 +359,7 @@ def test_advice_and_a_review_give_the_same_reason_or_say_that_they_know_none():
     assert re.search(
         r"Your last move, 7S, was an? \w+: it cost .* Better was playing AS\. AS is", said
     )
-    assert "Bids: Seat 1 2; Seat 2 pass" in said and "Tricks won" in said
+    assert "Bids: Seat 1 (2), Seat 2 (pass)" in said and "Tricks won" in said
     fine = cs.review(record | {"moves": f"{moves} AS"}, seat=4, seed=1)
     assert "Your last move, AS, was fine" in str(fine)
     assert NO_REASON not in advice

@@ -19,7 +19,7 @@ _CELLS = dict(zip(LABELS, ["-", "C", "N"], strict=True))
 _KEY = (
     "C is a call: to order up in the first round, or to name your best other suit in the second. N "
     "is no trump, and - a pass. The dealer counts the upcard in. Top cards are aces, kings beside "
-    "their aces, and queens beside both."
+    'their aces, and queens beside both; with three, the second round goes by "+ 3 top".'
 )
 
 
@@ -102,8 +102,8 @@ PAGE = CardPage(
     sections=_sections,
     notes=lambda _: [_KEY, page.CHOOSING_TRUMP],
     legend=lambda _: {label: label for label in LABELS},
-    hand_label=_hand_label,
-    column_label=lambda row: ("first", "second")[row["round"] - 1],
+    hand_label=page.hand_label,
+    column_label=lambda row: ("first", "second", "+ 3 top")[row["round"] - 1 + row["top_cards"]],
     cell=_cell,
     sheet_notes=None,
 )

@@ -18,6 +18,7 @@ from clubs_sim.dirty_clubs.bid_card.pocket import (
 from clubs_sim.dirty_clubs.bid_card.studies import HIGH_BID, NEVER
 from clubs_sim.dirty_clubs.rules import HAND_SIZE, DirtyClubs
 from clubs_sim.display.page import Page, Row, Section, percent, rows_of, text_table
+from clubs_sim.inputs.names import counted
 from clubs_sim.stats.tables import Tables
 
 CHOOSING_TRUMP = (
@@ -144,8 +145,8 @@ def staying(grid: pd.DataFrame) -> Section:
 
 
 def hand_label(row: Row) -> str:
-    aces = "1 side ace" if row["side_aces"] == 1 else f"{row['side_aces']} side aces"
-    return f"{row['trumps']} trumps, {bauers_text(row)}, {aces}"
+    aces = counted(row["side_aces"], "side ace")
+    return f"{counted(row['trumps'], 'trump')}, {bauers_text(row)}, {aces}"
 
 
 def column_label(row: Row) -> str:
