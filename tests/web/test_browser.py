@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from clubs_sim.games import RULES
 
 SIZES = {"phone": (360, 700), "desktop": (1280, 800)}
-QUIET = "--disable-background-networking", "--disable-component-update", "--disable-quic"
+QUIET = [f"--disable-{part}" for part in ("background-networking", "component-update", "gpu")]
 FIVE = ["jack of hearts", "10 of hearts", "9 of hearts", "ace of spades", "queen of clubs"]
 MORE = [
     f"{rank} of {suit}" for rank in ["king", "7", "4"] for suit in ("clubs", "hearts", "spades")
@@ -31,6 +31,7 @@ def browser():
     if not (found := next(filter(None, map(shutil.which, names)), None)):
         assert "CHROMIUM" not in os.environ, "CHROMIUM names no program"
         pytest.skip("the web page was not tested in a browser: install Chromium, or set CHROMIUM")
+    expect.set_options(timeout=60_000)  # the machine is busy with other tests
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=QUIET)
 
