@@ -55,6 +55,8 @@ def told(asked: Interview, name: str) -> str:
             return "Dealer" if asked.seat == asked.rules.players else f"Seat {asked.seat}"
         case "upcard" if given == UNKNOWN:
             return "Not sure"
+        case "holding" if not hand and name not in asked.errors:
+            return " ".join(asked.cards[name])
         case "holding" if hand and name not in asked.errors:
             groups = asked.game.presentation.arranged(hand.state, parse_cards(asked.cards[name]))
             return " ".join(card_names(card)[0] for group in groups for card in group)

@@ -120,6 +120,10 @@ def test_the_score_pad_moves_round_with_the_deal():
     assert told(Interview(DIRTY, asked.next_hand()), "totals").endswith("Seat 3: 14; You: 9")
 
 
+def test_cards_are_told_in_their_usual_form_even_before_the_upcard():
+    assert told(Interview(DIRTY, {"seat": "1", "holding": "jack of hearts,"}), "holding") == "JH"
+
+
 def test_with_a_card_too_few_it_says_why_there_is_no_advice():
     asked = Interview(DIRTY, BIDDING | {"holding": "JH 9H 8H AS"})
     assert not asked.situation and "all 5 cards" in choices(asked, asked.open_question).prompt
