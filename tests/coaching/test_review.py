@@ -45,7 +45,7 @@ def test_a_planted_blunder_comes_first_and_forced_moves_are_left_out():
     assert decisions.loc[2, ["seat", "move", "best", "mark"]].tolist() == [
         2, "bid 5", "pass", "blunder",
     ]  # fmt: skip
-    told = "Bids. The upcard is 9D. Bids: Seat 1 (4). Seat 2 held"
+    told = re.escape("Bids. The upcard is 9D. Bids: Seat 1 (4). Seat 2 held")
     assert re.search(rf"what happened blunder \S+ \S+ {told}", " ".join(str(review).split()))
 
 

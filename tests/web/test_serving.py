@@ -5,11 +5,13 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from command_line import PATIENCE
+from folders import SAVED
 
 import clubs_sim as cs
 from benchmarks.web import choices_in, is_finished, moves_in, served
@@ -94,6 +96,13 @@ def test_a_damaged_game_is_named_and_spoils_no_other(server, seated, data):
     (data / "games" / "torn.game").write_text('{"format": 1, "ga')
     assert "torn.game is damaged" in server.whole("/play/torn").text
     assert page.path in server.ask("/play").text
+
+
+def test_a_game_that_a_release_left_in_play_goes_on(server, data):
+    shutil.copy(SAVED / "in-play.game", data / "games")
+    page = server.whole("/play/in-play")
+    assert page.found('data-card="(.*?)"') == ["9S", "AH", "KH", "AC"] and "Hand 2." in page.text
+    assert table_in(server.move(page, lambda moves: moves[0])) != table_in(page)
 
 
 def test_a_killed_server_loses_nothing(data, dealt):
